@@ -1,0 +1,36 @@
+package llvmtest_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/llopt/llopt/llirext/llvmtest"
+)
+
+const (
+	valid       = "define i32 @f(i32 %x) {\n  %y = add i32 %x, 0\n  ret i32 %y\n}\n"
+	undominated = "define i32 @f() {\n  %y = add i32 %x, 1\n  %x = add i32 1, 1\n  ret i32 %y\n}\n"
+)
+
+func TestCheckTellsValidFromBroken(t *testing.T) {
+	llvmtest.Verify(t, valid)
+	llvmtest.Verify14(t, valid)
+	for _, opt := range []string{"opt-22", "opt-14"} {
+		if err := llvmtest.Check(t, opt, undominated); err == nil || !strings.Contains(err.Error(), "dominate") {
+			t.Errorf("%s on a use before its definition: got %v", opt, err)
+		}
+	}
+}
+
+func TestRunReturnsTheOutput(t *testing.T) {
+	if out := llvmtest.Run(t, "opt-22", valid, "-S", "-passes=instsimplify"); !strings.Contains(out, "ret i32 %x") {
+		t.Errorf("got:\n%s", out)
+	}
+}
+
+func Example() {
+	// In a test:
+	_ = func(t *testing.T) {
+		llvmtest.Verify(t, "define void @f() {\n  ret void\n}\n")
+	}
+}
