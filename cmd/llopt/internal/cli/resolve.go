@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Resolve returns the path that a write to path would land on, free of symbolic links. Unlike
+// [filepath.EvalSymlinks], it accepts a path, or a link to one, that does not exist yet.
+// The result is absolute if path is.
+func Resolve(path string) (string, error) {
+	const maxLinks = 255
+	for range maxLinks {
+		dir, name := filepath.Split(path)
+		if dir != "" {
+			var err error
+			if dir, err = resolveDir(dir); err != nil {
+				return "", err
+			}
+		}
+		path = filepath.Join(dir, name)
+		link, err := os.Readlink(path)
+		if err != nil || isDescriptor(path) {
+			return path, nil
+		}
+		// Not Join, which would cancel a ".." in link against a symbolic link before it.
+		if path = link; dir != "" && !filepath.IsAbs(link) {
+			path = dir + string(filepath.Separator) + link
+		}
+	}
+	return "", errors.New("too many levels of symbolic links")
+}
+
+// resolveDir is [Resolve] for a path that ends in a separator.
+func resolveDir(dir string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Resolve(dir[:len(dir)-1])
+	}
+	return resolved, err
+}
+
+// isDescriptor reports whether a resolved path names an open file, as /dev/stdout does.
+// Replacing the file behind it would lose what `-o /dev/stdout >> log` means to append to.
+func isDescriptor(path string) bool {
+	dir := filepath.Dir(path)
+	inProc, _ := filepath.Match("/proc/*/fd", dir)
+	return inProc || dir == "/dev/fd"
+}
