@@ -16,6 +16,7 @@ func IsTerminal(w io.Writer) bool {
 }
 
 // Progress is a progress bar that shows only on a terminal. It is safe for concurrent use.
+// The zero value shows nothing.
 type Progress struct {
 	screen *mpb.Progress // nil off a terminal
 	bar    *mpb.Bar

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/llopt/llopt/cmd/llopt/internal/batch"
+	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+	"github.com/llopt/llopt/cmd/llopt/internal/complete"
+	"github.com/llopt/llopt/cmd/llopt/internal/report"
+	"github.com/llopt/llopt/passes"
+)
+
+// config is a command line.
+type config struct {
+	inputs    []string
+	filesFrom string
+
+	// Where modules go. After parseConfig, at most one of these is set.
+	output, outDir string
+	inPlace        bool
+	disableOutput  bool
+
+	passes    []string // parts of the pipeline's text; none means the default
+	options   passes.Options
+	functions selector
+	jobs      int
+
+	report             report.Options
+	diff, dumpAST, dot bool
+
+	help, version bool
+	script        string // for --completion
+}
+
+// flags returns the command's flags, which fill in c. It feeds --help and the completions too.
+func (c *config) flags() *flag.FlagSet {
+	f := flag.NewFlagSet("llopt", flag.ContinueOnError)
+	f.Func("o", "write the module to `FILE` (default: standard output)", setPath(&c.output))
+	f.Func("out-dir", "write the modules under `DIR`, keeping the tree", setPath(&c.outDir))
+	f.BoolVar(&c.inPlace, "in-place", false, "replace each input that changes")
+	f.BoolVar(&c.disableOutput, "disable-output", false, "write no module")
+	f.Func("files-from", "read more inputs from `FILE`, one a line; - is standard input", setPath(&c.filesFrom))
+	f.IntVar(&c.jobs, "j", 0, "use `N` workers for files and functions (default: one per CPU)")
+	f.Bool("S", false, "ignored: the output is always text")
+
+	f.Func("passes", "run the comma-separated `LIST` of passes (default: default)", func(list string) error {
+		c.passes = []string{list}
+		return nil
+	})
+	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.add)
+	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
+	f.BoolVar(&c.options.VerifyEach, "verify-each", false, "check the IR after every pass; slow")
+
+	f.BoolVar(&c.report.Stats, "stats", false, "report what each pass did to each file")
+	f.BoolVar(&c.options.Explain, "explain", false, "report each change, and why each load stayed")
+	f.BoolVar(&c.report.JSON, "json", false, "report as one JSON object per file")
+	f.BoolVar(&c.diff, "diff", false, "print a unified diff; write no module")
+	f.BoolVar(&c.report.Check, "check", false, "list the files that would change and exit 1 if any; write no module")
+	f.BoolVar(&c.dumpAST, "dump-ast", false, "print each function's llir AST; write no module")
+	f.BoolVar(&c.dot, "dot", false, "print each function's flow graph and MemorySSA for Graphviz; write no module")
+
+	f.BoolVar(&c.help, "help", false, "print this help")
+	f.BoolVar(&c.version, "version", false, "print the version")
+	f.Func("completion", "print the completion script for `SHELL`: "+strings.Join(complete.Shells(), ", "), func(shell string) (err error) {
+		c.script, err = complete.Script(shell)
+		return err
+	})
+	return f
+}
+
+// setPath refuses an empty path, which is usually an unset shell variable.
+func setPath(path *string) func(string) error {
+	return func(value string) error {
+		if *path = value; value == "" {
+			return errors.New("the path is empty")
+		}
+		return nil
+	}
+}
+
+// parseConfig reads a command line. Every error is wrong usage.
+func parseConfig(args []string) (*config, error) {
+	c := new(config)
+	var err error
+	if c.inputs, err = cli.Parse(c.flags(), args); err != nil {
+		return nil, err
+	}
+	if c.help || c.version || c.script != "" {
+		return c, nil
+	}
+	switch {
+	case c.jobs < 0:
+		return nil, errors.New("-j cannot be negative")
+	case c.jobs == 0:
+		c.jobs = runtime.GOMAXPROCS(0)
+	}
+	if c.report.JSON && c.diff {
+		return nil, errors.New("--diff and --json cannot be used together")
+	}
+	if err := c.choosePipeline(); err != nil {
+		return nil, err
+	}
+	return c, c.chooseDestination()
+}
+
+// choosePipeline puts the printers after the passes that were named, so that alone they show
+// the input as it is.
+func (c *config) choosePipeline() (err error) {
+	if c.dumpAST {
+		c.passes = append(c.passes, "print<ast>")
+	}
+	if c.dot {
+		c.passes = append(c.passes, "print<dot>")
+	}
+	if c.passes != nil {
+		c.options.Pipeline, err = passes.ParsePipeline(strings.Join(c.passes, ","))
+	}
+	return err
+}
+
+// chooseDestination settles where the modules go, and checks that the inputs fit.
+func (c *config) chooseDestination() error {
+	writers := given(map[string]bool{"-o": c.output != "", "--out-dir": c.outDir != "", "--in-place": c.inPlace})
+	viewers := given(map[string]bool{"--diff": c.diff, "--check": c.report.Check, "--dump-ast": c.dumpAST, "--dot": c.dot})
+	if len(c.inputs) == 0 && c.filesFrom == "" {
+		c.inputs = []string{cli.Stdio}
+	}
+	many := c.filesFrom != "" || len(c.inputs) > 1 || batch.IsFolder(c.inputs[0])
+
+	switch {
+	case len(writers) > 1:
+		return fmt.Errorf("%s and %s cannot be used together", writers[0], writers[1])
+	case len(writers) > 0 && len(viewers) > 0:
+		return fmt.Errorf("%s prints to standard output and writes no module, so it cannot be used with %s", viewers[0], writers[0])
+	case slices.Contains(c.inputs, cli.Stdio) && many:
+		return errors.New("standard input cannot be one of several inputs")
+	case slices.Contains(c.inputs, cli.Stdio) && (c.inPlace || c.outDir != ""):
+		return fmt.Errorf("%s needs named files or folders, not standard input", writers[0])
+	case c.disableOutput || len(viewers) > 0:
+		if len(writers) > 0 { // As in opt.
+			cli.Printf(os.Stderr, "llopt: %s is ignored because of -disable-output\n", writers[0])
+		}
+		c.output, c.outDir, c.inPlace = "", "", false
+		c.report.DryRun = true
+	case c.inPlace || c.outDir != "":
+	case many:
+		return errors.New("a folder or several inputs need --out-dir, --in-place, --check, --diff or -disable-output")
+	case c.output == "":
+		c.output = cli.Stdio
+	case os.IsPathSeparator(c.output[len(c.output)-1]):
+		return errors.New("-o names a file; for a folder, use --out-dir")
+	}
+	return nil
+}
+
+// given returns the names of the flags that are set, in order.
+func given(flags map[string]bool) []string {
+	var names []string
+	for name, set := range flags {
+		if set {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

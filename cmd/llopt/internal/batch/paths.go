@@ -1,0 +1,84 @@
+package batch
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+)
+
+// IsFolder reports whether an input is a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != cli.Stdio && err == nil && info.IsDir()
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// resolve leaves a path that cannot be resolved as it is: its job will fail, and say why.
+func resolve(path string) string {
+	if resolved, err := cli.Resolve(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// joinable returns a path of dir that names can be joined to. Joining cleans a path, and
+// link/.. is another folder once it is cleaned.
+func joinable(dir string) string {
+	if strings.Contains(dir, "..") {
+		return resolve(dir)
+	}
+	return filepath.Clean(dir)
+}
+
+// place is the working directory, free of symbolic links.
+type place string
+
+func newPlace() place {
+	dir, _ := os.Getwd() // Without one, relative paths fail on their own.
+	return place(resolve(dir))
+}
+
+func (here place) absolute(path string) string {
+	if path = resolve(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(string(here), path)
+}
+
+// identity is the same for all the paths through which a write would reach one file.
+type identity string
+
+func (here place) identify(path string) identity {
+	path = here.absolute(path)
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		path = strings.ToLower(path)
+	}
+	return identity(path)
+}
+
+// nameOf returns the path, under an output folder, of a file that was itself named: its path
+// from here, or its base name if it lies elsewhere. That does not depend on the other inputs,
+// so a batch can be split between processes.
+func (here place) nameOf(path string) string {
+	if filepath.IsLocal(path) {
+		return path
+	}
+	dir, name := filepath.Split(path)
+	if dir, err := filepath.Rel(string(here), here.absolute(dir)); err == nil && filepath.IsLocal(dir) {
+		return filepath.Join(dir, name)
+	}
+	return name
+}

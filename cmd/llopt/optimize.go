@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/llopt/llopt/cmd/llopt/internal/batch"
+	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+	"github.com/llopt/llopt/cmd/llopt/internal/report"
+	"github.com/llopt/llopt/passes"
+)
+
+// optimizeAll takes every input through the pipeline and returns the exit status. One file is
+// a batch of one.
+func optimizeAll(ctx context.Context, cfg *config) int {
+	start := time.Now()
+	inputs := cfg.inputs
+	if cfg.filesFrom != "" {
+		listed, err := batch.ReadList(cfg.filesFrom, os.Stdin)
+		if err != nil {
+			return failure(os.Stderr, err)
+		}
+		inputs = append(inputs, listed...)
+	}
+	jobs, err := batch.Plan(inputs, batch.Destination{File: cfg.output, Dir: cfg.outDir, InPlace: cfg.inPlace})
+	if err != nil {
+		return usageError(err)
+	}
+	if len(jobs) == 0 {
+		cli.Printf(os.Stderr, "llopt: found no .ll files\n")
+		return cli.ExitOK
+	}
+
+	o := optimizer{config: cfg, alone: len(jobs) == 1}
+	o.options.Pool = passes.NewPool(cfg.jobs)
+	if cfg.functions != nil {
+		o.options.Only = cfg.functions.chooses
+	}
+	// Reports must not mix with a module.
+	var out io.Writer = os.Stdout
+	if cfg.output == cli.Stdio {
+		out = os.Stderr
+	}
+	printer := report.NewPrinter(out, os.Stderr, len(jobs), cfg.report)
+	// More files are in flight than there are workers, to keep these busy during reads and writes.
+	batch.Run(ctx, jobs, 2*min(cfg.jobs, len(jobs)), func(job batch.Job) report.File { return o.file(ctx, job) }, func(file report.File) {
+		if !errors.Is(file.Err, context.Canceled) {
+			printer.Add(file)
+		}
+	})
+	status := printer.Close(time.Since(start))
+	if ctx.Err() != nil {
+		return cli.ExitFailure
+	}
+	if err := cfg.functions.unmatched(); err != nil && !o.alone {
+		return failure(os.Stderr, err)
+	}
+	return status
+}
+
+// optimizer does the work on each file.
+type optimizer struct {
+	*config
+	alone bool // the batch has one file
+}
+
+// file does one job. What it returns holds none of the module's text, which can thus be freed.
+func (o optimizer) file(ctx context.Context, job batch.Job) report.File {
+	start := time.Now()
+	file := report.File{Name: cli.InputName(job.Input), Err: job.Err}
+	if file.Err == nil {
+		file.Err = o.rewrite(ctx, job, &file)
+	}
+	file.Time = time.Since(start)
+	return file
+}
+
+func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File) error {
+	src, err := cli.ReadInput(job.Input, os.Stdin, passes.MaxInput)
+	if err != nil {
+		return err
+	}
+	options := o.options
+	options.Name = file.Name
+	result, err := passes.Optimize(ctx, src, options)
+	if err != nil {
+		return err
+	}
+	if err := o.functions.unmatched(); err != nil && o.alone {
+		return err
+	}
+	if err := o.write(job, result); err != nil {
+		return err
+	}
+	file.Record(result)
+	if o.diff && result.Changed {
+		name := cli.Printable(filepath.ToSlash(file.Name))
+		file.Diff = diff.Diff(name+".orig", src, name, result.Text())
+	}
+	return nil
+}
+
+func (o optimizer) write(job batch.Job, result *passes.Result) error {
+	switch {
+	case job.Output == "", job.InPlace && !result.Changed:
+		return nil
+	case job.InPlace:
+		return cli.Overwrite(job.Output, result)
+	case o.outDir != "":
+		if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
+			return cli.FileError("write", job.Output, err)
+		}
+	}
+	return cli.WriteOutput(job.Output, os.Stdout, result)
+}

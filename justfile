@@ -1,0 +1,42 @@
+# List the recipes.
+default:
+    @{{ quote(just_executable()) }} --list --unsorted
+
+# Build ./llopt, one static binary.
+build:
+    CGO_ENABLED=0 go build -trimpath ./cmd/llopt
+
+# Run the tests. Those that need LLVM or another program skip without it.
+test *flags:
+    go test {{ flags }} ./...
+
+# Run go vet and golangci-lint.
+lint:
+    go vet ./...
+    golangci-lint run
+
+# Measure llopt beside opt.
+bench *flags:
+    go run ./cmd/llopt/internal/bench {{ flags }}
+
+# Build the release archives and their checksums in dist/.
+dist:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    version=$(git describe --tags --always --dirty)
+    rm -rf dist
+    for os in linux darwin windows; do
+        for arch in amd64 arm64; do
+            name=llopt-$version-$os-$arch
+            mkdir -p "dist/$name"
+            CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/llopt
+            cp -R ./*.md docs "dist/$name/"
+            if [[ $os == windows ]]; then
+                (cd dist && zip -qr "$name.zip" "$name")
+            else
+                tar -C dist -czf "dist/$name.tar.gz" "$name"
+            fi
+            rm -r "dist/$name"
+        done
+    done
+    (cd dist && shasum -a 256 llopt-* | tee SHA256SUMS)
