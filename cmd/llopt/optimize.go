@@ -100,8 +100,9 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	}
 	file.Record(result)
 	if o.diff && result.Changed {
-		name := cli.Printable(filepath.ToSlash(file.Name))
-		file.Diff = diff.Diff(name+".orig", src, name, result.Text())
+		// Without the tab, patch would end a name at its first space.
+		name := cli.Printable(filepath.ToSlash(file.Name)) + "\t"
+		file.Diff = diff.Diff(name+"input", src, name+"optimized", result.Text())
 	}
 	return nil
 }
