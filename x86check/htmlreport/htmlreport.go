@@ -1,0 +1,78 @@
+// Package htmlreport writes an [x86check.Report] as one self-contained page: a chart of gains and
+// losses, a sortable table, and each function's IR and assembly side by side.
+//
+// The page is fixed text and one block of JSON, from which its script builds text nodes. Nothing
+// from the user's module is ever read as markup.
+package htmlreport
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/llopt/llopt/x86check"
+)
+
+var (
+	//go:embed page.html
+	page string
+	//go:embed page.css
+	style string
+	//go:embed page.js
+	script string
+)
+
+// data is what page.js reads.
+type data struct {
+	*x86check.Report
+	Setup     string            `json:"setup"`
+	Summary   string            `json:"summary"`
+	Columns   []x86check.Column `json:"columns"`
+	Functions []function        `json:"functions"`
+}
+
+type function struct {
+	Name      string            `json:"name"`
+	Demangled string            `json:"demangled,omitempty"`
+	Status    x86check.Status   `json:"status"`
+	Before    *x86check.Figures `json:"before"`
+	After     *x86check.Figures `json:"after"`
+	Against   *x86check.Figures `json:"against,omitempty"`
+	IR        comparison        `json:"ir"`
+	Assembly  comparison        `json:"assembly"`
+}
+
+// Write writes the page.
+func Write(w io.Writer, r *x86check.Report) error {
+	d := data{Report: r, Setup: r.Setup(), Summary: r.Summary(), Columns: r.Columns(), Functions: []function{}}
+	for _, fn := range r.Functions {
+		before, after := orEmpty(fn.Before), orEmpty(fn.After)
+		d.Functions = append(d.Functions, function{
+			Name: fn.Name, Demangled: fn.Demangled, Status: fn.Status,
+			Before: figures(fn.Before), After: figures(fn.After), Against: figures(fn.Against),
+			IR: compare(before.IR, after.IR), Assembly: compare(before.Assembly, after.Assembly),
+		})
+	}
+	// Marshal escapes every <, so no string can end the script element that holds it.
+	encoded, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, page, style, encoded, script)
+	return err
+}
+
+func orEmpty(code *x86check.Code) *x86check.Code {
+	if code == nil {
+		return new(x86check.Code)
+	}
+	return code
+}
+
+func figures(code *x86check.Code) *x86check.Figures {
+	if code == nil {
+		return nil
+	}
+	return &code.Figures
+}

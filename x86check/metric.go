@@ -1,0 +1,39 @@
+package x86check
+
+import "fmt"
+
+// Metric is the figure by which two forms of a function are ranked.
+type Metric string
+
+// The metrics.
+const (
+	Bytes  Metric = "bytes"
+	Cycles Metric = "cycles"
+)
+
+// ParseMetric returns the metric of that name.
+func ParseMetric(name string) (Metric, error) {
+	if m := Metric(name); m == Bytes || m == Cycles {
+		return m, nil
+	}
+	return "", fmt.Errorf("unknown metric %q: choose %s or %s", name, Bytes, Cycles)
+}
+
+// Of returns the metric's figure.
+func (m Metric) Of(f Figures) float64 {
+	if m == Cycles {
+		return f.Cycles
+	}
+	return float64(f.Bytes)
+}
+
+// growth returns by how much the metric's figure rose.
+func (m Metric) growth(before, after Figures) float64 { return round(m.Of(after) - m.Of(before)) }
+
+// other returns the metric that breaks a tie.
+func (m Metric) other() Metric {
+	if m == Cycles {
+		return Bytes
+	}
+	return Cycles
+}
