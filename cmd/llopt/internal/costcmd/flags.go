@@ -1,0 +1,179 @@
+package costcmd
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+	"github.com/llopt/llopt/passes"
+	"github.com/llopt/llopt/x86check"
+)
+
+const helpFormat = `llopt cost shows what a rewrite does to the x86 code, function by function.
+It needs llc, llvm-mc and llvm-mca of LLVM 14 or newer.
+
+Usage:
+  llopt cost [flags] in.ll                        before and after llopt optimizes it
+  llopt cost [flags] before.ll after.ll           any two versions of a module
+  llopt cost [flags] in.ll --keep-wins -o out.ll  keep each function in its cheaper form
+
+Flags, in any order, with one dash or two:
+%s
+Bytes are exact. Cycles are an estimate: llvm-mca's for each block, times how often llc expects it to run.
+Exit status: 0 done; 1 an input or a tool failed, or --fail-on-regression found one; 2 wrong usage.
+`
+
+// config is a command line.
+type config struct {
+	inputs    []string
+	measure   x86check.Options
+	optimize  passes.Options
+	functions []string
+
+	json, keepWins, help bool
+	html, output         string
+	gate                 gate
+}
+
+// Flags returns the command's flags, for help and shell completion.
+func Flags() *flag.FlagSet { return new(config).flags() }
+
+// flags returns the command's flags, which fill in c.
+func (c *config) flags() *flag.FlagSet {
+	f := flag.NewFlagSet("llopt cost", flag.ContinueOnError)
+	f.Func("passes", "optimize with the comma-separated `LIST` of passes (default: default)", func(list string) (err error) {
+		c.optimize.Pipeline, err = passes.ParsePipeline(list)
+		return err
+	})
+	f.BoolVar(&c.optimize.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
+	f.Func("against", "add a column for the optimizer `COMMAND`, such as 'opt-22 -passes=gvn'", c.setAgainst)
+	f.Func("function", "measure only the function `NAME`; repeatable", func(name string) error {
+		c.functions = append(c.functions, name)
+		return nil
+	})
+
+	f.Func("llvm-bin", "take LLVM's programs from `DIR` (default: the newest on PATH)", nonEmpty(&c.measure.LLVMBin))
+	f.Func("mcpu", "compile and simulate for `CPU` (default: the one that the input names)", nonEmpty(&c.measure.CPU))
+	f.Func("O", "run llc at `LEVEL` 0 to 3, also written -O3 (default: 2)", func(level string) error {
+		if c.measure.OptLevel = level; !slices.Contains([]string{"0", "1", "2", "3"}, level) {
+			return errors.New("the levels are 0, 1, 2 and 3")
+		}
+		return nil
+	})
+	f.BoolVar(&c.measure.PIC, "pic", false, "compile position-independent code")
+	f.BoolVar(&c.measure.AsWritten, "as-written", false, "stop llc from merging and sinking code, which can hide a rewrite")
+	f.DurationVar(&c.measure.Timeout, "timeout", x86check.DefaultTimeout,
+		fmt.Sprintf("stop a tool that runs longer than `DURATION` (default: %v)", x86check.DefaultTimeout))
+
+	f.Func("metric", "rank, keep and fail by `METRIC`: bytes or cycles (default: bytes)", func(name string) (err error) {
+		c.measure.Metric, err = x86check.ParseMetric(name)
+		return err
+	})
+	f.BoolVar(&c.measure.Flat, "flat", false, "add the cycles of each function run as straight-line code; slow")
+	f.BoolVar(&c.json, "json", false, "report as JSON, with every function and block")
+	f.Func("html", "also write a page with a chart and the differences to `FILE`", nonEmpty(&c.html))
+	f.Var(&c.gate, "fail-on-regression", "exit 1 if a function or the total grows; with =PERCENT, by more than that")
+	f.BoolVar(&c.keepWins, "keep-wins", false, "write the module with only the rewrites that pay; needs -o")
+	f.Func("o", "write the module of --keep-wins to `FILE`", nonEmpty(&c.output))
+	f.BoolVar(&c.help, "help", false, "print this help")
+	return f
+}
+
+// nonEmpty refuses an empty value, which is usually an unset shell variable.
+func nonEmpty(field *string) func(string) error {
+	return func(value string) error {
+		if *field = value; value == "" {
+			return errors.New("it is empty")
+		}
+		return nil
+	}
+}
+
+func (c *config) setAgainst(command string) (err error) {
+	parser := shellwords.NewParser()
+	switch c.measure.Against, err = parser.Parse(command); {
+	case err != nil:
+		return err
+	case parser.Position >= 0:
+		return errors.New("no shell runs the command: quote each of ; & | < >, as in \"opt '-passes=gvn<pre>'\"")
+	case len(c.measure.Against) == 0:
+		return errors.New("it is empty")
+	}
+	return nil
+}
+
+// gate is the flag --fail-on-regression, whose value is optional.
+type gate struct {
+	on      bool
+	percent float64
+}
+
+func (*gate) IsBoolFlag() bool { return true }
+func (g *gate) String() string { return fmt.Sprintf("%g%%", g.percent) }
+
+func (g *gate) Set(value string) (err error) {
+	if *g = (gate{on: value != "false"}); value == "true" || value == "false" {
+		return nil
+	}
+	g.percent, err = strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
+	if err != nil || g.percent < 0 || math.IsNaN(g.percent) {
+		return errors.New("give a percentage such as 2 or 0.5")
+	}
+	return nil
+}
+
+// parseConfig reads a command line. Every error is wrong usage, or [flag.ErrHelp].
+func parseConfig(args []string) (c *config, err error) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if len(arg) == len("-O2") && strings.HasPrefix(arg, "-O") {
+			args[i] = "-O=" + arg[len("-O"):]
+		}
+	}
+	c = new(config)
+	if c.inputs, err = cli.Parse(c.flags(), args); err != nil {
+		return nil, err
+	}
+	if c.help {
+		return nil, flag.ErrHelp
+	}
+	if len(c.functions) > 0 {
+		c.measure.Only = func(function string) bool { return slices.Contains(c.functions, function) }
+	}
+	return c, c.check()
+}
+
+// check refuses the flags and files that do not go together.
+func (c *config) check() error {
+	two := len(c.inputs) == 2
+	switch {
+	case len(c.inputs) != 1 && !two:
+		return fmt.Errorf("name one .ll file to optimize and measure, or two to compare, not %d", len(c.inputs))
+	case two && c.keepWins:
+		return errors.New("--keep-wins takes one file: functions from two files cannot be mixed safely, " +
+			"since each may rely on attributes, types and metadata that only its own module has")
+	case two && (c.optimize.Pipeline != nil || c.optimize.IgnoreOptnone):
+		return errors.New("two files are compared as they are, so -passes and --ignore-optnone do not apply")
+	case two && c.inputs[0] == cli.Stdio && c.inputs[1] == cli.Stdio:
+		return errors.New("only one file can come from standard input")
+	case c.keepWins != (c.output != ""):
+		return errors.New("--keep-wins and -o FILE go together")
+	case c.measure.Timeout <= 0:
+		return errors.New("--timeout must be more than zero")
+	case c.html == cli.Stdio:
+		return errors.New("--html needs a file")
+	case c.html != "" && slices.ContainsFunc(append([]string{c.output}, c.inputs...), func(path string) bool { return samePlace(path, c.html) }):
+		return fmt.Errorf("--html %s would overwrite a module", c.html)
+	}
+	return nil
+}
