@@ -49,6 +49,12 @@ func Exec(ctx context.Context, path, input string, args ...string) (string, erro
 	return stdout.String(), nil
 }
 
+// JIT is [Exec] for lli, with nothing optimized. lli's default engine ignores -O0: it takes
+// four times as long, and may move a division above a call that does not return.
+func JIT(ctx context.Context, lli, module string, args ...string) (string, error) {
+	return Exec(ctx, lli, module, append([]string{"-O0", "-jit-kind=mcjit"}, args...)...)
+}
+
 // Run pipes input through the named program and returns what it printed. The test
 // ends if the program fails.
 func Run(t testing.TB, name, input string, args ...string) string {

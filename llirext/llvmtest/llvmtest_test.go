@@ -28,6 +28,15 @@ func TestRunReturnsTheOutput(t *testing.T) {
 	}
 }
 
+func TestJITReturnsOutputAndFailure(t *testing.T) {
+	const fails = "declare i64 @write(i32, ptr, i64)\n@s = constant i8 104\n" +
+		"define i32 @main() {\n  call i64 @write(i32 1, ptr @s, i64 1)\n  ret i32 3\n}\n"
+	out, err := llvmtest.JIT(t.Context(), llvmtest.Tool(t, "lli-22"), fails)
+	if out != "h" || err == nil || !strings.Contains(err.Error(), "exit status 3") {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
 func Example() {
 	// In a test:
 	_ = func(t *testing.T) {

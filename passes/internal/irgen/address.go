@@ -12,6 +12,9 @@ type place struct {
 	align  int
 }
 
+// commonPlace is what is known of any pointer that a variable or a slot may hold.
+func commonPlace(p value) place { return place{p, parameter(p.name, common), 4} }
+
 // address writes an address with room for size bytes. A function has few of them, close
 // together, so that accesses of different types overlap in every way.
 func (g *generator) address(size int, writable bool) place {
@@ -120,16 +123,13 @@ func (g *generator) slot() value {
 
 // repoint changes a pointer variable, or failing that uses a pointer once.
 func (g *generator) repoint() {
-	p := g.pointer()
-	if i := g.variableOf(pointer, true); i >= 0 {
-		g.variables[i].value = p
-		return
-	}
-	at := place{p, parameter(p.name, common), 4}
-	if g.shape.percent(50) {
-		g.storeAt(at, g.leaf())
-	} else {
-		g.accumulate(g.loadAt(at, g.word))
+	switch i := g.variableOf(pointer, true); {
+	case i >= 0:
+		g.variables[i].value = g.pointer()
+	case g.shape.percent(50):
+		g.storeBlindly()
+	default:
+		g.accumulate(g.loadAt(commonPlace(g.pointer()), g.word))
 	}
 }
 

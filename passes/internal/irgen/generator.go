@@ -65,7 +65,7 @@ func (g *generator) program() function {
 	for range pick(g.shape, 0, 0, 1, 2) {
 		g.newCell(pick(g.shape, g.word, g.word, pick(g.shape, slices.Concat(g.types, raggedTypes, paddedTypes)...)))
 	}
-	for g.budget = 8 + g.shape.IntN(8); g.budget > 0; {
+	for g.budget = 6 + g.shape.IntN(8); g.budget > 0; {
 		g.statement()
 	}
 	g.accumulate(g.load())
@@ -120,7 +120,7 @@ func (g *generator) standalone() function {
 	}
 	g.do("ret " + result.String())
 	g.header = fmt.Sprintf("define %s @%s(%sptr noundef%s %%a, ptr noundef %%b)%s",
-		result.typ, g.name, params, pick(g.shape, "", "", " noalias", " dereferenceable(16)"), g.sizeAttribute())
+		result.typ, g.name, params, g.shape.maybe(25, " dereferenceable(16)"), g.sizeAttribute())
 	return g.function
 }
 

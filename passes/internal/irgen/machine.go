@@ -15,7 +15,7 @@ import (
 
 // Runtime is the module that programs are linked with. To run one by hand:
 //
-//	lli-22 -O0 -extra-module=runtime.ll programs.ll
+//	lli-22 -O0 -jit-kind=mcjit -extra-module=programs.ll runtime.ll
 //
 //go:embed runtime.ll
 var Runtime string
@@ -65,5 +65,5 @@ func (m *Machine) Run(ctx context.Context, module, passes string) (string, error
 	if err != nil {
 		return "", err
 	}
-	return llvmtest.Exec(ctx, m.lli, bitcode, "-O0", "-extra-module="+m.runtime)
+	return llvmtest.JIT(ctx, m.lli, bitcode, "-extra-module=-", m.runtime)
 }

@@ -46,6 +46,8 @@ func (g *generator) statementKinds() []statementKind {
 		{g.leave, 2, 0, nesting},
 		{g.guarded, 3, 1, nesting},
 		{g.assume, 2, 3, nesting},
+		{g.sandwich, 12, 8, nesting | memory},
+		{g.smuggle, 3, 0, nesting | memory},
 		{g.try, 2, 0, nesting | memory},
 		{g.ranged, 1, 1, nesting | memory},
 		{g.realigned, 1, 0, nesting | memory},
