@@ -33,10 +33,10 @@ func Resolve(path string) (string, error) {
 	return "", errors.New("too many levels of symbolic links")
 }
 
-// resolveDir is [Resolve] for a path that ends in a separator.
+// resolveDir is [Resolve] for the first result of [filepath.Split].
 func resolveDir(dir string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && dir != filepath.VolumeName(dir) {
 		return Resolve(dir[:len(dir)-1])
 	}
 	return resolved, err
