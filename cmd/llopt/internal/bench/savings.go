@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// gauge counts things in a module, of which fewer is better.
+type gauge struct {
+	counts  []string
+	measure func(ctx context.Context, file string) ([]int, error)
+}
+
+func (b *bench) removed(ctx context.Context) error {
+	return b.savings(ctx, gauge{[]string{"loads", "instructions"}, func(ctx context.Context, file string) ([]int, error) {
+		// LLVM prints all three modules, so that layout cannot change the count.
+		text, err := output(ctx, "opt-22", "-S", file)
+		loads, instructions := countInstructions(text)
+		return []int{loads, instructions}, err
+	}})
+}
+
+func (b *bench) code(ctx context.Context) error {
+	return b.savings(ctx, gauge{[]string{"bytes"}, func(ctx context.Context, file string) ([]int, error) {
+		size, err := b.codeBytes(ctx, file)
+		return []int{size}, err
+	}})
+}
+
+// saving is one count in the input, and how much less of it each optimizer leaves.
+type saving struct{ before, llopt, peer int }
+
+// savings prints what each optimizer takes off the gauge, on the files in SSA form.
+func (b *bench) savings(ctx context.Context, g gauge) error {
+	for _, group := range b.groups {
+		files := group.form("ssa")
+		rows, err := each(ctx, files, func(ctx context.Context, file string) ([]saving, error) { return b.saved(ctx, g, file) })
+		if err != nil {
+			return err
+		}
+		t, totals := newTable(group.name), make([]saving, len(g.counts))
+		for _, name := range g.counts {
+			t.add(name, "llopt", "opt", "ratio")
+		}
+		line := func(name string, row []saving) {
+			t.row(name)
+			for _, s := range row {
+				t.add(whole(s.before), whole(s.llopt), whole(s.peer), ratio(float64(s.llopt), float64(s.peer)))
+			}
+		}
+		for i, row := range rows {
+			line(filepath.Base(files[i]), row)
+			for j, s := range row {
+				totals[j] = saving{totals[j].before + s.before, totals[j].llopt + s.llopt, totals[j].peer + s.peer}
+			}
+		}
+		line("total", totals)
+		fmt.Printf("\n%s", t)
+	}
+	return nil
+}
+
+func (b *bench) saved(ctx context.Context, g gauge, file string) ([]saving, error) {
+	before, err := g.measure(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	var after [2][]int
+	for side, o := range []optimizer{b.llopt, b.peer} {
+		optimized, err := b.optimize(ctx, o, file)
+		if err != nil {
+			return nil, err
+		}
+		if after[side], err = g.measure(ctx, optimized); err != nil {
+			return nil, err
+		}
+	}
+	row := make([]saving, len(before))
+	for i, n := range before {
+		row[i] = saving{n, n - after[0][i], n - after[1][i]}
+	}
+	return row, nil
+}
+
+var opcode = regexp.MustCompile(`^  (?:%(?:"[^"]*"|\S+) = )?(br label|[a-z]\w*)`)
+
+// countInstructions counts in a module as LLVM prints it. Phis and plain jumps are left
+// out, since they cost nothing once the blocks are laid out.
+func countInstructions(module string) (loads, instructions int) {
+	for line := range strings.Lines(module) {
+		match := opcode.FindStringSubmatch(line)
+		if match == nil || match[1] == "phi" || match[1] == "br label" {
+			continue
+		}
+		instructions++
+		if match[1] == "load" {
+			loads++
+		}
+	}
+	return loads, instructions
+}
+
+// codeBytes returns the size of a module's code and constants, jump tables among them.
+// Compiling is slow, and only llopt's output changes from run to run, so objects are cached.
+func (b *bench) codeBytes(ctx context.Context, file string) (size int, err error) {
+	version, err := output(ctx, "llc-22", "--version")
+	if err != nil {
+		return 0, err
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return 0, err
+	}
+	const name = "module.o"
+	dir, err := b.cached("object", []string{version, string(text)}, func(dir string) error {
+		return script(ctx, []string{"llc-22", "-O2", "-filetype=obj", file, "-o", filepath.Join(dir, name)})
+	})
+	if err != nil {
+		return 0, err
+	}
+	object, err := elf.Open(filepath.Join(dir, name))
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, object.Close()) }()
+	for _, section := range object.Sections {
+		if strings.HasPrefix(section.Name, ".text") || strings.HasPrefix(section.Name, ".rodata") {
+			size += int(section.Size)
+		}
+	}
+	return size, nil
+}
