@@ -165,7 +165,7 @@ func scaleSwitch(w *scaleWriter, n int, body func(i int) string) {
 	}
 	w.WriteString("join:\n  %r = phi i32 [ 0, %entry ]")
 	for i := range n {
-		fmt.Fprintf(w, ", [ %%r%d, %%case%[1]d ]", i)
+		fmt.Fprintf(&w.Builder, ", [ %%r%d, %%case%[1]d ]", i)
 	}
 	w.lines(0, `
   %stored = load i32, ptr %q
@@ -195,8 +195,8 @@ func scaleFunctions(w *scaleWriter, n int) {
 func scaleInitializer(w *scaleWriter, n int) {
 	const element = ", i32 1234567"
 	characters, numbers := n/2, n/2/len(element)
-	fmt.Fprintf(w, "@text = constant [%d x i8] c\"%stail\"\n", characters+4, strings.Repeat("x", characters))
-	fmt.Fprintf(w, "@table = constant [%d x i32] [i32 0%s, i32 7]\n", numbers+2, strings.Repeat(element, numbers))
+	fmt.Fprintf(&w.Builder, "@text = constant [%d x i8] c\"%stail\"\n", characters+4, strings.Repeat("x", characters))
+	fmt.Fprintf(&w.Builder, "@table = constant [%d x i32] [i32 0%s, i32 7]\n", numbers+2, strings.Repeat(element, numbers))
 	w.open()
 	w.lines(characters, "  %a = load i32, ptr getelementptr (i8, ptr @text, i64 #), align 1")
 	w.lines(numbers, "  %b = load i32, ptr getelementptr (i32, ptr @table, i64 #+)\n  %r = add i32 %a, %b\n  ret i32 %r\n}")
