@@ -1,0 +1,184 @@
+package cfg
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/slab"
+)
+
+// builder is the scratch memory of a build. Vertices are numbered in the preorder of a
+// depth-first search; vertex 0 is a virtual root above the entry, or above the exits.
+type builder struct {
+	number    []int32 // by block ID
+	vertices  []vertex
+	postorder []*llirext.Block
+	stack     []int32
+	blocks    []*llirext.Block
+	// For IteratedFrontier: a stack of blocks for each depth, linked by below, and the result.
+	levels, below, frontier []*llirext.Block
+}
+
+type vertex struct {
+	block *llirext.Block
+	// ancestor is the parent in the search, until path compression shortens it.
+	ancestor, semi, label, idom int32
+	nextEdge                    int32
+}
+
+// Build computes the tree of f, of the same kind as before. The zero Tree is a dominator tree.
+func (t *Tree) Build(f *llirext.Func) {
+	s := &t.scratch
+	t.f, t.floor = f, t.floor[:0]
+	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
+	s.number = slab.Zeroed(s.number, f.NumBlocks())
+	s.vertices, s.postorder = append(s.vertices[:0], vertex{}), s.postorder[:0]
+	if t.post {
+		t.searchFromExits()
+	} else {
+		t.search(f.Entry())
+	}
+	t.findParents()
+	t.link(s.postorder)
+	if !t.post && t.findLoops() {
+		// Children that stay in their parent's loop go first, so that a loop's blocks lie close together.
+		slices.SortStableFunc(s.postorder, func(a, b *llirext.Block) int { return t.sharedDepth(a) - t.sharedDepth(b) })
+		t.link(s.postorder)
+	}
+}
+
+func (t *Tree) edgesOut(b *llirext.Block) []llirext.Edge {
+	if t.post {
+		return b.Preds
+	}
+	return b.Succs
+}
+
+func (t *Tree) edgesIn(b *llirext.Block) []llirext.Edge {
+	if t.post {
+		return b.Succs
+	}
+	return b.Preds
+}
+
+// search numbers the blocks that can be reached from root, as a child of the virtual root.
+func (t *Tree) search(root *llirext.Block) {
+	s := &t.scratch
+	visit := func(b *llirext.Block, parent int32) int32 {
+		n := int32(len(s.vertices))
+		s.number[b.ID] = n
+		s.vertices = append(s.vertices, vertex{block: b, ancestor: parent, semi: parent, label: n, idom: parent, nextEdge: int32(len(t.edgesOut(b)))})
+		return n
+	}
+	for n := visit(root, 0); n != 0; {
+		v := &s.vertices[n]
+		if v.nextEdge == 0 {
+			s.postorder, n = append(s.postorder, v.block), v.ancestor
+			continue
+		}
+		v.nextEdge-- // last edge first, which puts the first successor first in reverse postorder
+		if next := t.edgesOut(v.block)[v.nextEdge].Block; s.number[next.ID] == 0 {
+			n = visit(next, n)
+		}
+	}
+}
+
+func (t *Tree) searchFromExits() {
+	s := &t.scratch
+	for b := range t.f.Blocks() {
+		if len(b.Succs) == 0 {
+			t.search(b)
+		}
+	}
+	// What is left never exits. Following edges from it ends in a cycle, and a block of that serves as an exit.
+	seen := map[*llirext.Block]bool{}
+	for start := range t.f.Blocks() {
+		if s.number[start.ID] != 0 {
+			continue
+		}
+		b := start
+		for {
+			seen[b] = true
+			next := slices.IndexFunc(b.Succs, func(e llirext.Edge) bool { return !seen[e.Block] && s.number[e.Block.ID] == 0 })
+			if next < 0 {
+				break
+			}
+			b = b.Succs[next].Block
+		}
+		t.search(b)
+	}
+}
+
+func (t *Tree) findParents() {
+	s := &t.scratch
+	vs := s.vertices
+	for n := int32(len(vs) - 1); n > 0; n-- {
+		for _, e := range t.edgesIn(vs[n].block) {
+			switch from := s.number[e.Block.ID]; {
+			case from == 0:
+			case from < n:
+				vs[n].semi = min(vs[n].semi, from)
+			case from > n:
+				vs[n].semi = min(vs[n].semi, vs[s.lowestAbove(from, n)].semi)
+			}
+		}
+	}
+	for n := 1; n < len(vs); n++ {
+		v := &vs[n]
+		for v.idom > v.semi {
+			v.idom = vs[v.idom].idom
+		}
+		t.nodes[v.block.ID].parent = vs[v.idom].block
+	}
+}
+
+// lowestAbove returns the vertex with the lowest semidominator on the search path from
+// v up to, but without, the vertices numbered limit or less. It compresses that path.
+func (s *builder) lowestAbove(v, limit int32) int32 {
+	vs, path := s.vertices, s.stack[:0]
+	for u := v; vs[u].ancestor > limit; u = vs[u].ancestor {
+		path = append(path, u)
+	}
+	for _, u := range slices.Backward(path) {
+		above := &vs[vs[u].ancestor]
+		if vs[above.label].semi < vs[vs[u].label].semi {
+			vs[u].label = above.label
+		}
+		vs[u].ancestor = above.ancestor
+	}
+	s.stack = path
+	return vs[v].label
+}
+
+// link lists each block's children in the reverse of the order given, and numbers the tree.
+func (t *Tree) link(blocks []*llirext.Block) {
+	t.order, t.roots = t.order[:0], t.roots[:0]
+	for _, b := range blocks {
+		t.nodes[b.ID].child = nil
+	}
+	for _, b := range blocks {
+		if n := &t.nodes[b.ID]; n.parent == nil {
+			t.roots = append(t.roots, b)
+		} else {
+			parent := &t.nodes[n.parent.ID]
+			n.sibling, parent.child = parent.child, b
+		}
+	}
+	for _, b := range t.roots {
+		for depth := int32(0); b != nil; {
+			n := &t.nodes[b.ID]
+			n.pos, n.depth = uint32(2*len(t.order)+1), depth
+			if t.order = append(t.order, b); n.child != nil {
+				b, depth = n.child, depth+1
+				continue
+			}
+			for ; b != nil; b, depth = n.parent, depth-1 {
+				n = &t.nodes[b.ID]
+				if n.size = uint32(2*len(t.order)) - n.pos; n.sibling != nil {
+					b = n.sibling
+					break
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,214 @@
+// Package cfg analyses a function's control flow graph: dominators, post-dominators,
+// dominance frontiers and loops.
+//
+// Block a dominates b if every path from the entry to b passes a. The tree is built by
+// the semi-NCA algorithm, which needs no assumption that loops are reducible, and is
+// numbered so that a query is one subtraction and one comparison. Blocks that cannot be
+// reached are not in the tree: they dominate nothing and nothing dominates them.
+package cfg
+
+import (
+	"iter"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/slab"
+)
+
+// Tree is a dominator or post-dominator tree. [Tree.Build] reuses its memory.
+type Tree struct {
+	f     *llirext.Func
+	post  bool
+	nodes []treeNode // by block ID
+	order []*llirext.Block
+	roots []*llirext.Block
+	loops []*Loop // by block ID
+	floor []int32 // by block ID; empty until asked for
+
+	scratch  builder
+	loopSlab slab.Slab[Loop]
+}
+
+type treeNode struct {
+	// A subtree holds the positions from pos to pos+size-1. Those of built blocks are odd,
+	// which leaves room for a block put on an edge; 0 is for a block that is not in the tree.
+	pos, size      uint32
+	depth          int32
+	parent         *llirext.Block
+	child, sibling *llirext.Block
+}
+
+// Dominators returns the dominator tree of f.
+func Dominators(f *llirext.Func) *Tree {
+	t := new(Tree)
+	t.Build(f)
+	return t
+}
+
+// PostDominators returns the post-dominator tree of f, in which a dominates b if every path
+// from b to an exit passes a. It is a forest: each block without successors is a root,
+// and so is one block of each loop that never ends.
+func PostDominators(f *llirext.Func) *Tree {
+	t := &Tree{post: true}
+	t.Build(f)
+	return t
+}
+
+// Has reports whether b is in the tree. For dominators that means that it can be reached.
+func (t *Tree) Has(b *llirext.Block) bool { return t.nodes[b.ID].pos != 0 }
+
+// Dominates reports whether a dominates b. A block of the tree dominates itself.
+func (t *Tree) Dominates(a, b *llirext.Block) bool {
+	n := &t.nodes[a.ID]
+	return t.nodes[b.ID].pos-n.pos < n.size || a == b && n.pos != 0
+}
+
+// Parent returns b's immediate dominator, or nil for a root.
+func (t *Tree) Parent(b *llirext.Block) *llirext.Block { return t.nodes[b.ID].parent }
+
+// Depth counts the blocks that strictly dominate b.
+func (t *Tree) Depth(b *llirext.Block) int { return int(t.nodes[b.ID].depth) }
+
+// Children yields the blocks whose immediate dominator is b.
+func (t *Tree) Children(b *llirext.Block) iter.Seq[*llirext.Block] {
+	return func(yield func(*llirext.Block) bool) {
+		for c := t.nodes[b.ID].child; c != nil && yield(c); {
+			c = t.nodes[c.ID].sibling
+		}
+	}
+}
+
+// Roots returns the blocks that have no parent.
+func (t *Tree) Roots() []*llirext.Block { return t.roots }
+
+// Order returns the blocks of the tree, as it was built, in preorder. For dominators that
+// is also an order in which only the edges that close a cycle lead backwards, and in which
+// a block's children in its own loop come before those outside.
+func (t *Tree) Order() []*llirext.Block { return t.order }
+
+// Position grows along [Tree.Order].
+func (t *Tree) Position(b *llirext.Block) int { return int(t.nodes[b.ID].pos) }
+
+// Index returns the index in [Tree.Order] of a block that was there when the tree was built.
+func (t *Tree) Index(b *llirext.Block) int { return int(t.nodes[b.ID].pos / 2) }
+
+// Common returns the deepest block that dominates both a and b, or nil.
+func (t *Tree) Common(a, b *llirext.Block) *llirext.Block {
+	if t.nodes[a.ID].depth > t.nodes[b.ID].depth {
+		a, b = b, a
+	}
+	for a != nil && !t.Dominates(a, b) {
+		a = t.nodes[a.ID].parent
+	}
+	return a
+}
+
+// Available reports whether v is sure to have been computed just before an instruction.
+func (t *Tree) Available(v, at *llirext.Value) bool {
+	if v.Block == at.Block {
+		return v.Before(at)
+	}
+	return t.AvailableAbove(v, at.Block)
+}
+
+// AvailableAbove reports whether v is sure to have been computed before b starts.
+func (t *Tree) AvailableAbove(v *llirext.Value, b *llirext.Block) bool {
+	switch {
+	case !v.IsInstruction():
+		return true
+	case v.Block == b || v.Block == nil:
+		return false
+	case v.Op == llirext.OpInvoke: // its result exists only on the normal edge
+		normal := v.Block.Succs[0]
+		return t.Dominates(normal.Block, b) && t.onlyWayIn(normal.Block, int(normal.Index))
+	}
+	return t.Dominates(v.Block, b)
+}
+
+// onlyWayIn reports whether every path to b enters it first by its edge i.
+func (t *Tree) onlyWayIn(b *llirext.Block, i int) bool {
+	for j := range b.Preds {
+		if from := b.Preds[j].Block; j != i && t.Has(from) && !t.Dominates(b, from) {
+			return false
+		}
+	}
+	return true
+}
+
+// Floor returns the lowest position of any block that can be reached from the end of b.
+// A block at a lower position cannot run after b.
+func (t *Tree) Floor(b *llirext.Block) int {
+	if len(t.floor) == 0 {
+		t.findFloors()
+	}
+	lowest := int32(1<<31 - 1)
+	for i := range b.Succs {
+		lowest = min(lowest, t.floor[b.Succs[i].Block.ID])
+	}
+	return int(lowest)
+}
+
+// MayRepeat reports whether b may lie on a cycle.
+func (t *Tree) MayRepeat(b *llirext.Block) bool { return t.Floor(b) <= t.Position(b) }
+
+func (t *Tree) findFloors() {
+	t.floor = slab.Zeroed(t.floor, len(t.nodes))
+	stack := t.scratch.blocks[:0]
+	for _, start := range t.order {
+		if t.floor[start.ID] != 0 {
+			continue
+		}
+		pos := max(int32(t.nodes[start.ID].pos)-1, 1) // a block on the edge into it may lie just before
+		t.floor[start.ID] = pos
+		for stack = append(stack, start); len(stack) > 0; {
+			b := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			for i := range b.Preds {
+				if from := b.Preds[i].Block; t.floor[from.ID] == 0 {
+					t.floor[from.ID] = pos
+					stack = append(stack, from)
+				}
+			}
+		}
+	}
+	t.scratch.blocks = stack
+}
+
+// AddEdgeBlock enters a block that was just put on the edges from one block of a dominator
+// tree to another. It reports false if the tree must be built again instead.
+func (t *Tree) AddEdgeBlock(mid *llirext.Block) bool {
+	from, edge := mid.Preds[0].Block, mid.Succs[0]
+	to := edge.Block
+	if t.post || t.nodes[from.ID].size%2 == 0 || t.nodes[to.ID].size%2 == 0 { // next to another such block
+		return false
+	}
+	size := int(mid.ID) + 1
+	t.nodes, t.loops = slab.Extended(t.nodes, size), slab.Extended(t.loops, size)
+	parent, n := &t.nodes[from.ID], &t.nodes[mid.ID]
+	*n = treeNode{pos: parent.pos, depth: parent.depth + 1, parent: from, sibling: parent.child}
+	parent.child = mid
+	if t.nodes[to.ID].parent == from && t.onlyWayIn(to, int(edge.Index)) {
+		t.adopt(mid, to)
+	}
+	loop := t.loops[from.ID]
+	for loop != nil && !t.InLoop(to, loop) {
+		loop = loop.Parent
+	}
+	if t.loops[mid.ID] = loop; len(t.floor) > 0 {
+		t.floor = slab.Extended(t.floor, size)
+		t.floor[mid.ID] = min(t.floor[to.ID], int32(n.pos))
+	}
+	return true
+}
+
+// adopt makes mid the parent of its sibling child. The depths below are left as they are:
+// they still never fall along a path from the root, which is all that their users need.
+func (t *Tree) adopt(mid, child *llirext.Block) {
+	n, c := &t.nodes[mid.ID], &t.nodes[child.ID]
+	link := &n.sibling
+	for *link != child {
+		link = &t.nodes[(*link).ID].sibling
+	}
+	*link = c.sibling
+	n.pos, n.size, n.child = c.pos-1, c.size+1, child
+	c.parent, c.sibling = mid, nil
+}

@@ -1,0 +1,228 @@
+package llirext
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+)
+
+// Layout is a module's data layout.
+type Layout struct {
+	BigEndian bool
+
+	pointers                            map[uint32]pointerLayout
+	home                                pointerLayout // of address space 0
+	nonIntegral                         map[uint32]bool
+	ints, floats, vectors               map[int64]int64 // ABI alignment in bytes, by width
+	aggregateAlign                      int64
+	allocaSpace, globalSpace, codeSpace uint32
+}
+
+type pointerLayout struct{ bits, align, indexBits int64 }
+
+// parseLayout reads a datalayout string. What it leaves out has LLVM's defaults.
+func parseLayout(text string) (*Layout, error) {
+	l := &Layout{
+		pointers:    map[uint32]pointerLayout{0: {64, 8, 64}},
+		nonIntegral: map[uint32]bool{},
+		ints:        map[int64]int64{1: 1, 8: 1, 16: 2, 32: 4, 64: 4},
+		floats:      map[int64]int64{}, vectors: map[int64]int64{},
+		aggregateAlign: 1,
+	}
+	for spec := range strings.SplitSeq(text, "-") {
+		if spec != "" && !l.apply(spec) {
+			return nil, fmt.Errorf("malformed data layout part %q", spec)
+		}
+	}
+	l.home = l.pointers[0]
+	return l, nil
+}
+
+func (l *Layout) apply(spec string) bool {
+	parts := strings.Split(spec, ":")
+	head, _, _ := strings.Cut(parts[0], "(") // p2(name)
+	letters := strings.TrimRight(head, "0123456789")
+	parts[0] = "0" + head[len(letters):]
+	if letters == "m" {
+		return true
+	}
+	n := make([]int64, len(parts))
+	for i, part := range parts {
+		value, err := strconv.ParseUint(part, 10, 24)
+		if err != nil {
+			return false
+		}
+		n[i] = int64(value)
+	}
+	aligned := func(table map[int64]int64) bool {
+		if len(n) > 1 {
+			table[n[0]] = max(n[1]/8, 1)
+		}
+		return len(n) > 1
+	}
+	switch letters {
+	case "e", "E":
+		l.BigEndian = letters == "E"
+	case "A":
+		l.allocaSpace = uint32(n[0])
+	case "G":
+		l.globalSpace = uint32(n[0])
+	case "P":
+		l.codeSpace = uint32(n[0])
+	case "i":
+		return aligned(l.ints)
+	case "f":
+		return aligned(l.floats)
+	case "v":
+		return aligned(l.vectors)
+	case "a":
+		l.aggregateAlign = max(n[len(n[:min(len(n), 2)])-1]/8, 1)
+	case "ni":
+		for _, space := range n[1:] {
+			l.nonIntegral[uint32(space)] = true
+		}
+	default:
+		if !strings.HasPrefix(letters, "p") {
+			break
+		}
+		if len(n) < 3 || n[1] == 0 {
+			return false
+		}
+		p := pointerLayout{n[1], max(n[2]/8, 1), n[1]}
+		if len(n) > 4 && n[4] != 0 {
+			p.indexBits = n[4]
+		}
+		l.pointers[uint32(n[0])] = p
+		if letters != "p" || p.indexBits != p.bits { // unstable, or more than an address
+			l.nonIntegral[uint32(n[0])] = true
+		}
+	}
+	return true
+}
+
+func (l *Layout) pointer(space uint32) pointerLayout {
+	if space != 0 {
+		if p, ok := l.pointers[space]; ok {
+			return p
+		}
+	}
+	return l.home
+}
+
+// IndexBits returns the width at which offsets from a pointer of type t wrap.
+func (l *Layout) IndexBits(t *Type) int64 { return l.pointer(t.Scalar().AddrSpace).indexBits }
+
+// NonIntegral reports whether t is a pointer, or a vector of them, that has no stable integer form.
+func (l *Layout) NonIntegral(t *Type) bool {
+	t = t.Scalar()
+	return t.Kind == PointerType && l.nonIntegral[t.AddrSpace]
+}
+
+// maxSize keeps sums and products of sizes far from overflow. A larger type has no known size.
+const maxSize = 1 << 56
+
+func roundUp(n, to int64) int64 { return (n + to - 1) / to * to }
+
+func naturalAlign(size int64) int64 { return 1 << bits.Len64(uint64(max(size, 1)-1)) }
+
+// intAlign is that of the narrowest listed integer that is wide enough, or else of the widest.
+func (l *Layout) intAlign(width int64) int64 {
+	best := int64(0)
+	for listed := range l.ints {
+		if best < width && listed > best || listed >= width && listed < best {
+			best = listed
+		}
+	}
+	return l.ints[best]
+}
+
+// measure fills in the sizes of t and its parts. It returns the type at which they prove
+// to contain themselves or to nest too deep, or nil.
+func (l *Layout) measure(t *Type, level int) *Type {
+	switch {
+	case t.depth > 0:
+		return nil
+	case t.depth < 0 || level > MaxNesting:
+		return t
+	}
+	t.depth = -1
+	depth := int32(0)
+	parts := t.Fields
+	switch t.Kind {
+	case VectorType, ArrayType:
+		parts = []*Type{t.Elem}
+	case FuncType:
+		parts = nil
+	}
+	for _, part := range parts {
+		if bad := l.measure(part, level+1); bad != nil {
+			return bad
+		}
+		depth = max(depth, part.depth)
+	}
+	t.Size, t.Align = l.sizeAndAlign(t)
+	if t.Stride = -1; t.Size >= 0 {
+		t.Stride = roundUp(t.Size, t.Align)
+	}
+	if t.depth = depth + 1; t.depth > MaxNesting {
+		return t
+	}
+	return nil
+}
+
+func (l *Layout) sizeAndAlign(t *Type) (size, align int64) {
+	listed := func(table map[int64]int64) (int64, int64) {
+		size := (t.Bits + 7) / 8
+		if align, ok := table[t.Bits]; ok {
+			return size, align
+		}
+		return size, naturalAlign(size)
+	}
+	switch t.Kind {
+	case PointerType:
+		p := l.pointer(t.AddrSpace)
+		t.Bits = p.bits
+		return (t.Bits + 7) / 8, p.align
+	case IntType, OtherType:
+		if t.Bits > 0 {
+			return (t.Bits + 7) / 8, l.intAlign(t.Bits)
+		}
+	case FloatType:
+		return listed(l.floats)
+	case VectorType:
+		if !t.Scalable && t.Elem.Bits > 0 {
+			t.Bits = t.Len * t.Elem.Bits
+			return listed(l.vectors)
+		}
+	case ArrayType:
+		if stride := t.Elem.Stride; stride == 0 || stride > 0 && uint64(t.Len) <= uint64(maxSize/stride) {
+			return t.Len * stride, t.Elem.Align
+		}
+	case StructType:
+		if !t.opaque {
+			return l.placeFields(t)
+		}
+	}
+	return -1, 1
+}
+
+func (l *Layout) placeFields(t *Type) (size, align int64) {
+	align = 1
+	offsets := make([]int64, len(t.Fields))
+	for i, field := range t.Fields {
+		if field.Stride < 0 || size > maxSize {
+			return -1, 1
+		}
+		if !t.Packed {
+			size, align = roundUp(size, field.Align), max(align, field.Align)
+		}
+		offsets[i] = size
+		size += field.Stride
+	}
+	t.Offsets = offsets
+	if size = roundUp(size, align); !t.Packed {
+		align = max(align, l.aggregateAlign)
+	}
+	return size, align
+}

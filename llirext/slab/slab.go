@@ -1,0 +1,78 @@
+// Package slab hands out memory that is given back all at once, so that the work on one
+// function reuses the memory of the one before and leaves the garbage collector idle.
+package slab
+
+// Slab allocates values of one type. The zero value is ready to use.
+type Slab[T any] struct {
+	chunks [][]T
+	used   int // how many chunks are in use
+	free   []T
+}
+
+// New returns a zeroed value.
+func (s *Slab[T]) New() *T {
+	if len(s.free) == 0 {
+		s.grow(1)
+	}
+	v := &s.free[0]
+	s.free = s.free[1:]
+	return v
+}
+
+// Make returns a zeroed slice of length and capacity n.
+func (s *Slab[T]) Make(n int) []T {
+	if len(s.free) < n {
+		s.grow(n)
+	}
+	v := s.free[:n:n]
+	s.free = s.free[n:]
+	return v
+}
+
+// Copy returns a copy of a slice.
+func (s *Slab[T]) Copy(from []T) []T {
+	to := s.Make(len(from))
+	copy(to, from)
+	return to
+}
+
+func (s *Slab[T]) grow(n int) {
+	size := max(n, 16<<min(s.used, 6))
+	if s.used == len(s.chunks) {
+		s.chunks = append(s.chunks, nil)
+	}
+	if len(s.chunks[s.used]) < size {
+		s.chunks[s.used] = make([]T, size)
+	}
+	s.free = s.chunks[s.used]
+	s.used++
+}
+
+// Reset takes back everything that was handed out.
+func (s *Slab[T]) Reset() {
+	for i, chunk := range s.chunks[:s.used] {
+		if i == s.used-1 {
+			chunk = chunk[:len(chunk)-len(s.free)]
+		}
+		clear(chunk)
+	}
+	s.used, s.free = 0, nil
+}
+
+// Zeroed returns s with length n and every element zero, reusing its memory if it can.
+func Zeroed[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n, n+n/4+16)
+	}
+	s = s[:n]
+	clear(s)
+	return s
+}
+
+// Extended returns s with a length of at least n. New elements are zero.
+func Extended[T any](s []T, n int) []T {
+	if n <= len(s) {
+		return s
+	}
+	return append(s, make([]T, n-len(s))...)
+}
