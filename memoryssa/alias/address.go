@@ -1,0 +1,327 @@
+package alias
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+)
+
+// Address is Object + Index + Offset. Two equal Addresses of one [Analysis] are the same byte.
+type Address struct {
+	Object *Object
+	// Index is nil if the offset is constant.
+	Index  *Index
+	Offset int64
+}
+
+// SameRoot reports whether two addresses differ by a constant.
+func (p Address) SameRoot(q Address) bool { return p.Object == q.Object && p.Index == q.Index }
+
+// Plus returns the address some bytes further on.
+func (p Address) Plus(bytes int64) Address {
+	p.Offset = llirext.SignExtend(uint64(p.Offset+bytes), p.Object.indexBits)
+	return p
+}
+
+// Parts calls yield with each value that the address is computed from, until it returns false.
+func (p Address) Parts(yield func(*llirext.Value) bool) {
+	if v := p.Object.Value; v != nil && !yield(v) || p.Index == nil {
+		return
+	}
+	for _, t := range p.Index.terms {
+		if t.value == nil || !yield(t.value) {
+			return
+		}
+	}
+}
+
+// Index is a sum of scaled values, interned for one function.
+type Index struct {
+	// ID is distinct for each Index of the function, and not 0.
+	ID    int32
+	terms terms
+}
+
+// terms is ordered by value ID. Unused entries come last and are zero.
+type terms [3]term
+
+type term struct {
+	value  *llirext.Value
+	scale  int64
+	widens widening
+}
+
+// widening is how a value is brought to the width of an offset.
+type widening uint8
+
+const (
+	asIs widening = iota // or truncated
+	signed
+	unsigned
+)
+
+// add reports false if there is no room for another term.
+func (ts *terms) add(t term) bool {
+	for i := range ts {
+		switch at := &ts[i]; {
+		case at.value == t.value && at.widens == t.widens:
+			if at.scale += t.scale; at.scale == 0 {
+				copy(ts[i:], ts[i+1:])
+				ts[len(ts)-1] = term{}
+			}
+			return true
+		case at.value == nil || at.value.ID > t.value.ID:
+			if ts[len(ts)-1].value != nil {
+				return false
+			}
+			copy(ts[i+1:], ts[i:])
+			*at = t
+			return true
+		}
+	}
+	return false
+}
+
+// period returns a number that divides the difference between two indices, whatever their values are.
+func (x *Index) period(y *Index) uint64 {
+	var xs, ys terms
+	if x != nil {
+		xs = x.terms
+	}
+	if y != nil {
+		ys = y.terms
+	}
+	period := uint64(0)
+	include := func(scale int64) {
+		for n := uint64(max(scale, -scale)); n != 0; {
+			period, n = n, period%n
+		}
+	}
+	for _, t := range xs {
+		if i := slices.IndexFunc(ys[:], func(u term) bool { return u.value == t.value && u.widens == t.widens }); i >= 0 {
+			t.scale, ys[i].scale = t.scale-ys[i].scale, 0
+		}
+		include(t.scale)
+	}
+	for _, t := range ys {
+		include(t.scale)
+	}
+	return period
+}
+
+// place is an address, with what is known about how it was computed.
+type place struct {
+	Address
+	// exact says that no step wrapped, and ascends that in addition the index is not negative.
+	exact, ascends bool
+}
+
+// sum is a place that is being worked out.
+type sum struct {
+	place
+	terms terms
+}
+
+func (p place) open() sum {
+	s := sum{place: p}
+	if p.Index != nil {
+		s.terms = p.Index.terms
+	}
+	return s
+}
+
+func (a *Analysis) close(s *sum) place {
+	s.Address = s.Plus(0)
+	switch {
+	case s.terms[0].value == nil:
+		s.Index = nil
+	case s.Index == nil || s.Index.terms != s.terms:
+		key := Index{terms: s.terms}
+		if s.Index = a.indexes[key]; s.Index == nil {
+			s.Index = &Index{int32(len(a.indexes) + 1), s.terms}
+			a.indexes[key] = s.Index
+		}
+	}
+	return s.place
+}
+
+// Address takes a pointer apart.
+func (a *Analysis) Address(pointer *llirext.Value) Address { return a.placeOf(pointer, 0).Address }
+
+// maxChain bounds the steps from a pointer to its object that are taken at once.
+const maxChain = 64
+
+func (a *Analysis) placeOf(v *llirext.Value, depth int) place {
+	v = a.view.Leader(v)
+	facts := a.facts(v)
+	if facts.pointerEpoch != a.epoch {
+		p, ok := place{}, false
+		if depth < maxChain {
+			p, ok = a.derive(v, depth+1)
+		}
+		if !ok {
+			p = place{Address{Object: a.objectOf(v)}, true, true}
+			if v.IsConst(llirext.ConstAddress) {
+				p.Address = p.Plus(v.Const.Offset)
+			}
+		}
+		facts.pointer, facts.pointerEpoch = p, a.epoch
+	}
+	return facts.pointer
+}
+
+// sameAddressAs returns the operand of v that is the same address, or nil.
+func sameAddressAs(v *llirext.Value) *llirext.Value {
+	switch {
+	case v.Op == llirext.OpBitCast && v.Operand(0).Type.Kind == llirext.PointerType:
+		return v.Operand(0)
+	case v.Is(llirext.Launder):
+		return v.Operand(1)
+	case v.Call != nil:
+		for i := 1; i <= int(v.Call.NumArgs); i++ {
+			if v.Use(i).Attrs()&llirext.Returned != 0 && v.Operand(i).Type == v.Type {
+				return v.Operand(i)
+			}
+		}
+	}
+	return nil
+}
+
+// derive works out a pointer that is computed from another.
+func (a *Analysis) derive(v *llirext.Value, depth int) (place, bool) {
+	if v.Type.Kind != llirext.PointerType {
+		return place{}, false
+	}
+	if from := sameAddressAs(v); from != nil {
+		return a.placeOf(from, depth), true
+	}
+	if v.Op != llirext.OpGEP {
+		return place{}, false
+	}
+	s, flags := a.placeOf(v.Operand(0), depth).open(), a.view.Flags(v)
+	s.exact = s.exact && flags&llirext.NUSW != 0
+	walk := llirext.NewIndexWalk(v.Elem)
+	for i := 1; i < v.NumOperands(); i++ {
+		index := v.Operand(i)
+		stride, fixed, ok := walk.Step(index.Const)
+		if s.Offset += fixed; !ok || !a.addIndex(&s, index, stride, flags&llirext.NUW != 0) {
+			return place{}, false
+		}
+	}
+	s.ascends = s.ascends && s.exact
+	return a.close(&s), true
+}
+
+// addIndex adds one index of a getelementptr.
+func (a *Analysis) addIndex(s *sum, index *llirext.Value, stride int64, notNegative bool) bool {
+	widens := asIs
+	if index.Type.Bits < s.Object.indexBits {
+		widens = signed
+	} else if index.Type.Bits > s.Object.indexBits {
+		s.exact = false
+	}
+	return a.addTerm(s, term{index, stride, widens}, notNegative)
+}
+
+// addTerm adds a scaled value, looking through the arithmetic with constants that computes it.
+func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
+	const small = 1 << 31 // products and sums of these do not overflow
+	for range 8 {
+		t.value = a.view.Leader(t.value)
+		v := t.value
+		if t.scale == 0 {
+			return true
+		}
+		if n, ok := v.Int(); ok {
+			s.addConstant(t.widened(n, v.Type), t.scale)
+			return true
+		}
+		flags := a.view.Flags(v)
+		if v.Op == llirext.OpSExt || v.Op == llirext.OpZExt {
+			inner := v.Operand(0)
+			if v.Op == llirext.OpSExt && t.widens == unsigned || inner.Type.Bits >= s.Object.indexBits {
+				break
+			}
+			notNegative = notNegative || v.Op == llirext.OpZExt
+			if t.value, t.widens = inner, signed; v.Op == llirext.OpZExt && flags&llirext.NNeg == 0 {
+				t.widens = unsigned
+			}
+			continue
+		}
+		if !v.Op.IsBinary() || !v.Type.IsInt() {
+			break
+		}
+		n, ok := a.view.Leader(v.Operand(1)).Int()
+		op := v.Op
+		if op == llirext.OpOr && flags&llirext.Disjoint != 0 {
+			op, flags = llirext.OpAdd, llirext.NSW|llirext.NUW
+		}
+		// Widening distributes over an operation only if that does not wrap in the same sense.
+		needs := [...]llirext.Flags{asIs: 0, signed: llirext.NSW, unsigned: llirext.NUW}[t.widens]
+		if !ok || flags&needs != needs || !s.apply(&t, op, t.widened(n, v.Type)) {
+			break
+		}
+		s.exact = s.exact && (needs != 0 || flags&llirext.NSW != 0)
+		t.value, notNegative = v.Operand(0), false
+	}
+	t.value = a.view.Leader(t.value)
+	s.exact = s.exact && t.scale > -small && t.scale < small
+	s.ascends = s.ascends && t.scale > 0 && (notNegative || t.widens == unsigned)
+	return t.scale == 0 || s.terms.add(t)
+}
+
+func (t term) widened(n uint64, of *llirext.Type) int64 {
+	if t.widens == unsigned {
+		return int64(n)
+	}
+	return llirext.SignExtend(n, of.Bits)
+}
+
+func (s *sum) addConstant(n, scale int64) {
+	s.Offset += n * scale
+	s.exact = s.exact && n == int64(int32(n)) && scale == int64(int32(scale)) && s.Offset == llirext.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
+}
+
+// apply moves "op n" out of a term's value, and reports whether that can be done.
+func (s *sum) apply(t *term, op llirext.Op, n int64) bool {
+	switch {
+	case op == llirext.OpAdd:
+		s.addConstant(n, t.scale)
+	case op == llirext.OpSub:
+		s.addConstant(-n, t.scale)
+	case op == llirext.OpMul && n == int64(int32(n)) && t.scale == int64(int32(t.scale)):
+		t.scale *= n
+	case op == llirext.OpShl && n >= 0 && n < min(31, t.value.Type.Bits) && t.scale == int64(int32(t.scale)):
+		t.scale <<= n
+	default:
+		return false
+	}
+	return true
+}
+
+// Substituted returns the location with each part of its address replaced by what
+// substitute returns for it, as when a phi is followed back along one edge. It fails if
+// that returns nil.
+func (a *Analysis) Substituted(loc *Location, substitute func(*llirext.Value) *llirext.Value) (Location, bool) {
+	s := sum{place: place{Address: Address{Object: loc.Object}}}
+	if base := loc.Object.Value; base != nil {
+		if base = substitute(base); base == nil {
+			return Location{}, false
+		}
+		s = a.placeOf(base, 0).open()
+	}
+	s.Offset += loc.Offset
+	if loc.Index != nil {
+		for _, t := range loc.Index.terms {
+			if t.value == nil {
+				break
+			}
+			if t.value = substitute(t.value); t.value == nil || !a.addTerm(&s, t, false) {
+				return Location{}, false
+			}
+		}
+	}
+	moved := *loc
+	moved.place = place{Address: a.close(&s).Address}
+	return moved, true
+}

@@ -1,0 +1,183 @@
+// Package alias answers two questions: may these two accesses overlap, and what may this
+// instruction read or write?
+//
+// A pointer is taken apart into an [Address]: an object, a sum of scaled indices and a
+// constant offset. Two addresses in one object are compared by arithmetic that allows for
+// wrapping. Two objects are distinct if both are known allocations, or if one is local and
+// the other cannot have learnt of it yet. Type tags and scopes may rule out the rest.
+//
+// Every answer is about two accesses between which none of the values that both addresses
+// are made of is computed again. Across the back edge of a loop one name may be two values:
+// ask with [Location.Anywhere] there.
+package alias
+
+import (
+	"math/bits"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/slab"
+)
+
+// View lets the analysis see a function as a value numbering is about to rewrite it.
+type View interface {
+	// Leader returns a value that is equal to v and available wherever v is.
+	Leader(v *llirext.Value) *llirext.Value
+	// Flags returns the flags that a leader will keep.
+	Flags(v *llirext.Value) llirext.Flags
+}
+
+type asWritten struct{}
+
+func (asWritten) Leader(v *llirext.Value) *llirext.Value { return v }
+func (asWritten) Flags(v *llirext.Value) llirext.Flags   { return v.Flags }
+
+// Analysis holds what has been found out about one function. [Analysis.Reset] reuses its memory.
+type Analysis struct {
+	f    *llirext.Func
+	dom  *cfg.Tree
+	view View
+
+	// An entry of values is current if it has this epoch, and an object's capture if it has that one.
+	epoch, captureEpoch uint32
+	values              []*valueFacts // by value ID
+	globals             map[*llirext.Global]*Object
+	indexes             map[Index]*Index
+	numObjects          int32
+	loopScopes          answer // whether a scope is declared on a cycle
+	tags                tagCache
+
+	factSlab   slab.Slab[valueFacts]
+	objectSlab slab.Slab[Object]
+	stack      []*llirext.Value
+}
+
+type answer uint8
+
+const (
+	unasked answer = iota
+	no
+	yes
+)
+
+// valueFacts caches the analysis of a pointer, and of the instruction's own access if it has one.
+type valueFacts struct {
+	pointer                   place
+	access                    Location
+	object                    *Object
+	pointerEpoch, accessEpoch uint32
+}
+
+// New returns the analysis of a function. dom is its dominator tree.
+func New(f *llirext.Func, dom *cfg.Tree) *Analysis {
+	a := new(Analysis)
+	a.Reset(f, dom)
+	return a
+}
+
+// Reset starts afresh, on the same function after any edit or on another.
+func (a *Analysis) Reset(f *llirext.Func, dom *cfg.Tree) {
+	a.f, a.dom, a.view, a.epoch, a.captureEpoch = f, dom, asWritten{}, 1, 1
+	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
+	a.globals, a.indexes = emptied(a.globals), emptied(a.indexes)
+	a.factSlab.Reset()
+	a.objectSlab.Reset()
+}
+
+// emptied returns an empty map. Clearing a large one would cost every later function its size.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	if m == nil || len(m) > 64 {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}
+
+// SetView changes how values are seen. Nil is the function as it is written.
+func (a *Analysis) SetView(view View) {
+	if a.view = view; view == nil {
+		a.view = asWritten{}
+	}
+	a.Forget()
+}
+
+// Forget drops the cached addresses. Call it when the view changes its mind, or an instruction loses a flag.
+func (a *Analysis) Forget() { a.epoch++ }
+
+// ForgetValue drops what is cached about one instruction, after its operands or attachments changed.
+func (a *Analysis) ForgetValue(v *llirext.Value) {
+	if int(v.ID) < len(a.values) && a.values[v.ID] != nil {
+		a.values[v.ID].pointerEpoch, a.values[v.ID].accessEpoch = 0, 0
+	}
+}
+
+// ForgetCaptures must follow the move of an instruction that may capture a pointer.
+func (a *Analysis) ForgetCaptures() { a.captureEpoch++ }
+
+func (a *Analysis) facts(v *llirext.Value) *valueFacts {
+	if int(v.ID) >= len(a.values) {
+		a.values = slab.Extended(a.values, a.f.NumValues())
+	}
+	if a.values[v.ID] == nil {
+		a.values[v.ID] = a.factSlab.New()
+	}
+	return a.values[v.ID]
+}
+
+// MayAlias reports whether two locations may have a byte in common.
+func (a *Analysis) MayAlias(x, y *Location) bool {
+	if x.Size == 0 || y.Size == 0 {
+		return false
+	}
+	if x.Object == y.Object {
+		if !overlap(x, y) {
+			return false
+		}
+		if x.Index == y.Index && x.Size > 0 && y.Size > 0 { // they do overlap, whatever the tags say
+			return true
+		}
+	} else if !a.mayShareObject(x, y) {
+		return false
+	}
+	return a.tags.mayAlias(&x.Tags, &y.Tags)
+}
+
+// overlap compares two locations in one object.
+func overlap(x, y *Location) bool {
+	if x.Size == Anywhere || y.Size == Anywhere {
+		return true
+	}
+	width := x.Object.indexBits
+	gap := llirext.SignExtend(uint64(y.Offset-x.Offset), width) // from the start of x to that of y
+	if x.Index == y.Index {
+		return gap >= 0 && (x.Size < 0 || gap < x.Size) || gap <= 0 && (y.Size < 0 || -gap < y.Size)
+	}
+	if x.Index == nil && y.ascends && x.Size > 0 && gap >= x.Size || y.Index == nil && x.ascends && y.Size > 0 && -gap >= y.Size {
+		return false
+	}
+	// The indices move y against x by some multiple of a period.
+	period := x.Index.period(y.Index)
+	if !x.exact || !y.exact { // only a power of two survives wrapping
+		period &= -period
+	}
+	if x.Size < 0 || y.Size < 0 || period == 0 || int64(bits.Len64(period)) >= width {
+		return true
+	}
+	phase := (gap%int64(period) + int64(period)) % int64(period)
+	return phase < x.Size || int64(period)-phase < y.Size
+}
+
+// mayShareObject compares two locations whose objects are not the same value.
+func (a *Analysis) mayShareObject(x, y *Location) bool {
+	for _, p := range a.origins(x.Object) {
+		for _, q := range a.origins(y.Object) {
+			if p == q || !p.tooSmallFor(y.Size) && !q.tooSmallFor(x.Size) && !a.distinct(p, q) && !a.distinct(q, p) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Leader returns what the view has in place of v.
+func (a *Analysis) Leader(v *llirext.Value) *llirext.Value { return a.view.Leader(v) }

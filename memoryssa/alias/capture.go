@@ -1,0 +1,119 @@
+package alias
+
+import (
+	"math"
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+)
+
+// capture says from where on code that was not handed a local object may know its address.
+type capture struct {
+	epoch uint32
+	// Every block from position floor on may run after a capture. In the block at the
+	// position just before, first is the earliest capture.
+	floor int
+	first *llirext.Value
+}
+
+const never = math.MaxInt
+
+// maxMerges bounds the phis and selects that a pointer is followed through.
+const maxMerges = 32
+
+func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor != never }
+
+// capturedBy reports whether an instruction, or any that may run before it, may capture a local object.
+func (a *Analysis) capturedBy(o *Object, at *llirext.Value) bool {
+	c, pos := a.captureOf(o), a.dom.Position(at.Block)
+	return pos >= c.floor || pos == c.floor-1 && c.first != nil && (at.Block != c.first.Block || !at.Before(c.first))
+}
+
+func (a *Analysis) captureOf(o *Object) *capture {
+	c := &o.capture
+	if c.epoch == a.captureEpoch {
+		return c
+	}
+	*c = capture{epoch: a.captureEpoch, floor: never}
+	var merges []*llirext.Value
+	stack := append(a.stack[:0], o.Value)
+	for len(stack) > 0 {
+		pointer := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for u := range pointer.Uses() {
+			user := u.User()
+			if !a.dom.Has(user.Block) {
+				continue
+			}
+			captures, derives := effectOf(u)
+			if derives && (user.Op == llirext.OpPhi || user.Op == llirext.OpSelect || user.Call != nil) {
+				captures = captures || len(merges) == maxMerges
+				if derives = len(merges) < maxMerges && !slices.Contains(merges, user); derives {
+					merges = append(merges, user)
+				}
+			}
+			if captures {
+				a.note(c, user)
+			}
+			if derives {
+				stack = append(stack, user)
+			}
+		}
+	}
+	a.stack = stack
+	return c
+}
+
+func (a *Analysis) note(c *capture, at *llirext.Value) {
+	after := a.dom.Position(at.Block) + 1
+	switch floor := a.dom.Floor(at.Block); {
+	case floor < after: // a cycle leads back to it, or to before it
+		if floor < c.floor {
+			c.floor, c.first = floor, nil
+		}
+	case after < c.floor, after == c.floor && (c.first == nil || c.first.Block == at.Block && at.Before(c.first)):
+		c.floor, c.first = after, at
+	case after == c.floor && c.first.Block != at.Block: // a block on an edge shares a position
+		c.floor, c.first = after-1, nil
+	}
+}
+
+// effectOf says whether a use may let other code access the pointer's object, and whether
+// its result points into that object.
+func effectOf(u *llirext.Use) (captures, derives bool) {
+	switch user := u.User(); user.Op {
+	case llirext.OpLoad:
+		return user.Volatile, false
+	case llirext.OpStore:
+		return u.Is(0) || user.Volatile, false
+	case llirext.OpAtomicRMW, llirext.OpCmpXchg:
+		return !u.Is(0) || user.Volatile, false
+	case llirext.OpICmp, llirext.OpPtrToAddr, llirext.OpVAArg: // these learn at most the address
+		return false, false
+	case llirext.OpGEP, llirext.OpBitCast, llirext.OpAddrSpaceCast, llirext.OpPhi, llirext.OpSelect:
+		scalar := user.Type.Kind == llirext.PointerType
+		return !scalar, scalar
+	case llirext.OpCall, llirext.OpInvoke, llirext.OpCallBr:
+		switch id := user.Call.Intrinsic; {
+		case id == llirext.Launder:
+			return false, true
+		case id == llirext.Assume, id == llirext.InvariantStart, id == llirext.MaskedLoad, id == llirext.MaskedStore:
+			return false, false
+		}
+		leavesNoTrace := user.Memory()&llirext.Mod == 0 && !user.MayStop() && user.Op == llirext.OpCall && user.Type.Kind == llirext.VoidType
+		keeps := u.Attrs()&llirext.KeepsNoAccess == 0 && !leavesNoTrace || user.Volatile
+		return keeps, !keeps && u.Attrs()&llirext.Returned != 0
+	}
+	return true, false
+}
+
+// isPrivate reports whether, when an instruction runs, only pointers computed from o in this
+// function can reach it.
+func (a *Analysis) isPrivate(o *Object, at *llirext.Value) bool {
+	for _, origin := range a.origins(o) {
+		if origin.kind != local || a.capturedBy(origin, at) {
+			return false
+		}
+	}
+	return true
+}

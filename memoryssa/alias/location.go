@@ -1,0 +1,116 @@
+package alias
+
+import "github.com/llopt/llopt/llirext"
+
+// Location is the bytes that an instruction accesses.
+type Location struct {
+	place
+	// Size is a number of bytes, or Onwards or Anywhere.
+	Size int64
+	Tags
+	// Unchanging is set if nothing writes these bytes while they can be read.
+	Unchanging bool
+}
+
+// The sizes that are not a number.
+const (
+	// Onwards is any number of bytes from the address on.
+	Onwards = -1
+	// Anywhere is any bytes of the object.
+	Anywhere = -2
+)
+
+// Tags are the alias metadata of an access.
+type Tags struct {
+	typeTag, scopes, notIn *llirext.Node
+}
+
+// SameType reports whether two accesses have the same type tag.
+func (t *Tags) SameType(u *Tags) bool { return t.typeTag == u.typeTag }
+
+// HasType reports whether the access has a type tag.
+func (t *Tags) HasType() bool { return t.typeTag != nil }
+
+func (a *Analysis) tagsOf(v *llirext.Value) Tags {
+	f := a.f
+	return Tags{f.Attachment(v, llirext.MDTBAA), f.Attachment(v, llirext.MDScope), f.Attachment(v, llirext.MDNoAlias)}
+}
+
+// At returns the location of some bytes at a pointer.
+func (a *Analysis) At(pointer *llirext.Value, size int64) Location {
+	loc := Location{place: a.placeOf(pointer, 0), Size: size}
+	loc.Unchanging = a.isConstant(loc.Object)
+	return loc
+}
+
+// Part returns the location of size bytes that start at an offset from loc.
+func (loc *Location) Part(offset, size int64) Location {
+	part := *loc
+	part.Address, part.Size = loc.Plus(offset), size
+	return part
+}
+
+// Anywhere returns a location that holds loc whatever the values in its address are.
+func (loc *Location) Anywhere() Location { return loc.Part(0, Anywhere) }
+
+// AcrossRounds returns loc as it may be compared with accesses of another round of a loop.
+// A scope that is declared in a loop is a new one each round, so it says nothing there.
+func (a *Analysis) AcrossRounds(loc *Location) *Location {
+	if loc.scopes == nil && loc.notIn == nil || !a.DeclaresScopeInLoop() {
+		return loc
+	}
+	unscoped := *loc
+	unscoped.scopes, unscoped.notIn = nil, nil
+	return &unscoped
+}
+
+// DeclaresScopeInLoop reports whether llvm.experimental.noalias.scope.decl may run twice in one call of the function.
+func (a *Analysis) DeclaresScopeInLoop() bool {
+	if a.loopScopes == unasked {
+		a.loopScopes = no
+		for v := range a.f.Instructions() {
+			if v.Is(llirext.ScopeDecl) && a.dom.MayRepeat(v.Block) {
+				a.loopScopes = yes
+			}
+		}
+	}
+	return a.loopScopes == yes
+}
+
+// Of returns what a load, store, cmpxchg or atomicrmw accesses, or what a memset or memcpy
+// writes. The result is valid until the analysis is told of a change.
+func (a *Analysis) Of(v *llirext.Value) *Location {
+	facts := a.facts(v)
+	if facts.accessEpoch == a.epoch {
+		return &facts.access
+	}
+	tags := facts.access.Tags
+	if facts.accessEpoch == 0 {
+		tags = a.tagsOf(v)
+	}
+	if v.Call != nil {
+		facts.access = a.At(v.Operand(1), a.length(v))
+	} else {
+		facts.access = a.At(v.Address(), max(v.AccessType().Size, Onwards))
+	}
+	loc := &facts.access
+	loc.Tags, facts.accessEpoch = tags, a.epoch
+	if v.Op == llirext.OpLoad {
+		loc.Unchanging = loc.Unchanging || v.Has(llirext.MDInvariant) || isImmutable(tags.typeTag)
+	}
+	return loc
+}
+
+// Source returns what a memcpy or memmove reads.
+func (a *Analysis) Source(copy *llirext.Value) Location {
+	loc := a.At(copy.Operand(2), a.length(copy))
+	loc.Tags = a.Of(copy).Tags
+	return loc
+}
+
+func (a *Analysis) length(call *llirext.Value) int64 {
+	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < 1<<56 {
+		return int64(n)
+	}
+	return Onwards
+}

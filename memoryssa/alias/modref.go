@@ -1,0 +1,156 @@
+package alias
+
+import "github.com/llopt/llopt/llirext"
+
+const (
+	mod = llirext.Mod
+	ref = llirext.Ref
+)
+
+// MayWrite reports whether a plain load of loc may see different bytes after an instruction than before.
+func (a *Analysis) MayWrite(v *llirext.Value, loc *Location) bool {
+	return !loc.Unchanging && a.touches(v, loc, mod)
+}
+
+// MayAccess reports whether an instruction may read or write loc, or order an access to it.
+func (a *Analysis) MayAccess(v *llirext.Value, loc *Location) bool { return a.touches(v, loc, mod|ref) }
+
+func (a *Analysis) touches(v *llirext.Value, loc *Location, how llirext.ModRef) bool {
+	switch v.Op {
+	case llirext.OpLoad, llirext.OpStore, llirext.OpCmpXchg, llirext.OpAtomicRMW, llirext.OpFence:
+		// An acquire makes other threads' writes visible, and a release lets them read.
+		orders := v.Ordering >= llirext.Acquire || v.Ordering == llirext.Release && how&ref != 0
+		if orders && !a.isPrivate(loc.Object, v) {
+			return true
+		}
+		if v.Op == llirext.OpFence || v.Op == llirext.OpLoad && how == mod && v.Ordering <= llirext.UnorderedAtomic {
+			return false
+		}
+		return a.MayAlias(a.Of(v), loc)
+	case llirext.OpVAArg:
+		list := a.At(v.Operand(0), Anywhere)
+		return a.MayAlias(&list, loc) || how&ref != 0
+	}
+	if v.Call != nil {
+		return a.callTouches(v, loc, how)
+	}
+	return v.Memory()&how != 0
+}
+
+// hasNoEffect reports whether a call only claims to write, so as to stay where it is.
+func hasNoEffect(c *llirext.Call) bool {
+	return c.Intrinsic == llirext.Assume || c.Intrinsic == llirext.ScopeDecl || c.Intrinsic == llirext.Marker || c.Intrinsic == llirext.Launder
+}
+
+func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModRef) bool {
+	c := v.Call
+	switch c.Intrinsic {
+	case llirext.MemSet, llirext.MemCopy:
+		if c.Bundled {
+			break
+		}
+		if c.Intrinsic == llirext.MemCopy && how&ref != 0 {
+			if source := a.Source(v); a.MayAlias(&source, loc) {
+				return true
+			}
+		}
+		return a.MayAlias(a.Of(v), loc)
+	case llirext.LifetimeStart, llirext.LifetimeEnd:
+		slot := a.At(v.Operand(int(c.NumArgs)), Anywhere)
+		return a.MayAlias(&slot, loc)
+	case llirext.Guard, llirext.InvariantStart:
+		return how&ref != 0
+	case llirext.StackRestore:
+		if alloca := loc.Object.Value; alloca != nil && alloca.Op == llirext.OpAlloca && alloca.Block != a.f.Entry() {
+			return true
+		}
+	}
+	if hasNoEffect(c) {
+		return false
+	}
+	// Control may come back to a setjmp with whatever was stored meanwhile, private or not.
+	if c.Attrs.Has(llirext.ReturnsTwice) || loc.Object.Value == v {
+		return true
+	}
+	effects := c.Attrs.Memory()
+	if effects.On(^llirext.InaccessibleMem)&how == 0 || !a.tags.mayAlias(a.callTags(v), &loc.Tags) {
+		return false
+	}
+	reach := effects.On(llirext.OtherMem)
+	if a.mayBeErrno(loc) {
+		reach |= effects.On(llirext.ErrnoMem)
+	}
+	if reach&how != 0 && !a.isPrivate(loc.Object, v) && !(c.Tail && a.isOwnSlot(loc.Object)) {
+		return true
+	}
+	return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })
+}
+
+func (a *Analysis) callTags(call *llirext.Value) *Tags {
+	if call.Is(llirext.MemSet) || call.Is(llirext.MemCopy) {
+		return &a.Of(call).Tags
+	}
+	facts := a.facts(call)
+	if facts.accessEpoch == 0 {
+		facts.access.Tags, facts.accessEpoch = a.tagsOf(call), a.epoch
+	}
+	return &facts.access.Tags
+}
+
+func (a *Analysis) isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == llirext.OpAlloca }
+
+// mayBeErrno: errno is an int, and is neither on the stack nor freshly allocated.
+func (a *Analysis) mayBeErrno(loc *Location) bool {
+	v := loc.Object.Value
+	return loc.Size <= 4 && (loc.Object.kind != local || v.Op == llirext.OpParam)
+}
+
+// anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.
+func (a *Analysis) anyArgument(call *llirext.Value, how llirext.ModRef, test func(arg Location) bool) bool {
+	allowed := call.Call.Attrs.Memory().On(llirext.ArgMem) & how
+	for i := 1; allowed != 0 && i <= int(call.Call.NumArgs); i++ {
+		arg, attrs, access := call.Operand(i), call.Use(i).Attrs(), allowed
+		if attrs&llirext.NoWrite != 0 {
+			access &^= mod
+		}
+		if attrs&llirext.NoRead != 0 {
+			access &^= ref
+		}
+		if access == 0 || arg.Type.Scalar().Kind != llirext.PointerType {
+			continue
+		}
+		loc := a.At(arg, Anywhere)
+		if loc.Tags = *a.callTags(call); test(loc) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayChangeResult reports whether an instruction may write something that a call reads.
+func (a *Analysis) MayChangeResult(v, call *llirext.Value) bool {
+	switch {
+	case v.Op == llirext.OpStore && v.Ordering <= llirext.Monotonic:
+		return a.callTouches(call, a.Of(v), ref)
+	case v.Call == nil:
+		return v.Memory()&mod != 0
+	case hasNoEffect(v.Call) || v.Is(llirext.Guard) || v.Is(llirext.InvariantStart):
+		return false
+	case v.Is(llirext.MemSet) || v.Is(llirext.MemCopy):
+		return v.Call.Bundled || a.callTouches(call, a.Of(v), ref)
+	}
+	reads, writes := call.Call.Attrs.Memory(), v.Call.Attrs.Memory()
+	if reads.On(llirext.InaccessibleMem)&ref != 0 && writes.On(llirext.InaccessibleMem)&mod != 0 {
+		return true
+	}
+	const shared = llirext.OtherMem | llirext.ErrnoMem
+	switch {
+	case !a.tags.mayAlias(a.callTags(v), a.callTags(call)):
+		return false
+	case reads.On(shared)&ref == 0:
+		return a.anyArgument(call, ref, func(arg Location) bool { return a.MayWrite(v, &arg) })
+	case writes.On(shared)&mod == 0:
+		return a.anyArgument(v, mod, func(arg Location) bool { return a.callTouches(call, &arg, ref) })
+	}
+	return true
+}

@@ -1,0 +1,224 @@
+package memoryssa
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/memoryssa/alias"
+)
+
+// Query is what a walk looks out for: a write to a location, or else to anything that a call reads.
+type Query struct {
+	Loc  *alias.Location
+	Call *llirext.Value
+	// Lens, if not nil, lets the walk use what a value numbering has found or assumes.
+	Lens Lens
+}
+
+// Lens shows a walk the function as it is about to be rewritten. Answers found through one are not cached.
+type Lens interface {
+	// Edge says whether b.Preds[i] can run.
+	Edge(b *llirext.Block, i int) EdgeState
+	// Harmless reports whether a def is known to leave what the walk asks about as it is.
+	Harmless(def *Access) bool
+	// Assume reports whether the walk may take it that the pending edges of a phi change
+	// nothing that it asks about. The lens must then confirm that later.
+	Assume(phi *Access) bool
+}
+
+// EdgeState is what a [Lens] knows about an edge.
+type EdgeState uint8
+
+// The states of an edge. Pending is a back edge whose loop has not been seen to its end.
+const (
+	Dead EdgeState = iota
+	Live
+	Pending
+)
+
+// walkBudget bounds the accesses that one walk looks at. When it runs out, the walk stops
+// where it is, and that state counts as the clobber.
+const walkBudget = 600
+
+// QueryOf returns the query for what a use reads, or for what a store or atomic access writes.
+// It fails for a def that has no single location.
+func (s *SSA) QueryOf(a *Access) (Query, bool) {
+	switch v := a.Inst; {
+	case v.Call != nil && a.Kind == Use:
+		return Query{Call: v}, true
+	case v.Op == llirext.OpLoad || v.Op == llirext.OpStore || v.Is(llirext.MemSet):
+		return Query{Loc: s.Alias.Of(v)}, true
+	}
+	return Query{}, false
+}
+
+// Clobbers reports whether a def may change what q asks about.
+func (s *SSA) Clobbers(def *Access, q *Query) bool {
+	s.Steps++
+	if q.Loc != nil && !s.Alias.MayWrite(def.Inst, q.Loc) || q.Loc == nil && !s.Alias.MayChangeResult(def.Inst, q.Call) {
+		return false
+	}
+	return q.Lens == nil || !q.Lens.Harmless(def)
+}
+
+// Walk goes up from a state, through those that dominate it, to the first that may differ
+// from its dominator in what q asks about, or to stop, which may be nil. It returns that state.
+func (s *SSA) Walk(from *Access, q Query, stop *Access) *Access {
+	if q.Loc != nil && q.Loc.Unchanging {
+		if stop != nil {
+			return stop
+		}
+		return s.entry
+	}
+	limit := s.Steps + walkBudget
+	at := from
+	for at != stop && at.Kind != Entry && s.Steps < limit {
+		if at.Kind == Def {
+			if s.Clobbers(at, &q) {
+				break
+			}
+			at = at.Defining()
+			continue
+		}
+		above := s.AtEnd(s.Dom.Parent(at.Block))
+		if !s.prepareFor(at, &q) || !s.clean(at, &q, above, limit) {
+			break
+		}
+		at = above
+	}
+	return at
+}
+
+// prepareFor makes q fit for the paths into a phi. Those that come round a cycle see other
+// values under the names that are defined at or below the phi.
+func (s *SSA) prepareFor(phi *Access, q *Query) bool {
+	if q.Loc == nil {
+		for i := range q.Call.NumOperands() {
+			if !s.Dom.AvailableAbove(s.Alias.Leader(q.Call.Operand(i)), phi.Block) && s.Dom.MayRepeat(phi.Block) {
+				return false
+			}
+		}
+		return !q.Call.Has(llirext.MDScope) && !q.Call.Has(llirext.MDNoAlias) || !s.Alias.DeclaresScopeInLoop()
+	}
+	for part := range q.Loc.Parts {
+		if q.Loc.Size != alias.Anywhere && !s.Dom.AvailableAbove(part, phi.Block) && s.Dom.MayRepeat(phi.Block) {
+			anywhere := q.Loc.Anywhere()
+			q.Loc = &anywhere
+		}
+	}
+	q.Loc = s.Alias.AcrossRounds(q.Loc)
+	return true
+}
+
+// clean reports whether no path from the state above to a phi may change what q asks about.
+func (s *SSA) clean(phi *Access, q *Query, above *Access, limit int) bool {
+	s.visit++
+	phi.visited, above.visited = s.visit, s.visit
+	s.stack = s.stack[:0]
+	return s.push(phi, q, true) && s.drain(q, limit)
+}
+
+// LoopLeavesAlone reports whether nothing on the way from a phi round to its edge i may change what q asks about.
+// It is how a [Lens] confirms what it assumed.
+func (s *SSA) LoopLeavesAlone(phi *Access, i int, q Query) bool {
+	s.visit++
+	phi.visited = s.visit
+	s.stack = append(s.stack[:0], phi.Input(i))
+	return s.prepareFor(phi, &q) && s.drain(&q, s.Steps+walkBudget)
+}
+
+// push stacks the inputs of a phi. Only the phi that a walk stands at may have pending edges.
+func (s *SSA) push(phi *Access, q *Query, top bool) bool {
+	s.Steps += 1 + len(phi.inputs)/4
+	if len(phi.inputs) > 4*walkBudget {
+		return false
+	}
+	assumed := false
+	for i := range phi.inputs {
+		state := Live
+		if q.Lens != nil {
+			state = q.Lens.Edge(phi.Block, i)
+		}
+		switch input := phi.Input(i); {
+		case input == nil || state == Dead:
+		case state == Live:
+			s.stack = append(s.stack, input)
+		case !assumed:
+			if assumed = top && q.Lens.Assume(phi); !assumed {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// drain walks up from each stacked state until it meets one that was visited.
+func (s *SSA) drain(q *Query, limit int) bool {
+	for len(s.stack) > 0 {
+		at := s.stack[len(s.stack)-1]
+		s.stack = s.stack[:len(s.stack)-1]
+		for ; at.Kind == Def && at.visited != s.visit; at = at.Defining() {
+			if at.visited = s.visit; s.Steps >= limit || s.Clobbers(at, q) {
+				return false
+			}
+		}
+		if at.visited != s.visit {
+			if at.visited = s.visit; at.Kind == Entry || s.Steps >= limit || !s.push(at, q, false) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// cachedClobber is the answer to a query, with all that it depends on.
+type cachedClobber struct {
+	clobber, from *Access
+	address       *llirext.Value
+	inserted      uint32
+}
+
+// Clobber returns the nearest state above a use that may differ from its dominator in what the use
+// reads. For a def it returns the def itself; see [SSA.ClobberAbove].
+func (s *SSA) Clobber(a *Access) *Access {
+	if a.Kind != Use {
+		return a
+	}
+	return s.ClobberAbove(a)
+}
+
+// ClobberAbove is [SSA.Clobber] that skips the access itself: for a store, it finds what
+// last may have written the bytes that the store overwrites. An access that is ordered or
+// volatile is not moved past any def.
+//
+// The access remembers the answer. That lapses when the clobber is removed, the access is
+// given another state or address, or a def is inserted.
+func (s *SSA) ClobberAbove(a *Access) *Access {
+	from, v := a.Defining(), a.Inst
+	if v.Volatile || v.Ordering > llirext.UnorderedAtomic {
+		return from
+	}
+	var address *llirext.Value
+	if v.Op == llirext.OpLoad || v.Op == llirext.OpStore {
+		address = v.Address()
+	}
+	c := &a.cached
+	if c.from == from && c.clobber.replacement == nil && c.address == address && c.inserted == s.inserted {
+		return c.clobber
+	}
+	if c.from != nil && c.address != address {
+		s.Alias.ForgetValue(v)
+	}
+	*c = cachedClobber{from, from, address, s.inserted}
+	if q, ok := s.QueryOf(a); ok {
+		c.clobber = s.Walk(from, q, nil)
+	}
+	return c.clobber
+}
+
+// OptimizeUses finds the clobber of every use at once.
+func (s *SSA) OptimizeUses() {
+	for _, b := range s.Dom.Order() {
+		for a := range s.Accesses(b) {
+			s.Clobber(a)
+		}
+	}
+}
