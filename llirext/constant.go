@@ -154,11 +154,14 @@ func (cp *constPool) number(t *Type, bits uint64) *Const {
 	return c
 }
 
-// maxFoldedBits bounds the integers whose value is worked out. Wider ones stay text.
-const maxFoldedBits = 1 << 12
+// MaxFoldedBits bounds the integers whose value is worked out. Wider ones stay text.
+const MaxFoldedBits = 1 << 12
 
 // integer interns x, reduced to the width of t.
 func (cp *constPool) integer(t *Type, x *big.Int) *Const {
+	if t.Bits <= 64 && x.IsInt64() {
+		return cp.number(t, uint64(x.Int64()))
+	}
 	mask := new(big.Int).Lsh(big.NewInt(1), uint(t.Bits))
 	x = mask.And(x, mask.Sub(mask, big.NewInt(1)))
 	if t.Bits <= 64 {
@@ -197,7 +200,7 @@ func (cp *constPool) zero(t *Type) *Const {
 	switch {
 	case t.IsInt() || t.IsFloat():
 		return cp.number(t, 0)
-	case t.Kind == IntType && t.Bits <= maxFoldedBits:
+	case t.Kind == IntType && t.Bits <= MaxFoldedBits:
 		return cp.integer(t, new(big.Int))
 	case t.Kind == PointerType:
 		return cp.intern(&Const{Kind: ConstZero, Typ: t, text: "null"})

@@ -51,3 +51,45 @@ func fieldNumber(index *Const) (uint64, bool) {
 	}
 	return index.Bits, index.Big == nil
 }
+
+// ConstantGEP returns the constant that a getelementptr is when its operands are an address
+// in a global and integers, or nil if they are not.
+func (f *Func) ConstantGEP(gep *Value, flags Flags, operands []*Value) *Value {
+	base := operands[0].Const
+	if base == nil || base.Kind != ConstAddress || base.Undefined || base.Global.ThreadLocal || gep.Type.Kind != PointerType || len(base.text) > 512 {
+		return nil
+	}
+	indices := make([]*Const, len(operands)-1)
+	text := "getelementptr" + flags.String() + " (" + gep.Elem.String() + ", " + base.String()
+	for i, index := range operands[1:] {
+		if indices[i] = index.Const; index.Const == nil {
+			return nil
+		}
+		text += ", " + index.Const.String()
+	}
+	c := Const{Typ: gep.Type, text: text + ")"}
+	if !c.offsetFrom(base, gep.Elem, indices, flags != 0) {
+		return nil
+	}
+	return f.Const(&c)
+}
+
+// offsetFrom makes c the address that some indices lead to from another, if they are all integers.
+func (c *Const) offsetFrom(base *Const, elem *Type, indices []*Const, flagged bool) bool {
+	walk, offset, ascends := NewIndexWalk(elem), int64(0), true
+	for _, index := range indices {
+		if index.Kind != ConstInt || index.Big != nil {
+			return false
+		}
+		stride, fixed, ok := walk.Step(index)
+		if !ok {
+			return false
+		}
+		offset += stride*index.Signed() + fixed
+		ascends = ascends && index.Signed() >= 0 && index.Signed() < 1<<31
+	}
+	c.Kind, c.Global, c.Offset = ConstAddress, base.Global, base.Offset+offset
+	inside := ascends && base.Offset >= 0 && c.Offset >= 0 && c.Offset <= c.Global.Type.Size
+	c.Undefined = c.Undefined || flagged && !inside
+	return true
+}

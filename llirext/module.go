@@ -153,3 +153,8 @@ func (m *Module) namedSpace(quoted string) (uint64, error) {
 	}
 	return 0, errors.New("no such address space")
 }
+
+// IsZeroInitialized reports whether a variable is sure to start as zeroinitializer. It decodes nothing.
+func (m *Module) IsZeroInitialized(g *Global) bool {
+	return g.Kind == Variable && g.Defined && !g.Replaceable && m.src[g.body.start:g.body.end] == "zeroinitializer"
+}

@@ -49,7 +49,7 @@ func (p *parser) intLiteral(t *Type) *Const {
 			return p.consts.number(t, uint64(n))
 		}
 	}
-	if t.Kind != IntType || t.Bits > maxFoldedBits || len(text) > maxFoldedBits {
+	if t.Kind != IntType || t.Bits > MaxFoldedBits || len(text) > MaxFoldedBits {
 		return p.consts.intern(&Const{Typ: t, text: text})
 	}
 	digits, base := text, 10
@@ -189,30 +189,11 @@ func (p *parser) expression(c *Const, op Op) {
 		}
 	})
 	c.Traps = c.Traps || op.IsDivision()
-	if len(args) > 0 && args[0].Kind == ConstAddress && c.Typ.Kind == PointerType {
-		if offset, ok := constantOffset(elem, args[1:]); ok && (op == OpGEP || op == OpBitCast) {
-			c.Kind, c.Global, c.Offset = ConstAddress, args[0].Global, args[0].Offset+offset
-			inside := c.Offset >= 0 && c.Offset <= c.Global.Type.Size && offset >= 0
-			c.Undefined = c.Undefined || flagged && !inside
-			return
-		}
+	if len(args) > 0 && args[0].Kind == ConstAddress && c.Typ.Kind == PointerType && (op == OpGEP || op == OpBitCast) &&
+		c.offsetFrom(args[0], elem, args[1:], flagged) {
+		return
 	}
 	c.Undefined = c.Undefined || flagged || !op.IsCast() || op.IsFloating()
-}
-
-func constantOffset(elem *Type, indices []*Const) (offset int64, ok bool) {
-	walk := NewIndexWalk(elem)
-	for _, index := range indices {
-		if index.Kind != ConstInt || index.Big != nil {
-			return 0, false
-		}
-		stride, fixed, ok := walk.Step(index)
-		if !ok {
-			return 0, false
-		}
-		offset += stride*index.Signed() + fixed
-	}
-	return offset, true
 }
 
 func (p *parser) memberConstant(want *Type) *Const {

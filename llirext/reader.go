@@ -46,9 +46,15 @@ type Reader struct {
 	out     splicer
 }
 
-// NewReader returns a reader of m's functions.
-func (m *Module) NewReader() *Reader {
-	return &Reader{parser: m.newParser(), nodes: newNodeTable(m), byName: map[string]*Value{}}
+// NewReader returns a reader of m's functions. It takes over the memory of another
+// reader, of any module, which must not be used again. That may be nil.
+func (m *Module) NewReader(recycled *Reader) *Reader {
+	r := recycled
+	if r == nil {
+		r = &Reader{byName: map[string]*Value{}}
+	}
+	r.parser, r.nodes, r.bridge.shapes = m.newParser(), newNodeTable(m), nil
+	return r
 }
 
 // Read parses one of the module's [Module.Funcs]. The function lives in the reader's

@@ -29,7 +29,7 @@ type vertex struct {
 // Build computes the tree of f, of the same kind as before. The zero Tree is a dominator tree.
 func (t *Tree) Build(f *llirext.Func) {
 	s := &t.scratch
-	t.f, t.floor = f, t.floor[:0]
+	t.f, t.floor, t.patched = f, t.floor[:0], false
 	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
 	s.number = slab.Zeroed(s.number, f.NumBlocks())
 	s.vertices, s.postorder = append(s.vertices[:0], vertex{}), s.postorder[:0]

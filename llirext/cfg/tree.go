@@ -16,13 +16,14 @@ import (
 
 // Tree is a dominator or post-dominator tree. [Tree.Build] reuses its memory.
 type Tree struct {
-	f     *llirext.Func
-	post  bool
-	nodes []treeNode // by block ID
-	order []*llirext.Block
-	roots []*llirext.Block
-	loops []*Loop // by block ID
-	floor []int32 // by block ID; empty until asked for
+	f       *llirext.Func
+	post    bool
+	patched bool
+	nodes   []treeNode // by block ID
+	order   []*llirext.Block
+	roots   []*llirext.Block
+	loops   []*Loop // by block ID
+	floor   []int32 // by block ID; empty until asked for
 
 	scratch  builder
 	loopSlab slab.Slab[Loop]
@@ -173,14 +174,20 @@ func (t *Tree) findFloors() {
 	t.scratch.blocks = stack
 }
 
-// AddEdgeBlock enters a block that was just put on the edges from one block of a dominator
-// tree to another. It reports false if the tree must be built again instead.
-func (t *Tree) AddEdgeBlock(mid *llirext.Block) bool {
+// CanAddEdgeBlock reports whether [Tree.AddEdgeBlock] can follow the split of an edge of a
+// dominator tree's function. It cannot next to a block that it added before: build the tree again then.
+func (t *Tree) CanAddEdgeBlock(from, to *llirext.Block) bool {
+	return !t.post && t.nodes[from.ID].size%2 == 1 && t.nodes[to.ID].size%2 == 1
+}
+
+// IsPatched reports whether blocks were added since the tree was built, which [Tree.Order] then lacks.
+func (t *Tree) IsPatched() bool { return t.patched }
+
+// AddEdgeBlock enters a block that was just put on the edges from one block to another.
+func (t *Tree) AddEdgeBlock(mid *llirext.Block) {
 	from, edge := mid.Preds[0].Block, mid.Succs[0]
 	to := edge.Block
-	if t.post || t.nodes[from.ID].size%2 == 0 || t.nodes[to.ID].size%2 == 0 { // next to another such block
-		return false
-	}
+	t.patched = true
 	size := int(mid.ID) + 1
 	t.nodes, t.loops = slab.Extended(t.nodes, size), slab.Extended(t.loops, size)
 	parent, n := &t.nodes[from.ID], &t.nodes[mid.ID]
@@ -197,7 +204,6 @@ func (t *Tree) AddEdgeBlock(mid *llirext.Block) bool {
 		t.floor = slab.Extended(t.floor, size)
 		t.floor[mid.ID] = min(t.floor[to.ID], int32(n.pos))
 	}
-	return true
 }
 
 // adopt makes mid the parent of its sibling child. The depths below are left as they are:

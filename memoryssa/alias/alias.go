@@ -111,8 +111,19 @@ func (a *Analysis) ForgetValue(v *llirext.Value) {
 	}
 }
 
-// ForgetCaptures must follow the move of an instruction that may capture a pointer.
-func (a *Analysis) ForgetCaptures() { a.captureEpoch++ }
+// ForgetCapturesBy must follow the move of an instruction, which may now capture a local object sooner.
+func (a *Analysis) ForgetCapturesBy(v *llirext.Value) {
+	for i := range v.NumOperands() {
+		if captures, _ := effectOf(v.Use(i)); !captures || v.Operand(i).Type.Kind != llirext.PointerType {
+			continue
+		}
+		for _, origin := range a.origins(a.Address(v.Operand(i)).Object) {
+			if origin.epoch = 0; origin.kind == unknownObject { // it may be any of them
+				a.captureEpoch++
+			}
+		}
+	}
+}
 
 func (a *Analysis) facts(v *llirext.Value) *valueFacts {
 	if int(v.ID) >= len(a.values) {

@@ -189,9 +189,25 @@ func (a *Analysis) isConstant(o *Object) bool {
 	return true
 }
 
-// CanLoad reports whether loc may be loaded, with an alignment, anywhere in the function
-// that its object is available, whatever was called before.
-func (a *Analysis) CanLoad(loc *Location, align int64) bool {
+// CanLoad reports whether some bytes at a pointer may be loaded, with an alignment, anywhere
+// in the function that the pointer is available, whatever was called before.
+func (a *Analysis) CanLoad(pointer *llirext.Value, bytes, align int64) bool {
+	// A step that leaves the object may make the pointer poison, even if another comes back.
+	v := a.view.Leader(pointer)
+	for steps := 0; v.Op == llirext.OpGEP || v.Op == llirext.OpBitCast; steps++ {
+		for i := 1; i < v.NumOperands(); i++ {
+			if n, ok := v.Operand(i).Int(); !ok || n >= 1<<31 || v.Operand(i).Const.Signed() < 0 {
+				return false
+			}
+		}
+		if v = a.view.Leader(v.Operand(0)); steps == maxChain {
+			return false
+		}
+	}
+	if v.Const != nil && v.Const.Undefined || v.Call != nil {
+		return false
+	}
+	loc := a.At(pointer, bytes)
 	o, size, aligned := loc.Object, loc.Object.size, int64(0)
 	switch v := o.Value; {
 	case v == nil:

@@ -1,0 +1,307 @@
+package coerce
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/passes/internal/edit"
+	"github.com/llopt/llopt/passes/internal/simplify"
+)
+
+// Builder turns pieces into a value. It can also tell what that would cost, by the same steps with nothing inserted.
+type Builder struct {
+	// Leader returns what now stands for a value, and Replace replaces a load that had to change its type.
+	Leader  func(v *llirext.Value) *llirext.Value
+	Replace func(load, with *llirext.Value)
+
+	ed    *edit.Editor
+	f     *llirext.Func
+	types *llirext.Types
+	simp  simplify.Simplifier
+
+	load   *llirext.Value // the one being built
+	before *llirext.Value // nil for a dry run
+	cost   int
+	failed bool
+}
+
+// operand is a value, or in a dry run perhaps only the type of one.
+type operand struct {
+	v *llirext.Value
+	t *llirext.Type
+}
+
+func of(v *llirext.Value) operand { return operand{v, v.Type} }
+
+// Reset points the builder at the function that an editor has.
+func (b *Builder) Reset(ed *edit.Editor) {
+	b.ed, b.f, b.types = ed, ed.F, ed.F.Module.Types
+	b.simp.Reset(ed.F, nil)
+}
+
+// maxAssembly bounds the instructions that put several pieces together. A load that follows
+// narrower stores stalls until they retire, so this many cost less.
+const maxAssembly = 5
+
+// Cost returns how many instructions it takes to build a load from pieces that cover it, if it can be done.
+func (b *Builder) Cost(pieces []Piece, load *llirext.Value) (int, bool) {
+	b.build(pieces, load, nil)
+	return b.cost, !b.failed && (len(pieces) == 1 || b.cost <= maxAssembly)
+}
+
+// Build inserts, before an instruction, what [Builder.Cost] counted, and returns the value.
+func (b *Builder) Build(pieces []Piece, load, before *llirext.Value) *llirext.Value {
+	return b.build(pieces, load, before).v
+}
+
+func (b *Builder) build(pieces []Piece, load, before *llirext.Value) operand {
+	b.load, b.before, b.cost, b.failed = load, before, 0, false
+	// A plain access may race, which an atomic load must not inherit.
+	if load.Ordering != llirext.NotAtomic {
+		if p := &pieces[0]; len(pieces) > 1 || p.Kind != Undefined && p.Source != nil && p.Source.Ordering == llirext.NotAtomic {
+			return b.fail()
+		}
+	}
+	if pieces[0].IsWhole(load.Type) {
+		return b.source(&pieces[0], load.Type)
+	}
+	if c := Fold(b.f, pieces, load.Type); c != nil {
+		return of(c)
+	}
+	if load.Type.Size <= 0 {
+		return b.fail()
+	}
+	if len(pieces) == 1 {
+		return b.piece(&pieces[0], load.Type)
+	}
+	return b.assemble(pieces, load.Type)
+}
+
+func (b *Builder) fail() operand {
+	b.failed = true
+	return operand{t: b.types.I8}
+}
+
+func (b *Builder) emit(spec llirext.Spec, operands ...operand) operand {
+	if b.failed {
+		return operand{t: spec.Type}
+	}
+	args := make([]*llirext.Value, len(operands))
+	for i, x := range operands {
+		args[i] = x.v
+	}
+	if !slices.Contains(args, nil) {
+		e := simplify.Expr{Op: spec.Op, Type: spec.Type, Indices: spec.Indices, Args: args}
+		if simpler := b.simp.Simplify(&e); simpler != nil {
+			return of(simpler)
+		}
+	}
+	if b.cost++; b.before == nil {
+		return operand{t: spec.Type}
+	}
+	spec.For = b.load
+	return of(b.f.Insert(spec, b.before, args...))
+}
+
+func (b *Builder) cast(op llirext.Op, x operand, t *llirext.Type) operand {
+	if x.t == t {
+		return x
+	}
+	return b.emit(llirext.Spec{Op: op, Type: t}, x)
+}
+
+func (b *Builder) arithmetic(op llirext.Op, x operand, n *big.Int) operand {
+	if x.t.Bits > llirext.MaxFoldedBits {
+		return b.fail()
+	}
+	return b.emit(llirext.Spec{Op: op, Type: x.t}, x, of(b.f.BigInt(x.t, n)))
+}
+
+// bitsBelow returns how many bits of an integer of some size are less significant than size bytes at an offset in it.
+func (b *Builder) bitsBelow(whole, offset, size int64) int64 {
+	if b.f.Module.Layout.BigEndian {
+		offset = whole - offset - size
+	}
+	return 8 * offset
+}
+
+// piece builds a value of type t from the start of a piece.
+func (b *Builder) piece(p *Piece, t *llirext.Type) operand {
+	switch p.Kind {
+	case Stored, Loaded:
+		return b.cut(b.source(p, t), p.From, t)
+	case Filled:
+		if !hasPlainBits(t) || t.Size > 16 {
+			return b.fail()
+		}
+		ones := new(big.Int).SetBytes(slices.Repeat([]byte{1}, int(t.Size)))
+		return b.reinterpret(b.arithmetic(llirext.OpMul, b.cast(llirext.OpZExt, of(b.Leader(p.Value)), b.types.Int(8*t.Size)), ones), t)
+	}
+	// A constant of a type that llopt cannot spell, such as half, is cast from an integer.
+	whole := *p
+	if whole.At = 0; t.Size <= maxConstant && hasPlainBits(t) {
+		if c := Fold(b.f, []Piece{whole}, b.types.Int(8*t.Size)); c != nil {
+			return b.reinterpret(of(c), t)
+		}
+	}
+	if c := p.Const; c != nil { // perhaps an address, read as another type
+		for from := p.From; c.Kind == llirext.ConstAggregate; {
+			part, index, start := memberAt(c.Typ, from)
+			if part == nil || c.Traps {
+				break
+			}
+			if c, from = c.Elems[index], from-start; !part.IsAggregate() {
+				return b.cut(of(b.f.Const(c)), from, t)
+			}
+		}
+		if c.Kind == llirext.ConstAddress {
+			return b.cut(of(b.f.Const(c)), p.From, t)
+		}
+	}
+	return b.fail()
+}
+
+// hasPlainBits reports whether t is a scalar or vector whose bytes are all its own.
+func hasPlainBits(t *llirext.Type) bool {
+	kind := t.Scalar().Kind
+	return t.Size > 0 && t.Bits == 8*t.Size && t.Bits <= llirext.MaxFoldedBits &&
+		(kind == llirext.IntType || kind == llirext.FloatType && t.Scalar().String() != "ppc_fp128" || kind == llirext.PointerType)
+}
+
+// grain returns the bytes of t that are poison together: a lane, or else all.
+func grain(t *llirext.Type) int64 {
+	if t.Kind == llirext.VectorType && t.Elem.Bits%8 == 0 {
+		return t.Elem.Size
+	}
+	return t.Size
+}
+
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+// source returns the value that a stored or loaded piece is part of, fit for cutting a t from.
+func (b *Builder) source(p *Piece, t *llirext.Type) operand {
+	x := b.Leader(p.Value)
+	if p.Kind == Stored {
+		return of(x)
+	}
+	if x.Op == llirext.OpLoad && b.before != nil {
+		b.f.DropValueClaims(x)
+	}
+	if p.IsWhole(t) {
+		return of(x)
+	}
+	part, from := p.Value.Type, p.From
+	for part != t && part.IsAggregate() {
+		inner, _, start := part.MemberAt(from)
+		if inner == nil {
+			return b.fail()
+		}
+		part, from = inner, from-start
+	}
+	if part == t && from == 0 {
+		return of(x)
+	}
+	// An integer that was loaded does not carry what a pointer in those bytes may access.
+	losesAccess := t.Scalar().Kind == llirext.PointerType && part.Scalar().Kind != llirext.PointerType
+	if losesAccess || p.Value == b.load || t.IsAggregate() || t.Scalar().Bits%8 != 0 || part.Size <= 0 {
+		return b.fail()
+	}
+	if lane := gcd(gcd(from, grain(t)), grain(part)); lane != grain(part) && !p.Value.Has(llirext.MDNoUndef) {
+		return b.asVector(p.Value, lane)
+	}
+	return of(x)
+}
+
+// asVector makes a load read a vector of lanes of some bytes instead, so that poison in one
+// does not spoil the others. Its old users get a bitcast.
+func (b *Builder) asVector(load *llirext.Value, lane int64) operand {
+	const mostLanes = 64
+	old := load.Type
+	if b.Leader(load) != load || !load.IsSimple() || !hasPlainBits(old) || old.Scalar().Kind == llirext.PointerType || old.Size/lane > mostLanes {
+		return b.fail()
+	}
+	t := b.types.Vector(old.Size/lane, b.types.Int(8*lane))
+	if b.cost++; b.before == nil {
+		return operand{t: t}
+	}
+	address := load.Operand(0)
+	if want := b.types.Pointer(t, address.Type.AddrSpace); want != address.Type {
+		address = b.f.Insert(llirext.Spec{Op: llirext.OpBitCast, Type: want, For: load}, load, address)
+	}
+	vector := b.ed.Added(b.f.InsertLoad(load, t, address, load))
+	b.ed.Remarkf(load, "load retyped as a vector, so that a part of it can serve %s", b.load)
+	b.Replace(load, b.f.Insert(llirext.Spec{Op: llirext.OpBitCast, Type: old, For: load}, load, vector))
+	return of(vector)
+}
+
+// assemble puts a scalar together from several pieces. It is poison if any of them is, as the load would be.
+func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
+	if !hasPlainBits(t) || t.Kind != llirext.IntType && t.Kind != llirext.FloatType || t.Size > 8 {
+		return b.fail()
+	}
+	whole := b.types.Int(t.Bits)
+	var constants []Piece
+	var sum operand
+	join := func(x operand) {
+		if sum.t == nil {
+			sum = x
+		} else {
+			sum = b.emit(llirext.Spec{Op: llirext.OpOr, Type: whole}, sum, x)
+		}
+	}
+	under, mask := b.patched(pieces, whole)
+	if under != nil {
+		join(b.arithmetic(llirext.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
+	}
+	for i := range pieces {
+		switch p := &pieces[i]; {
+		case under != nil && p.Source == under.Source:
+		case p.Value == nil || p.Value.Const != nil:
+			constants = append(constants, *p)
+		case p.Kind == Loaded && p.Size != p.Value.Type.Size: // two pieces might both need to retype it
+			return b.fail()
+		default:
+			part := b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
+			if shift := b.bitsBelow(t.Size, p.At, p.Size); shift != 0 {
+				part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
+			}
+			join(part)
+		}
+	}
+	if len(constants) > 0 {
+		c := Fold(b.f, append(constants, Piece{Kind: Filled, Value: b.f.Zero(b.types.I8)}), whole) // so that the rest is 0, not undef
+		if c == nil {
+			return b.fail()
+		}
+		if !c.IsZero() || sum.t == nil {
+			join(of(c))
+		}
+	}
+	return b.reinterpret(sum, t)
+}
+
+// patched finds a stored integer or float that spans the whole load and that other pieces
+// only patch. It returns one of its pieces and the mask of the bits that are left of it.
+func (b *Builder) patched(pieces []Piece, whole *llirext.Type) (under *Piece, mask *big.Int) {
+	bits := uint64(0)
+	for i := range pieces {
+		p := &pieces[i]
+		if under == nil && p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
+			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size {
+			under = p
+		}
+		if under != nil && p.Source == under.Source {
+			if p.From-p.At != under.From-under.At { // reached again through a memcpy
+				return nil, nil
+			}
+			bits |= (1<<(8*p.Size) - 1) << b.bitsBelow(whole.Size, p.At, p.Size)
+		}
+	}
+	return under, new(big.Int).SetUint64(bits)
+}

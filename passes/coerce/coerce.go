@@ -1,0 +1,141 @@
+// Package coerce builds the value of a load from the bytes that other accesses provide.
+//
+//	store i64 %x, ptr %p            store i64 %x, ptr %p
+//	%q = getelementptr i8, ptr %p, i64 4
+//	%v = load i32, ptr %q           %h = lshr i64 %x, 32
+//	                                %v = trunc i64 %h to i32
+//
+// [Provides] says which bytes of a location an instruction determines, as a [Piece]. GVN finds
+// the pieces, and a [Builder] turns them into a value.
+//
+// Poison must not spread. It lies in memory byte by byte, but a scalar is poison as a whole
+// and a vector lane by lane. So lanes are taken with extractelement or shufflevector, and a
+// scalar that was loaded may be cut only if it is known not to be poison: otherwise that
+// load is first made a load of a vector. A scalar that was stored needs no such care,
+// since if it is poison then so is each of its bytes.
+package coerce
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/memoryssa/alias"
+)
+
+// Kind says where the bytes of a [Piece] come from.
+type Kind uint8
+
+// The kinds of piece.
+const (
+	// Stored bytes are those of Value, which a store wrote.
+	Stored Kind = iota
+	// Loaded bytes are those that the load Value read.
+	Loaded
+	// Filled bytes are each the i8 Value.
+	Filled
+	// Initial bytes are those of Const, a global's initializer.
+	Initial
+	// Undefined bytes have not been written since they were allocated.
+	Undefined
+	// Copied bytes are whatever lay at the source of the memcpy Source. They cannot be built: look for them there.
+	Copied
+)
+
+// Piece is a run of bytes whose contents are known.
+type Piece struct {
+	Kind Kind
+	// The piece is Size bytes, at offset At in the load and at offset From in its source.
+	At, Size, From int64
+	Value          *llirext.Value
+	Const          *llirext.Const
+	// Source is the instruction that provides it; nil for a constant global.
+	Source *llirext.Value
+}
+
+// IsWhole reports whether the piece is a value of type t as it stands, which needs no coercion.
+func (p *Piece) IsWhole(t *llirext.Type) bool {
+	return p.Kind <= Loaded && p.Value.Type == t && p.At == 0 && p.From == 0 && p.Size == max(t.Size, alias.Onwards)
+}
+
+// Provides returns the bytes of loc whose contents are known just after an instruction.
+func Provides(f *llirext.Func, aa *alias.Analysis, v *llirext.Value, loc *alias.Location) (Piece, bool) {
+	p := Piece{Source: v}
+	var source *alias.Location
+	switch {
+	case v.Volatile:
+		return p, false
+	case v.Op == llirext.OpStore:
+		p.Kind, p.Value, source = Stored, v.Operand(0), aa.Of(v)
+	case v.Op == llirext.OpLoad:
+		p.Kind, p.Value, source = Loaded, v, aa.Of(v)
+	case v.Is(llirext.MemSet):
+		p.Kind, p.Value, source = Filled, v.Operand(2), aa.Of(v)
+	case v.Is(llirext.MemCopy):
+		p.Kind, source = Copied, aa.Of(v)
+	case v.Is(llirext.LifetimeStart):
+		slot := lifetime(aa, v)
+		p.Kind, source = Undefined, &slot
+	case v == loc.Object.Value:
+		return Fresh(f, v, loc)
+	default:
+		return p, false
+	}
+	if !source.SameRoot(loc.Address) {
+		return p, false
+	}
+	if source.Size < 0 || loc.Size < 0 { // of a scalable vector, only the very same access will do
+		p.Size = loc.Size
+		return p, p.Kind <= Loaded && source.Offset == loc.Offset && loc.Size < 0
+	}
+	gap := source.Plus(-loc.Offset).Offset
+	if gap >= loc.Size || gap <= -source.Size {
+		return p, false
+	}
+	p.At, p.From = max(gap, 0), max(-gap, 0)
+	p.Size = min(loc.Size-p.At, source.Size-p.From)
+	return p, p.Size > 0
+}
+
+// lifetime returns the bytes that a lifetime.start wipes.
+func lifetime(aa *alias.Analysis, start *llirext.Value) alias.Location {
+	slot := aa.At(start.Operand(int(start.Call.NumArgs)), 0)
+	if size, ok := start.Operand(1).Int(); ok && size < 1<<56 {
+		slot.Size = int64(size)
+	} else if slot.Index == nil && slot.Offset == 0 {
+		slot.Size = max(slot.Object.Size(), 0)
+	}
+	return slot
+}
+
+// Fresh returns what loc holds just after the instruction that allocates its object, if that is known.
+func Fresh(f *llirext.Func, allocation *llirext.Value, loc *alias.Location) (Piece, bool) {
+	p := Piece{Kind: Undefined, Size: loc.Size, Source: allocation}
+	switch c := allocation.Call; {
+	case c == nil:
+		return p, allocation.Op == llirext.OpAlloca && !allocation.Volatile
+	case c.Attrs.Has(llirext.AllocZeroed):
+		p.Kind, p.Value = Filled, f.Zero(f.Module.Types.I8)
+		return p, true
+	default:
+		return p, c.Attrs.Has(llirext.AllocFresh)
+	}
+}
+
+// Constant returns the bytes of loc, if they lie in a constant global whose initializer is known.
+func Constant(f *llirext.Func, loc *alias.Location) (Piece, bool) {
+	g := loc.Object.Global
+	if g == nil || !g.Constant || loc.Size <= 0 {
+		return Piece{}, false
+	}
+	p := Piece{Kind: Initial, Size: loc.Size, From: loc.Offset}
+	if loc.Index == nil && (loc.Offset < 0 || loc.Offset > g.Type.Size-loc.Size) {
+		return p, false
+	}
+	if loc.Index != nil && !f.Module.IsZeroInitialized(g) { // then any place in it is as good as another
+		return p, false
+	}
+	if loc.Index != nil {
+		p.Kind, p.Value, p.From = Filled, f.Zero(f.Module.Types.I8), 0
+		return p, true
+	}
+	p.Const = f.Module.Initializer(g)
+	return p, p.Const != nil
+}

@@ -1,0 +1,195 @@
+package gvn
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/memoryssa"
+)
+
+// maxEdges bounds the joins at which an expression is looked for on each edge.
+const maxEdges = 64
+
+// expression removes a pure operation, or a call that only reads, that is known on the edges into a join above it.
+func (p *Pass) expression(v *llirext.Value) {
+	p.args = p.args[:0]
+	for i := range v.NumOperands() {
+		p.args = append(p.args, v.Operand(i))
+	}
+	if int(v.ID) < len(p.dirty) && p.dirty[v.ID] && p.renumber(v) {
+		return
+	}
+	if join := p.joinFor(v); join != nil && len(join.Preds) <= maxEdges && v.Type.CanBePhi() {
+		p.acrossJoin(v, join)
+	}
+}
+
+// renumber looks again at an instruction whose operands changed, and reports whether it went.
+func (p *Pass) renumber(v *llirext.Value) bool {
+	var state *memoryssa.Access
+	if a := p.memory.Of(v); a != nil {
+		state = a.Defining()
+	}
+	found, twin := p.n.Find(v, p.args, v, state)
+	if found == nil {
+		p.n.Enter(v, p.args)
+		return false
+	}
+	if twin != nil {
+		p.ed.Merge(twin, v, false)
+	}
+	p.ed.Removal(v, "it equals %s", found)
+	p.replace(v, found)
+	return true
+}
+
+// joinFor returns the join at which v may be partly known: that of its latest phi operand,
+// or else, if something like v is computed elsewhere, the nearest.
+func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
+	var join *llirext.Block
+	consider := func(x *llirext.Value) {
+		if x.Op == llirext.OpPhi && (join == nil || p.dom.Position(x.Block) > p.dom.Position(join)) {
+			join = x.Block
+		}
+	}
+	for _, x := range p.args {
+		if consider(x); x.Op.IsCast() || x.Op == llirext.OpExtractValue || x.Op.IsBinary() && x.Operand(1).Const != nil {
+			consider(x.Operand(0))
+		}
+	}
+	if p.n.IsUnique(v, p.args) {
+		return join
+	}
+	b := v.Block
+	for steps := 0; b != nil && b != join && len(b.Preds) < 2 && steps < maxChain; steps++ {
+		b = p.dom.Parent(b)
+	}
+	if b == nil || len(b.Preds) < 2 {
+		return join
+	}
+	return b
+}
+
+// edgeValue is what an expression is on one edge.
+type edgeValue struct {
+	value *llirext.Value
+	// twin is set if the value is an instruction like the expression, rather than something simpler.
+	twin *llirext.Value
+}
+
+func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
+	if a := p.memory.Of(v); a != nil && !p.n.Unchanged(a, p.memory.AtStart(join)) {
+		return
+	}
+	var room [maxEdges]edgeValue
+	values, missing := room[:len(join.Preds)], -1
+	for i := range join.Preds {
+		from := join.Preds[i].Block
+		if !p.n.Runs(from, join) {
+			continue
+		}
+		if values[i] = p.onEdge(v, join, i); values[i].value != nil {
+			continue
+		}
+		if missing >= 0 && join.Preds[missing].Block != from || missing < 0 && !p.mayInsert(v, join, i) {
+			return
+		}
+		missing = i
+	}
+	if !p.pays(v, join, values, missing) {
+		return
+	}
+	p.phis.Start(p.f, p.dom, p.runs)
+	for i, e := range values {
+		if e.value != nil {
+			p.phis.Define(join.Preds[i].Block, e.value)
+		}
+		if e.twin != nil {
+			p.ed.Merge(e.twin, v, false)
+		}
+	}
+	if missing >= 0 {
+		moved := p.insertCopy(v, join, missing)
+		p.phis.Define(moved.Block, moved)
+		p.ed.Remarkf(v, v.Op.String()+" moved to the end of %s, the path that lacked it", moved.Block.Label())
+	} else {
+		p.ed.Removal(v, "it is known on every edge into %s", join.Label())
+	}
+	p.replaceByPhis(v, join)
+}
+
+// replaceByPhis replaces v with what the definitions given to p.phis amount to at the top of a block.
+func (p *Pass) replaceByPhis(v *llirext.Value, top *llirext.Block) {
+	p.phis.Want(top)
+	p.phis.Plan(v.Type)
+	p.phis.Build(v.Type, v)
+	p.replace(v, p.phis.At(top))
+}
+
+// onEdge looks for v's value on the edge join.Preds[i].
+func (p *Pass) onEdge(v *llirext.Value, join *llirext.Block, i int) edgeValue {
+	from := join.Preds[i].Block
+	defer p.n.LeaveEdge(p.n.EnterEdge(join, i))
+	var room [4]*llirext.Value
+	args, same := room[:0], true
+	for j := range v.NumOperands() {
+		x := p.translate(v.Operand(j), join, i, 1)
+		if x == nil || x == from.Term() {
+			return edgeValue{}
+		}
+		args, same = append(args, x), same && x == v.Operand(j) && !p.isBelow(x, join)
+	}
+	var state *memoryssa.Access
+	if p.memory.Of(v) != nil {
+		if state = p.memory.AtEnd(from); !same {
+			return edgeValue{}
+		}
+	}
+	found, twin := p.n.Find(v, args, from.Term(), state)
+	if found != nil && found.Const != nil && found.Const.Traps {
+		return edgeValue{}
+	}
+	return edgeValue{found, twin}
+}
+
+// isCheap reports whether v costs about nothing where it stands: it folds into its user, or sets the flags for it.
+func isCheap(v *llirext.Value) bool {
+	return v.Op == llirext.OpGEP || v.Op == llirext.OpICmp || v.Op == llirext.OpFCmp || v.Op == llirext.OpExtractValue ||
+		v.Op == llirext.OpInsertValue || v.Op.IsCast() && !v.Op.IsFloating()
+}
+
+// mayInsert reports whether a copy of v may run on the edge join.Preds[i].
+func (p *Pass) mayInsert(v *llirext.Value, join *llirext.Block, i int) bool {
+	if isCheap(v) || !v.CanMove() || v.MayStop() || !p.canInsertOn(join, i) {
+		return false
+	}
+	// A divisor that is a phi of constants is none of them in particular.
+	if r := p.reachFrom(join, v); r == perhaps || r != always && v.CanTrap() {
+		return false
+	}
+	for j := range v.NumOperands() {
+		if x := p.translate(v.Operand(j), join, i, 1); x == nil || x.Const != nil && x.Const.Traps {
+			return false
+		}
+	}
+	return true
+}
+
+// pays reports whether a phi of the values on the edges is better than v.
+func (p *Pass) pays(v *llirext.Value, join *llirext.Block, values []edgeValue, missing int) bool {
+	if missing >= 0 {
+		return !p.NoPRE && slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil })
+	}
+	return true
+}
+
+// insertCopy puts a copy of v on the edge join.Preds[i].
+func (p *Pass) insertCopy(v *llirext.Value, join *llirext.Block, i int) *llirext.Value {
+	args := make([]*llirext.Value, v.NumOperands())
+	for j := range args {
+		args[j] = p.translate(v.Operand(j), join, i, 1)
+	}
+	moved := p.ed.Added(p.f.InsertCopy(v, p.endOfEdge(join, i), args))
+	p.n.Enter(moved, args)
+	return moved
+}

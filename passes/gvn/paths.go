@@ -1,0 +1,160 @@
+package gvn
+
+import (
+	"github.com/llopt/llopt/llirext"
+)
+
+// soleEdge returns the index of the only edge into b that can run, or -1.
+func (p *Pass) soleEdge(b *llirext.Block) int {
+	if len(b.Preds) == 1 {
+		return 0
+	}
+	sole := -1
+	for i := range b.Preds {
+		if p.n.Runs(b.Preds[i].Block, b) {
+			if sole >= 0 {
+				return -1
+			}
+			sole = i
+		}
+	}
+	return sole
+}
+
+// goesOnlyOn reports whether control that reaches the end of b is sure to go to its one successor.
+func (p *Pass) goesOnlyOn(b *llirext.Block) bool {
+	return b.Term().Op == llirext.OpBr || p.n.OnlySuccessor(b) != nil
+}
+
+// reach says how sure an instruction is to run once a block above it has been entered.
+type reach uint8
+
+const (
+	// perhaps: a branch may avoid it. Moving it up would make some path run more.
+	perhaps reach = iota
+	// unlessStopped: only a call that does not return avoids it. It may move up if it cannot trap.
+	unlessStopped
+	always
+)
+
+// maxChain bounds the blocks between a join and an instruction that moves above it.
+const maxChain = 16
+
+// reachFrom says how sure v is to run once join has been entered.
+func (p *Pass) reachFrom(join *llirext.Block, v *llirext.Value) reach {
+	r, b := always, v.Block
+	if stop := p.ed.FirstStop(b); stop != nil && stop.Before(v) {
+		r = unlessStopped
+	}
+	for steps := 0; b != join; steps++ {
+		i := p.soleEdge(b)
+		if i < 0 || steps == maxChain {
+			return perhaps
+		}
+		if b = b.Preds[i].Block; !p.goesOnlyOn(b) {
+			return perhaps
+		}
+		if p.ed.FirstStop(b) != nil {
+			r = unlessStopped
+		}
+	}
+	return r
+}
+
+// canInsertOn reports whether something can run on the edge join.Preds[i] and nowhere else.
+// On an edge that closes a loop that would save nothing.
+func (p *Pass) canInsertOn(join *llirext.Block, i int) bool {
+	from := join.Preds[i].Block
+	if p.dom.Dominates(join, from) {
+		return false
+	}
+	return p.goesOnlyOn(from) || p.ed.CanSplit(from, join)
+}
+
+// endOfEdge returns the instruction before which something runs on the edge join.Preds[i] alone.
+func (p *Pass) endOfEdge(join *llirext.Block, i int) *llirext.Value {
+	from := join.Preds[i].Block
+	if !p.goesOnlyOn(from) {
+		from = p.ed.SplitEdge(join, i)
+	}
+	return from.Term()
+}
+
+// maxTranslation bounds the depth of the expressions that are carried back over an edge.
+const maxTranslation = 4
+
+// translate returns the value that v, which is available in or below join, has when control comes
+// over join.Preds[i], as a value that is available at the end of that edge's block, or nil.
+func (p *Pass) translate(v *llirext.Value, join *llirext.Block, i, depth int) *llirext.Value {
+	v = p.n.Leader(v)
+	switch {
+	case !p.isBelow(v, join):
+		return v
+	case v.Op == llirext.OpPhi && v.Block == join:
+		return p.n.Leader(v.Operand(i))
+	case depth == maxTranslation || !isTranslatable(v):
+		return nil
+	}
+	var room [4]*llirext.Value
+	args := room[:0]
+	for j := range v.NumOperands() {
+		if args = append(args, p.translate(v.Operand(j), join, i, depth+1)); args[j] == nil {
+			return nil
+		}
+	}
+	found, twin := p.n.Find(v, args, join.Preds[i].Block.Term(), nil)
+	if twin != nil && (twin.Op != v.Op || twin.Flags&^v.Flags != 0) { // it may be poison where v is not
+		return nil
+	}
+	return found
+}
+
+// isTranslatable reports whether another instruction like v may serve some of v's users. Two freezes may differ.
+func isTranslatable(v *llirext.Value) bool { return v.Op.IsPure() && v.Op != llirext.OpFreeze }
+
+// isBelow reports whether v, which is available somewhere that join dominates, is computed in or below join.
+func (p *Pass) isBelow(v *llirext.Value, join *llirext.Block) bool {
+	return v.IsInstruction() && p.dom.Dominates(join, v.Block)
+}
+
+// canRecompute reports whether [Pass.recompute] can give v's value on the edge join.Preds[i].
+func (p *Pass) canRecompute(v *llirext.Value, join *llirext.Block, i, depth int) bool {
+	if p.translate(v, join, i, depth) != nil {
+		return true
+	}
+	v = p.n.Leader(v)
+	if depth == maxTranslation-1 || !isTranslatable(v) || v.CanTrap() || !v.CanMove() {
+		return false
+	}
+	for j := range v.NumOperands() {
+		if !p.canRecompute(v.Operand(j), join, i, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// recompute is [Pass.translate] that copies, before an instruction, what it cannot find.
+func (p *Pass) recompute(v *llirext.Value, join *llirext.Block, i, depth int, before *llirext.Value) *llirext.Value {
+	if x := p.translate(v, join, i, depth); x != nil {
+		return x
+	}
+	v = p.n.Leader(v)
+	args := make([]*llirext.Value, v.NumOperands())
+	for j := range args {
+		args[j] = p.recompute(v.Operand(j), join, i, depth+1, before)
+	}
+	twin := p.f.InsertCopy(v, before, args)
+	p.n.Enter(twin, args)
+	return twin
+}
+
+// edgeFrom returns the index of an edge into join from a block.
+func edgeFrom(from, join *llirext.Block) int {
+	for _, e := range from.Succs {
+		if e.Block == join {
+			return int(e.Index)
+		}
+	}
+	return -1
+}

@@ -1,0 +1,225 @@
+// Package hoist computes once, above a branch, what every way from the branch computes.
+//
+//	br i1 %c, label %l, label %r          %a = sdiv i32 %x, %y
+//	l: %a = sdiv i32 %x, %y               br i1 %c, label %l, label %r
+//	r: %b = sdiv i32 %x, %y
+//
+// Instructions are put in classes by the table that GVN uses. The classes are taken
+// operands first, so that a chain moves link by link. Members move to their common
+// dominator if every path from there meets one of them, so no path runs more than before,
+// and if they can pass all that lies between: memory accesses by MemorySSA, and nothing
+// that can trap above something that may not return.
+//
+// Where only some cases of a switch share work, split.go first gives those a common parent.
+package hoist
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/passes/internal/edit"
+	"github.com/llopt/llopt/passes/internal/numbering"
+)
+
+// Options say when a switch is split. By default that is when the cost table says that it pays.
+type Options struct {
+	// NoSplit never splits, and AlwaysSplit goes by density alone.
+	NoSplit, AlwaysSplit bool
+}
+
+// Pass is the state of the pass, which one worker reuses from function to function.
+type Pass struct {
+	Options
+	ed  *edit.Editor
+	f   *llirext.Func
+	dom *cfg.Tree
+
+	// classes ignores where operands are computed, and exact does not.
+	classes, exact numbering.Table
+	values         []valueState // by value ID
+	lists, groups  []memberList // by class of each table
+	args, members  []*llirext.Value
+	region         region
+	shared         []sharedValue // by class, for the dispatch at hand
+	// unblocked is set when an instruction moved that others could not pass.
+	unblocked bool
+}
+
+type valueState struct {
+	first *llirext.Value // of its class
+	next  *llirext.Value // in its list
+}
+
+type memberList struct{ first, last *llirext.Value }
+
+func (p *Pass) push(list *memberList, v *llirext.Value) {
+	if p.values[v.ID].next = nil; list.first == nil {
+		list.first = v
+	} else {
+		p.values[list.last.ID].next = v
+	}
+	list.last = v
+}
+
+// maxSweeps bounds how often hoisting is repeated for what a moved store or call had held back.
+const maxSweeps = 3
+
+// Run optimizes the function that an editor has.
+func (p *Pass) Run(ed *edit.Editor, opts Options) {
+	p.ed, p.f, p.Options = ed, ed.F, opts
+	if p.f.NumBlocks() < 3 {
+		return
+	}
+	p.hoistAll()
+	if !p.NoSplit && p.splitAll() {
+		p.hoistAll()
+	}
+}
+
+func (p *Pass) hoistAll() {
+	p.unblocked = true
+	for sweep := 0; sweep < maxSweeps && p.unblocked; sweep++ {
+		p.ed.Refresh()
+		p.dom, p.unblocked = p.ed.Dom(), false
+		p.region.reset(p)
+		p.classify()
+		p.exact.Reset(0)
+		p.groups = p.groups[:0]
+		for _, list := range p.lists {
+			if list.first != list.last {
+				p.hoistClass(list.first)
+			}
+		}
+	}
+}
+
+// operands returns v's operands, each mapped by a function.
+func (p *Pass) operands(v *llirext.Value, mapped func(*llirext.Value) *llirext.Value) []*llirext.Value {
+	p.args = p.args[:0]
+	for i := range v.NumOperands() {
+		p.args = append(p.args, mapped(v.Operand(i)))
+	}
+	return p.args
+}
+
+func itself(v *llirext.Value) *llirext.Value { return v }
+
+func (p *Pass) firstOfClass(v *llirext.Value) *llirext.Value {
+	if first := p.values[v.ID].first; first != nil {
+		return first
+	}
+	return v
+}
+
+// classify lists the members of each class, in the preorder of the dominator tree.
+func (p *Pass) classify() {
+	p.values, p.lists = slab.Zeroed(p.values, p.f.NumValues()), p.lists[:0]
+	p.classes.Reset(p.f.NumValues() / 4)
+	for _, b := range p.dom.Order()[1:] {
+		for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
+			if !v.CanMove() {
+				continue
+			}
+			class := p.classes.Of(v, p.operands(v, p.firstOfClass), true)
+			p.lists = slab.Extended(p.lists, int(class)+1)
+			p.push(&p.lists[class], v)
+			p.values[v.ID].first = p.lists[class].first
+		}
+	}
+}
+
+// hoistClass parts a class by the operands that its members have now, and hoists each part.
+func (p *Pass) hoistClass(v *llirext.Value) {
+	from := p.exact.Len()
+	for v != nil {
+		next := p.values[v.ID].next
+		class := p.exact.Of(v, p.operands(v, itself), true)
+		p.groups = slab.Extended(p.groups, int(class)+1)
+		if int(class) >= from {
+			p.push(&p.groups[class], v)
+		}
+		v = next
+	}
+	for class := from; class < p.exact.Len(); class++ {
+		if group := p.groups[class]; group.first != group.last {
+			p.hoistGroup(group.first)
+		}
+	}
+}
+
+// maxClimb bounds how far up the dominator tree an instruction moves at once.
+const maxClimb = 24
+
+// nearCommon returns the deepest block that dominates two others, if it is near the second.
+func (p *Pass) nearCommon(a, b *llirext.Block) *llirext.Block {
+	for range maxClimb {
+		if b == nil || p.dom.Dominates(b, a) {
+			return b
+		}
+		b = p.dom.Parent(b)
+	}
+	return nil
+}
+
+// hoistGroup tries each block at which the paths to equal instructions part, the deepest first.
+func (p *Pass) hoistGroup(v *llirext.Value) {
+	type fork struct {
+		block *llirext.Block
+		from  int // where the members below it start
+	}
+	var room [8]fork
+	forks := room[:0]
+	for p.members = append(p.members[:0], v); v != nil; {
+		var common *llirext.Block
+		next, from := p.values[v.ID].next, len(p.members)-1
+		if next != nil {
+			common = p.nearCommon(v.Block, next.Block)
+		}
+		for len(forks) > 0 && (common == nil || !p.dom.Dominates(forks[len(forks)-1].block, common)) {
+			top := forks[len(forks)-1]
+			forks, from = forks[:len(forks)-1], top.from
+			p.members = append(p.members[:from], p.hoistTo(top.block, p.members[from:])...)
+		}
+		if common != nil && (len(forks) == 0 || forks[len(forks)-1].block != common) {
+			forks = append(forks, fork{common, from})
+		}
+		v, p.members = next, append(p.members, next)
+	}
+}
+
+// hoistTo merges into one, at the end of a block, those members that cover all paths from it,
+// if there are such. It returns the members that are left.
+func (p *Pass) hoistTo(to *llirext.Block, members []*llirext.Value) []*llirext.Value {
+	copies := p.region.cover(to, members)
+	if len(copies) < 2 {
+		return members
+	}
+	keep := copies[0]
+	for _, v := range copies[1:] {
+		if !p.f.CanMergeMoved(keep, v) {
+			return members
+		}
+	}
+	p.ed.Remarkf(keep, keep.Op.String()+" hoisted above %s, since every path from there runs it", to.Term())
+	for _, v := range copies[1:] {
+		p.ed.Merge(keep, v, true)
+	}
+	if (keep.Has(llirext.MDScope) || keep.Has(llirext.MDNoAlias)) && p.ed.Memory().Alias.DeclaresScopeInLoop() {
+		p.f.DropAttachments(keep, llirext.MDScope, llirext.MDNoAlias) // it may now come before its scope is declared anew
+		p.ed.Memory().Alias.ForgetValue(keep)
+	}
+	p.ed.Hoist(keep, to)
+	for _, v := range copies[1:] {
+		p.ed.Removal(v, "hoisted together with %s", keep)
+		p.ed.Replace(v, keep)
+		p.ed.Remove(v)
+	}
+	p.unblocked = p.unblocked || keep.HasEffect()
+	left := members[:0]
+	for _, v := range members {
+		if v.Block != nil {
+			left = append(left, v)
+		}
+	}
+	return left
+}

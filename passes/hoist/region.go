@@ -1,0 +1,189 @@
+package hoist
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/memoryssa"
+)
+
+// region is the blocks between a branch and the equal instructions below it.
+type region struct {
+	*Pass
+	serial uint32
+	blocks []regionBlock // by block ID
+	inside []*llirext.Block
+	copies []*llirext.Value
+}
+
+type regionBlock struct {
+	serial uint32
+	seen   bool
+	member *llirext.Value // the first in the block
+}
+
+func (r *region) reset(p *Pass) {
+	r.Pass, r.serial, r.blocks = p, 0, slab.Zeroed(r.blocks, p.f.NumBlocks())
+}
+
+func (r *region) at(b *llirext.Block) *regionBlock {
+	s := &r.blocks[b.ID]
+	if s.serial != r.serial {
+		*s = regionBlock{serial: r.serial}
+	}
+	return s
+}
+
+// isNoPath reports whether entering b is undefined behaviour.
+func isNoPath(b *llirext.Block) bool { return b.FirstNonPhi().Op == llirext.OpUnreachable }
+
+func branches(b *llirext.Block) bool {
+	op := b.Term().Op
+	return op == llirext.OpBr || op == llirext.OpCondBr || op == llirext.OpSwitch
+}
+
+// cover returns the members that the paths from the end of a block meet first, if each path
+// meets one and they all can move there. Otherwise it returns nil.
+func (r *region) cover(top *llirext.Block, members []*llirext.Value) []*llirext.Value {
+	budget := 32 + 8*len(members)
+	if !branches(top) || len(top.Succs) > 8*budget {
+		return nil
+	}
+	r.serial++
+	r.inside, r.copies = append(r.inside[:0], top), r.copies[:0]
+	for _, v := range members {
+		if s := r.at(v.Block); s.member == nil {
+			s.member = v
+		}
+	}
+	for i := 0; i < len(r.inside); i++ {
+		from := r.inside[i]
+		if i > budget || !branches(from) {
+			return nil
+		}
+		for _, e := range from.Succs {
+			b, s := e.Block, r.at(e.Block)
+			switch {
+			case isNoPath(b):
+			case r.dom.Position(b) <= r.dom.Position(from) || !r.dom.Dominates(top, b): // a loop may never end
+				return nil
+			case s.seen:
+			case s.member != nil:
+				r.copies = append(r.copies, s.member)
+			default:
+				r.inside = append(r.inside, b)
+			}
+			s.seen = true
+		}
+	}
+	if len(r.copies) < 2 || !r.canRise(top) {
+		return nil
+	}
+	return r.copies
+}
+
+// canRise reports whether the copies can pass all that lies between them and the end of a block.
+func (r *region) canRise(top *llirext.Block) bool {
+	v := r.copies[0]
+	for i := range v.NumOperands() {
+		if !r.dom.Available(v.Operand(i), top.Term()) {
+			return false
+		}
+	}
+	for _, twin := range r.copies {
+		if (twin.CanTrap() || twin.HasEffect()) && r.mayStopBefore(twin) {
+			return false
+		}
+	}
+	if v.HasEffect() {
+		return r.runsOnce(top) && r.passesAccesses(v)
+	}
+	for _, twin := range r.copies {
+		if twin.Memory() != 0 && !r.readsSame(twin, top) {
+			return false
+		}
+	}
+	return true
+}
+
+// mayStopBefore reports whether control may fail to get from the top of the region to one of the copies.
+func (r *region) mayStopBefore(v *llirext.Value) bool {
+	if v == r.copies[0] || v.CanTrap() && !r.copies[0].CanTrap() {
+		for _, b := range r.inside[1:] {
+			if r.ed.FirstStop(b) != nil {
+				return true
+			}
+		}
+	}
+	stop := r.ed.FirstStop(v.Block)
+	return stop != nil && stop.Before(v)
+}
+
+// readsSame reports whether a load or call would read at the end of a block what it reads where it is.
+func (p *Pass) readsSame(v *llirext.Value, top *llirext.Block) bool {
+	memory := p.ed.Memory()
+	a, then := memory.Of(v), memory.AtEnd(top)
+	q, _ := memory.QueryOf(a)
+	if q.Loc != nil && v.Has(llirext.MDInvariant) { // its twin may not promise that
+		loc := *q.Loc
+		loc.Unchanging, q.Loc = false, &loc
+	}
+	return memory.Walk(a.Defining(), q, then) == then
+}
+
+// runsOnce reports whether a copy can be reached only from the top of the region, and not after another.
+func (r *region) runsOnce(top *llirext.Block) bool {
+	entered := func(b *llirext.Block) bool {
+		for _, e := range b.Preds {
+			if s := r.at(e.Block); e.Block != top && (!s.seen || s.member != nil) {
+				return false
+			}
+		}
+		return true
+	}
+	for _, b := range r.inside[1:] {
+		if !entered(b) {
+			return false
+		}
+	}
+	for _, v := range r.copies {
+		if !entered(v.Block) {
+			return false
+		}
+	}
+	return true
+}
+
+// maxPassed bounds the accesses in one block that a store or call moves above.
+const maxPassed = 64
+
+// passesAccesses reports whether a store or a call with effects may go before all accesses of the region.
+func (r *region) passesAccesses(v *llirext.Value) bool {
+	memory := r.ed.Memory()
+	// Each path is asked about the copy that it leads to, whose tags hold there. The blocks between serve several.
+	passes := func(twin *llirext.Value, a *memoryssa.Access, tagged bool) bool {
+		for n := 0; a != nil; a, n = a.Prev(), n+1 {
+			if twin.Op != llirext.OpStore || n == maxPassed {
+				return false
+			}
+			loc := *memory.Alias.Of(twin)
+			if !tagged {
+				loc = memory.Alias.At(twin.Address(), loc.Size)
+			}
+			if a.Inst.Volatile || a.Inst.Ordering > llirext.UnorderedAtomic || memory.Alias.MayAccess(a.Inst, &loc) {
+				return false
+			}
+		}
+		return true
+	}
+	for _, b := range r.inside[1:] {
+		if !passes(v, memory.Last(b), false) {
+			return false
+		}
+	}
+	for _, twin := range r.copies {
+		if !passes(twin, memory.Before(twin), true) {
+			return false
+		}
+	}
+	return true
+}

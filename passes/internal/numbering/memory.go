@@ -1,0 +1,168 @@
+package numbering
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/memoryssa"
+	"github.com/llopt/llopt/memoryssa/alias"
+)
+
+// assumption says that going round the loop of phi does not change what inst reads or overwrites.
+type assumption struct {
+	inst *llirext.Value
+	// holds, if not nil, is the value that the location is thought to hold.
+	holds *llirext.Value
+	phi   *memoryssa.Access
+}
+
+// access numbers a load or a store. Both say what their location holds afterwards.
+func (n *Numbering) access(v *llirext.Value) {
+	if v.Volatile {
+		return
+	}
+	loc, t, a := n.memory.Alias.Of(v), v.AccessType(), n.memory.Of(v)
+	if v.Op == llirext.OpLoad && loc.Unchanging && loc.Object.Global != nil && v.IsUnordered() {
+		if c := n.ConstantLoad(loc, t); c != nil {
+			n.settle(v, c, nil)
+			return
+		}
+	}
+	n.table.begin(keyMemory, 0, t)
+	if n.table.add(uint64(loc.Object.ID)); loc.Index != nil {
+		n.table.add(uint64(loc.Index.ID))
+	}
+	n.table.add(uint64(loc.Offset))
+	class := int32(n.table.finish(true))
+	i := n.known.find(class, v)
+	now := computed{v, v, a.After()}
+	if v.Op == llirext.OpStore {
+		now.value, now.origin = n.args[0], nil
+	}
+	if before := &n.known.entries[i]; i != 0 && n.repeats(v, loc, before) &&
+		n.unchanged(v, memoryssa.Query{Loc: loc}, before.item.value, a.Defining(), before.item.state) {
+		if v.Op == llirext.OpStore {
+			n.settle(v, before.after, nil)
+		} else {
+			n.settle(v, before.item.value, before.item.origin)
+		}
+		now.value, now.origin = before.item.value, before.item.origin
+	}
+	if v.Has(llirext.MDInvariantGroup) {
+		n.invariantGroup(v, &now)
+	}
+	n.known.push(class, i, v.Block, v, now)
+}
+
+// repeats reports whether v would be redundant if its location were unchanged since an earlier access.
+func (n *Numbering) repeats(v *llirext.Value, loc *alias.Location, before *scopedEntry[computed]) bool {
+	earlier := before.after
+	if v.Op == llirext.OpLoad { // a plain access may race, which an atomic load must not inherit
+		return v.IsUnordered() && v.Ordering <= earlier.Ordering
+	}
+	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.KeepsType(earlier, loc)
+}
+
+// KeepsType reports whether a store to loc, of the value that an earlier access shows is there, leaves the
+// memory's type as it is. If not, a later load could rely on its tag to pass the write of that value.
+func (n *Numbering) KeepsType(earlier *llirext.Value, loc *alias.Location) bool {
+	tags := &n.memory.Alias.Of(earlier).Tags
+	return tags.SameType(&loc.Tags) || earlier.Op == llirext.OpStore && !tags.HasType()
+}
+
+// invariantGroup uses that all accesses with !invariant.group through one pointer see one value.
+func (n *Numbering) invariantGroup(v *llirext.Value, now *computed) {
+	pointer := n.Leader(v.Address())
+	for pointer.Op == llirext.OpBitCast {
+		pointer = n.Leader(pointer.Operand(0))
+	}
+	n.table.begin(keyInvariantGroup, 0, v.AccessType())
+	n.table.value(pointer)
+	class := int32(n.table.finish(true))
+	switch i := n.known.find(class, v); {
+	case i == 0:
+		n.known.push(class, 0, v.Block, v, *now)
+	case v.Op == llirext.OpLoad && v.IsSimple() && now.value == v:
+		before := n.known.entries[i].item
+		n.settle(v, before.value, before.origin)
+		now.value, now.origin = before.value, before.origin
+	}
+}
+
+// unchanged reports whether what v asks about is the same in two states, one above the other.
+func (n *Numbering) unchanged(v *llirext.Value, q memoryssa.Query, holds *llirext.Value, now, then *memoryssa.Access) bool {
+	if then = then.After(); now == then {
+		return true
+	}
+	mark := len(n.assumed)
+	n.asking, q.Lens = assumption{inst: v, holds: holds}, (*lens)(n)
+	if n.memory.Walk(now, q, then) == then {
+		return true
+	}
+	n.assumed = n.assumed[:mark]
+	return false
+}
+
+// Unchanged reports whether what a use reads is the same as in a state above it.
+func (n *Numbering) Unchanged(use, then *memoryssa.Access) bool {
+	q, _ := n.memory.QueryOf(use)
+	return n.unchanged(use.Inst, q, nil, use.Defining(), then)
+}
+
+// confirm checks an assumption, now that its loop has been numbered.
+func (n *Numbering) confirm(a assumption) bool {
+	q, _ := n.memory.QueryOf(n.memory.Of(a.inst))
+	n.asking, q.Lens = a, (*lens)(n)
+	header := a.phi.Block
+	for i := range header.Preds {
+		if from := header.Preds[i].Block; n.leadsBack(from, header) && n.Runs(from, header) && !n.memory.LoopLeavesAlone(a.phi, i, q) {
+			return false
+		}
+	}
+	return true
+}
+
+// lens shows the walks of MemorySSA what the numbering knows and assumes.
+type lens Numbering
+
+// Lens returns what the numbering knows, for a walk after it has run.
+func (n *Numbering) Lens() memoryssa.Lens {
+	n.asking = assumption{}
+	return (*lens)(n)
+}
+
+func (l *lens) Edge(b *llirext.Block, i int) memoryssa.EdgeState {
+	n, from := (*Numbering)(l), b.Preds[i].Block
+	switch {
+	case n.block(b).open && n.leadsBack(from, b):
+		return memoryssa.Pending
+	case n.Runs(from, b):
+		return memoryssa.Live
+	}
+	return memoryssa.Dead
+}
+
+func (l *lens) Harmless(def *memoryssa.Access) bool {
+	n, store := (*Numbering)(l), def.Inst
+	if store.Op != llirext.OpStore {
+		return false
+	}
+	if n.IsRedundant(store) {
+		return true
+	}
+	// Aligned words coincide or are disjoint, so storing the value that is there cannot change it.
+	asker, holds := n.asking.inst, n.asking.holds
+	if holds == nil || n.Leader(store.Operand(0)) != holds || !store.IsSimple() || !asker.IsSimple() {
+		return false
+	}
+	size := holds.Type.Size
+	return size > 0 && min(store.Align(), asker.Align()) >= size && (asker.Op == llirext.OpLoad || n.KeepsType(store, n.memory.Alias.Of(asker)))
+}
+
+func (l *lens) Assume(phi *memoryssa.Access) bool {
+	n := (*Numbering)(l)
+	if !n.optimistic || n.block(phi.Block).irreducible || int32(n.dom.Position(phi.Block)) <= n.state(n.asking.inst).pinned {
+		return false
+	}
+	n.asking.phi = phi
+	n.assumed = append(n.assumed, n.asking)
+	return true
+}

@@ -1,0 +1,271 @@
+// Package numbering finds, for each instruction, an equal value that is available there: its leader.
+//
+// Blocks are visited in the preorder of the dominator tree. An instruction is simplified, or
+// looked up by its operation and the leaders of its operands. The state of memory is part
+// of that for a load, a store or a call that reads: two are equal only if MemorySSA shows
+// no write between them that they could see. Since a leader dominates what it replaces,
+// the result is a recipe for the rewrite, and it is enough to merge each instruction's
+// flags into its leader's.
+//
+// The numbering is optimistic. A block is dead until a live edge enters it, and on entering a
+// loop its phis are taken to keep their first values and memory to stay as it is. At the
+// loop's last back edge each assumption is checked. If one fails, it is given up for good and
+// the loop is numbered again, so this ends. What remains holds by induction over the rounds
+// of the loop. If the repeats exceed a budget, all is numbered once more, assuming nothing.
+package numbering
+
+import (
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/memoryssa"
+	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/simplify"
+)
+
+// Numbering is the numbering of one function. [Numbering.Reset] reuses its memory.
+type Numbering struct {
+	// ConstantLoad returns the constant that a load of a location yields, or nil.
+	ConstantLoad func(loc *alias.Location, t *llirext.Type) *llirext.Value
+	// Substitutions are the operands that a branch or an assumption shows to equal something simpler.
+	Substitutions []Substitution
+
+	f      *llirext.Func
+	dom    *cfg.Tree
+	memory *memoryssa.SSA
+	simp   simplify.Simplifier
+	at     *llirext.Value // the instruction that questions are about
+
+	values []valueState // by value ID
+	blocks []blockState // by block ID
+	table  Table
+	known  scoped[computed] // by class
+	facts  scoped[fact]     // by value ID
+
+	optimistic bool
+	work       int
+	assumed    []assumption
+	asking     assumption // for the walk under way
+	args, raw  []*llirext.Value
+	inputs     []phiInput
+}
+
+// Substitution is an operand and the value that may take its place.
+type Substitution struct {
+	Use   *llirext.Use
+	Value *llirext.Value
+}
+
+type valueState struct {
+	// leader is nil for a value that leads itself. twin is the instruction, if any, whose promises
+	// must be cut down to this one's.
+	leader, twin *llirext.Value
+	lost         llirext.Flags // the flags that it will lose to its twins
+	// varies and group say what has been given up for a loop's phi: that it keeps its first
+	// value, and that it equals the phis of other groups.
+	varies bool
+	group  Class
+	// pinned is the position of the innermost loop that may change what a load, store or call sees.
+	pinned int32
+}
+
+// computed says that an expression has a value. For one that reads memory, that is so in a state.
+type computed struct {
+	value, origin *llirext.Value
+	state         *memoryssa.Access
+}
+
+// Reset turns to a function, of which nothing is known until [Numbering.Run].
+func (n *Numbering) Reset(memory *memoryssa.SSA) {
+	f := memory.F
+	n.f, n.dom, n.memory = f, memory.Dom, memory
+	n.values, n.blocks = slab.Zeroed(n.values, f.NumValues()), slab.Zeroed(n.blocks, f.NumBlocks())
+	n.Substitutions, n.assumed, n.optimistic = n.Substitutions[:0], n.assumed[:0], false
+	n.simp.Reset(f, n)
+	n.table.Reset(f.NumValues() / 2)
+	n.known.reset(n.dom)
+	n.facts.reset(n.dom)
+	memory.Alias.SetView(n)
+}
+
+func (n *Numbering) state(v *llirext.Value) *valueState {
+	if int(v.ID) >= len(n.values) {
+		n.values = slab.Extended(n.values, n.f.NumValues())
+	}
+	return &n.values[v.ID]
+}
+
+// Leader returns the value that may replace v everywhere, which may be v. The leader of a
+// store that changes nothing is the access that shows it.
+func (n *Numbering) Leader(v *llirext.Value) *llirext.Value {
+	for int(v.ID) < len(n.values) && n.values[v.ID].leader != nil {
+		v = n.values[v.ID].leader
+	}
+	return v
+}
+
+// SetLeader notes a replacement that was found some other way.
+func (n *Numbering) SetLeader(v, leader *llirext.Value) { n.state(v).leader = leader }
+
+// IsRedundant reports whether v has a leader other than itself.
+func (n *Numbering) IsRedundant(v *llirext.Value) bool {
+	return int(v.ID) < len(n.values) && n.values[v.ID].leader != nil
+}
+
+// Twin returns the instruction that must be merged with v for v's leader to stand for it, or nil.
+func (n *Numbering) Twin(v *llirext.Value) *llirext.Value { return n.state(v).twin }
+
+// Flags returns the flags that a leader keeps.
+func (n *Numbering) Flags(v *llirext.Value) llirext.Flags {
+	if v.Flags == 0 || int(v.ID) >= len(n.values) {
+		return v.Flags
+	}
+	return v.Flags &^ n.values[v.ID].lost
+}
+
+// settle records the outcome for v.
+func (n *Numbering) settle(v, leader, twin *llirext.Value) {
+	s := n.state(v)
+	if s.leader, s.twin = leader, twin; twin == nil {
+		return
+	}
+	lost := n.Flags(twin)
+	if twin.Op == v.Op {
+		lost &^= v.Flags
+	}
+	if lost != 0 {
+		n.state(twin).lost |= lost
+		n.memory.Alias.Forget()
+	}
+}
+
+// instruction numbers anything but a phi or a terminator.
+func (n *Numbering) instruction(v *llirext.Value) {
+	n.settle(v, nil, nil)
+	informed := n.gather(v)
+	switch {
+	case v.Op == llirext.OpLoad || v.Op == llirext.OpStore:
+		n.access(v)
+	case v.Is(llirext.Assume):
+		n.learn(n.raw[1], true, place{v.Block, v}, 0)
+	case v.IsRepeatable():
+		n.expression(v, informed)
+	}
+}
+
+// gather looks v's operands up: their leaders go to n.raw, and what the facts make of those
+// to n.args. It reports whether the two differ.
+func (n *Numbering) gather(v *llirext.Value) (informed bool) {
+	n.at, n.raw, n.args = v, n.raw[:0], n.args[:0]
+	for i := range v.NumOperands() {
+		leader := n.Leader(v.Operand(i))
+		best := n.informed(leader)
+		if best != leader {
+			informed = true
+			n.Substitutions = append(n.Substitutions, Substitution{v.Use(i), best})
+		}
+		n.raw, n.args = append(n.raw, leader), append(n.args, best)
+	}
+	return informed
+}
+
+func (n *Numbering) expression(v *llirext.Value, informed bool) {
+	e := simplify.Like(v, n.args)
+	if simpler := n.simp.Simplify(&e); simpler != nil {
+		n.settle(v, simpler, nil)
+		return
+	}
+	var state *memoryssa.Access
+	if a := n.memory.Of(v); a != nil {
+		state = a.Defining()
+	}
+	// What was computed before a fact was learnt is keyed without it.
+	if informed {
+		if found, _ := n.lookup(v, n.classOf(v, n.raw, false), state); found != nil {
+			n.settle(v, found, found)
+			return
+		}
+	}
+	class := n.classOf(v, n.args, true)
+	found, up := n.lookup(v, class, state)
+	if found == nil {
+		found = v
+	} else if n.settle(v, found, found); state == nil {
+		return
+	}
+	n.known.push(int32(class), up, v.Block, v, computed{found, found, state})
+}
+
+// classOf is [Table.Of], but the value of an overflow intrinsic is its plain operation.
+func (n *Numbering) classOf(v *llirext.Value, args []*llirext.Value, create bool) Class {
+	if v.Op == llirext.OpExtractValue && v.Indices[0] == 0 {
+		if op, _, ok := simplify.Overflowing(args[0]); ok {
+			n.table.binary(op, 0, v.Type, n.Leader(args[0].Operand(1)), n.Leader(args[0].Operand(2)))
+			return n.table.finish(create)
+		}
+	}
+	return n.table.Of(v, args, create)
+}
+
+// lookup returns the instruction of a class that can stand for v at n.at, where memory is
+// in a state, or nil. It also returns the entry that it tried.
+func (n *Numbering) lookup(v *llirext.Value, class Class, state *memoryssa.Access) (*llirext.Value, int32) {
+	i := n.known.find(int32(class), n.at)
+	if i == 0 {
+		return nil, 0
+	}
+	c := n.known.entries[i].item
+	if v.Call != nil {
+		if (state == nil) != (c.state == nil) || !n.f.CanMerge(c.value, v) {
+			return nil, i
+		}
+		if state != nil && !n.unchanged(v, memoryssa.Query{Call: v}, nil, state, c.state) {
+			return nil, i
+		}
+	}
+	return c.value, i
+}
+
+// Find returns a value that is available just before an instruction and equals v's operation on
+// other operands there, or nil. If twin is not nil, it must be merged with v.
+// For a call that reads memory, state is the state there and the operands must be its own.
+func (n *Numbering) Find(v *llirext.Value, args []*llirext.Value, at *llirext.Value, state *memoryssa.Access) (found, twin *llirext.Value) {
+	n.at, n.args = at, n.args[:0]
+	for _, x := range args {
+		n.args = append(n.args, n.Value(x))
+	}
+	e := simplify.Like(v, n.args)
+	if simpler := n.simp.Simplify(&e); simpler != nil {
+		return simpler, nil
+	}
+	if twin, _ = n.lookup(v, n.classOf(v, args, false), state); twin == nil {
+		twin, _ = n.lookup(v, n.classOf(v, n.args, false), state)
+	}
+	if twin == nil {
+		return nil, nil
+	}
+	// What replaced the twin has the twin's promises, and it is too late to cut those down.
+	if found = n.Leader(twin); found != twin && (twin.Flags&^v.Flags != 0 || twin.Op != v.Op || twin.Call != nil) {
+		return nil, nil
+	}
+	return found, twin
+}
+
+// Enter lets later questions find an instruction that was just made, or whose operands changed.
+func (n *Numbering) Enter(v *llirext.Value, args []*llirext.Value) {
+	var state *memoryssa.Access
+	if a := n.memory.Of(v); a != nil {
+		state = a.Defining()
+	}
+	class := int32(n.classOf(v, args, true))
+	n.known.push(class, n.known.find(class, v), v.Block, v, computed{v, v, state})
+}
+
+// IsUnique reports whether no other instruction has v's operation and operands.
+func (n *Numbering) IsUnique(v *llirext.Value, args []*llirext.Value) bool {
+	class := int32(n.classOf(v, args, false))
+	return !n.known.has(class) || n.known.entries[n.known.heads[class]].prev == 0 && n.known.entries[n.known.heads[class]].after == v
+}
+
+// NeverPoison reports whether v is sure to be neither poison nor undef.
+func (n *Numbering) NeverPoison(v *llirext.Value) bool { return n.simp.NeverPoison(v) }

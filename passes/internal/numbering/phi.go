@@ -1,0 +1,223 @@
+package numbering
+
+import "github.com/llopt/llopt/llirext"
+
+// phiInput is what a phi gets over one edge: the operand's leader, and what the edge's facts make of it.
+type phiInput struct{ raw, informed *llirext.Value }
+
+// phis numbers the phis of a block that some live edges enter from above.
+func (n *Numbering) phis(b *llirext.Block, ways int) {
+	count := 0
+	for range b.Phis() {
+		count++
+	}
+	if count == 0 {
+		return
+	}
+	n.work += count * ways
+	n.inputs = append(n.inputs[:0], make([]phiInput, count*ways)...)
+	way := 0
+	for i := range b.Preds {
+		if from := b.Preds[i].Block; n.leadsBack(from, b) || !n.Runs(from, b) {
+			continue
+		}
+		mark, at := n.EnterEdge(b, i), way
+		for phi := range b.Phis() {
+			n.inputs[at] = n.input(phi, i)
+			at += ways
+		}
+		n.LeaveEdge(mark)
+		way++
+	}
+	inputs := n.inputs
+	for phi := range b.Phis() {
+		n.phi(phi, inputs[:ways])
+		inputs = inputs[ways:]
+	}
+}
+
+// input reads operand i of a phi, once its edge is entered. Only a condition is worth
+// replacing by a constant: any other value is in a register already.
+func (n *Numbering) input(phi *llirext.Value, i int) phiInput {
+	raw := n.Leader(phi.Operand(i))
+	informed := n.informed(raw)
+	if informed != raw && informed.Const != nil && phi.Type == n.f.Module.Types.Bool {
+		n.Substitutions = append(n.Substitutions, Substitution{phi.Use(i), informed})
+		raw = informed
+	}
+	return phiInput{raw, informed}
+}
+
+func (n *Numbering) phi(phi *llirext.Value, inputs []phiInput) {
+	s := n.state(phi)
+	n.settle(phi, nil, nil)
+	isHeader := n.blocks[phi.Block.ID].isHeader
+	if isHeader && (!n.optimistic || len(inputs) == 0 || counts(phi) && inputs[0].raw.Const == nil) {
+		s.varies = true
+	}
+	if same := n.common(phi, inputs, isHeader && s.varies); same != nil && same.Type == phi.Type {
+		n.settle(phi, same, nil)
+		return
+	}
+	if isHeader && (!n.optimistic || len(inputs) == 0) {
+		return
+	}
+	n.table.begin(uint8(llirext.OpPhi), 0, phi.Type)
+	n.table.add(uint64(phi.Block.ID)<<32 | uint64(n.state(phi).group))
+	for _, in := range inputs {
+		n.table.value(in.raw)
+	}
+	class := int32(n.table.finish(true))
+	if i := n.known.find(class, phi); i != 0 {
+		twin := n.known.entries[i].item.value
+		n.settle(phi, twin, twin)
+	} else {
+		n.known.push(class, 0, phi.Block, phi, computed{value: phi})
+	}
+}
+
+// counts reports whether a phi plainly steps by a constant, so that it is no use hoping that it stays the same.
+func counts(phi *llirext.Value) bool {
+	if phi.NumOperands() != 2 {
+		return false
+	}
+	for i := range 2 {
+		next := phi.Operand(i)
+		if (next.Op == llirext.OpAdd || next.Op == llirext.OpGEP) && next.NumOperands() == 2 &&
+			next.Operand(0) == phi && next.Operand(1).Const != nil && !next.Operand(1).IsZero() {
+			return true
+		}
+	}
+	return false
+}
+
+// common returns the one value that a phi gets over the edges from above, or nil. If proven
+// is set it must be plain that the back edges bring the same.
+func (n *Numbering) common(phi *llirext.Value, inputs []phiInput, proven bool) *llirext.Value {
+	var m meet
+	for _, in := range inputs {
+		m.add(in.raw)
+	}
+	for i := 0; proven && i < phi.NumOperands() && !m.conflict; i++ {
+		if x := phi.Operand(i); x != phi && n.leadsBack(phi.Block.Preds[i].Block, phi.Block) {
+			m.conflict = !n.dom.AvailableAbove(x, phi.Block)
+			m.add(n.Leader(x))
+		}
+	}
+	switch {
+	case m.conflict && !proven:
+		return n.commonByFacts(phi, inputs)
+	case m.conflict:
+		return nil
+	case m.value == nil:
+		return m.undefined
+	case m.undefined == nil:
+		return m.value
+	// The value must exist on the edges that do not bring it, and there be no worse than undef.
+	case n.dom.AvailableAbove(m.value, phi.Block) && (m.undefined.IsConst(llirext.ConstPoison) || n.simp.NeverPoison(m.value)) &&
+		(m.value.Const == nil || !m.value.Const.Traps):
+		return m.value
+	}
+	return nil
+}
+
+// meet gathers the inputs of a phi.
+type meet struct {
+	value     *llirext.Value
+	undefined *llirext.Value // undef if any input is, else poison if any is
+	conflict  bool
+}
+
+func (m *meet) add(x *llirext.Value) {
+	switch {
+	case x.IsConst(llirext.ConstUndef) || x.IsConst(llirext.ConstPoison) && m.undefined == nil:
+		m.undefined = x
+	case x.IsConst(llirext.ConstPoison):
+	case m.value == nil:
+		m.value = x
+	case m.value != x:
+		m.conflict = true
+	}
+}
+
+// commonByFacts finds a value that each input equals on its own edge, as x in phi [0, if x == 0], [x, else].
+func (n *Numbering) commonByFacts(phi *llirext.Value, inputs []phiInput) *llirext.Value {
+	const mostEdges = 3
+	b, agree := phi.Block, inputs[0].informed.Const != nil
+	var candidate *llirext.Value
+	for _, in := range inputs {
+		if agree = agree && in.informed == inputs[0].informed; in.raw.Const == nil {
+			candidate = in.raw
+		}
+	}
+	if agree {
+		return inputs[0].informed
+	}
+	if candidate == nil || len(b.Preds) > mostEdges || phi.Type.Kind != llirext.IntType || !n.dom.AvailableAbove(candidate, b) {
+		return nil
+	}
+	for i := range b.Preds {
+		if from := b.Preds[i].Block; !n.leadsBack(from, b) && n.Runs(from, b) && !n.brings(phi, i, candidate) {
+			return nil
+		}
+	}
+	return candidate
+}
+
+// brings reports whether v may stand for operand i of a phi.
+func (n *Numbering) brings(phi *llirext.Value, i int, v *llirext.Value) bool {
+	x := n.Leader(phi.Operand(i))
+	if x == v {
+		return true
+	}
+	if x.IsConst(llirext.ConstPoison) || x.IsConst(llirext.ConstUndef) && n.simp.NeverPoison(v) {
+		return n.dom.AvailableAbove(v, phi.Block)
+	}
+	defer n.LeaveEdge(n.EnterEdge(phi.Block, i))
+	return n.informed(x) == n.informed(v)
+}
+
+// phiHolds reports whether a phi equals its leader when its block is entered by edge i.
+func (n *Numbering) phiHolds(phi *llirext.Value, i int) bool {
+	switch s := n.state(phi); {
+	case s.leader == nil:
+		return true
+	case s.twin == nil:
+		return n.brings(phi, i, s.leader)
+	default:
+		return n.brings(phi, i, n.Leader(s.twin.Operand(i))) && n.brings(s.twin, i, n.Leader(phi.Operand(i)))
+	}
+}
+
+// checkPhis reports whether a header's phis get over its back edges what was assumed. If not, it
+// marks those that vary, and parts those that got different values.
+func (n *Numbering) checkPhis(header *llirext.Block) bool {
+	holds := true
+	backEdges := func(yield func(int) bool) {
+		for i := range header.Preds {
+			if from := header.Preds[i].Block; n.leadsBack(from, header) && n.Runs(from, header) && !yield(i) {
+				return
+			}
+		}
+	}
+	for phi := range header.Phis() {
+		for i := range backEdges {
+			if n.work++; !n.phiHolds(phi, i) {
+				n.state(phi).varies, holds = true, false
+				break
+			}
+		}
+	}
+	if holds {
+		return true
+	}
+	for phi := range header.Phis() {
+		n.table.begin(keyGroup, 0, phi.Type)
+		n.table.add(uint64(n.state(phi).group))
+		for i := range backEdges {
+			n.table.value(n.Leader(phi.Operand(i)))
+		}
+		n.state(phi).group = n.table.finish(true)
+	}
+	return false
+}

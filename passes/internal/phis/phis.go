@@ -1,0 +1,153 @@
+// Package phis finds the value of a variable at the top of a block, given its values at the
+// ends of others, and inserts the phis that this takes. PRE and mem2reg share it.
+//
+// It looks backwards from the blocks that are asked about, so it never visits a block, or
+// makes a phi, where the variable is dead. Each join that it meets is a phi at first; one whose
+// edges all bring the same value, or itself, is then struck out, until none is left to strike.
+package phis
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/slab"
+)
+
+// Builder serves one variable at a time. [Builder.Start] reuses its memory.
+type Builder struct {
+	// Made lists the phis of the last [Builder.Build].
+	Made []*llirext.Value
+
+	f      *llirext.Func
+	dom    *cfg.Tree
+	live   func(from, to *llirext.Block) bool
+	serial uint32
+	blocks []blockState // by block ID
+	region []*llirext.Block
+}
+
+type blockState struct {
+	serial uint32
+	wanted bool
+	out    *llirext.Value // at the end, if the block defines it
+	in     source         // at the top
+}
+
+// source is a value, or else whatever is at the top of a block.
+type source struct {
+	value *llirext.Value
+	top   *llirext.Block
+}
+
+// Start turns to a new variable. live says which edges can run; it may be nil.
+func (b *Builder) Start(f *llirext.Func, dom *cfg.Tree, live func(from, to *llirext.Block) bool) {
+	b.f, b.dom, b.live, b.region, b.Made = f, dom, live, b.region[:0], b.Made[:0]
+	b.serial++
+}
+
+func (b *Builder) state(block *llirext.Block) *blockState {
+	if int(block.ID) >= len(b.blocks) {
+		b.blocks = slab.Extended(b.blocks, b.f.NumBlocks())
+	}
+	s := &b.blocks[block.ID]
+	if s.serial != b.serial {
+		*s = blockState{serial: b.serial, in: source{top: block}}
+	}
+	return s
+}
+
+// Define gives the variable's value at the end of a block.
+func (b *Builder) Define(block *llirext.Block, v *llirext.Value) { b.state(block).out = v }
+
+// Want asks for the value at the top of a block.
+func (b *Builder) Want(block *llirext.Block) {
+	if s := b.state(block); !s.wanted {
+		s.wanted = true
+		b.region = append(b.region, block)
+	}
+}
+
+func (b *Builder) runs(from, to *llirext.Block) bool {
+	return b.dom.Has(from) && (b.live == nil || b.live(from, to))
+}
+
+// atEnd returns the best that is known of the value at the end of a block.
+func (b *Builder) atEnd(block *llirext.Block) source {
+	if out := b.state(block).out; out != nil {
+		return source{value: out}
+	}
+	return b.atTop(block)
+}
+
+func (b *Builder) atTop(block *llirext.Block) source {
+	found := source{top: block}
+	for found.top != nil && b.blocks[found.top.ID].in != found {
+		found = b.blocks[found.top.ID].in
+	}
+	for block != nil && block != found.top {
+		s := &b.blocks[block.ID]
+		block, s.in = s.in.top, found
+	}
+	return found
+}
+
+// Plan works out where phis are needed, and returns how many. Where no definition reaches, the value is undef.
+func (b *Builder) Plan(t *llirext.Type) int {
+	for i := 0; i < len(b.region); i++ {
+		block := b.region[i]
+		for j := range block.Preds {
+			if from := block.Preds[j].Block; b.runs(from, block) && b.state(from).out == nil {
+				b.Want(from)
+			}
+		}
+	}
+	// Going forwards strikes out the phis of joins, and going backwards those of nested loops.
+	slices.SortFunc(b.region, func(x, y *llirext.Block) int { return b.dom.Position(x) - b.dom.Position(y) })
+	for before := -1; before != len(b.region); slices.Reverse(b.region) {
+		before = len(b.region)
+		b.region = slices.DeleteFunc(b.region, func(block *llirext.Block) bool { return b.strike(block, t) })
+	}
+	return len(b.region)
+}
+
+// strike reports whether a block needs no phi, and if so notes what it has instead.
+func (b *Builder) strike(block *llirext.Block, t *llirext.Type) bool {
+	var only source
+	for i := range block.Preds {
+		from := block.Preds[i].Block
+		if !b.runs(from, block) {
+			continue
+		}
+		if s := b.atEnd(from); s.top != block && s != only {
+			if only != (source{}) {
+				return false
+			}
+			only = s
+		}
+	}
+	if only == (source{}) {
+		only.value = b.f.Undef(t)
+	}
+	b.blocks[block.ID].in = only
+	return true
+}
+
+// Build inserts the phis of the plan, on behalf of an instruction.
+func (b *Builder) Build(t *llirext.Type, behalf *llirext.Value) {
+	for _, block := range b.region {
+		phi := b.f.InsertPhi(block, t, behalf)
+		b.blocks[block.ID].in = source{value: phi}
+		b.Made = append(b.Made, phi)
+	}
+	for _, phi := range b.Made {
+		for i := range phi.Block.Preds {
+			if from := phi.Block.Preds[i].Block; b.runs(from, phi.Block) {
+				b.f.SetOperand(phi, i, b.atEnd(from).value)
+			}
+		}
+	}
+}
+
+// At returns the value at the top of a block that was wanted, once the phis are built.
+func (b *Builder) At(block *llirext.Block) *llirext.Value { return b.atTop(block).value }

@@ -1,0 +1,121 @@
+package simplify
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+)
+
+// maxInserts bounds the chains of insertvalue and insertelement that are searched.
+const maxInserts = 16
+
+// member simplifies the operations on parts of aggregates and vectors.
+func (s *Simplifier) member(e *Expr) *llirext.Value {
+	switch e.Op {
+	case llirext.OpExtractValue:
+		return s.field(e.Args[0], e.Indices)
+	case llirext.OpInsertValue:
+		return s.rebuilt(e)
+	case llirext.OpExtractElement:
+		return s.element(e.Args[0], e.Args[1])
+	case llirext.OpInsertElement:
+		vector, x := e.Args[0], e.Args[1]
+		if x.Op == llirext.OpExtractElement && s.operand(x, 0) == vector && s.operand(x, 1) == e.Args[2] || x.IsConst(llirext.ConstPoison) {
+			return vector
+		}
+		if i, ok := e.Args[2].Int(); ok {
+			return s.withMember(vector, i, x)
+		}
+	}
+	return nil
+}
+
+func (s *Simplifier) field(of *llirext.Value, indices []uint64) *llirext.Value {
+	for range maxInserts {
+		switch {
+		case len(indices) == 0 || of == nil:
+			return of
+		case of.Const != nil:
+			of, indices = s.f.Member(of.Const, indices[0]), indices[1:]
+		case of.Op != llirext.OpInsertValue:
+			return nil
+		default:
+			switch n := min(len(indices), len(of.Indices)); {
+			case !slices.Equal(indices[:n], of.Indices[:n]):
+				of = s.operand(of, 0)
+			case n < len(of.Indices):
+				return nil
+			default:
+				of, indices = s.operand(of, 1), indices[n:]
+			}
+		}
+	}
+	return nil
+}
+
+// rebuilt simplifies an insertvalue that puts an aggregate back together from its own fields.
+func (s *Simplifier) rebuilt(e *Expr) *llirext.Value {
+	into, x := e.Args[0], e.Args[1]
+	switch {
+	case x.IsConst(llirext.ConstPoison):
+		return into
+	case len(e.Indices) != 1:
+		return nil
+	case x.Op != llirext.OpExtractValue || !slices.Equal(x.Indices, e.Indices):
+		return s.withMember(into, e.Indices[0], x)
+	}
+	whole := s.operand(x, 0)
+	if whole == into {
+		return whole
+	}
+	if whole.Type != e.Type || e.Type.Member(maxInserts) != nil {
+		return nil
+	}
+	for i := uint64(0); e.Type.Member(i) != nil; i++ {
+		if i == e.Indices[0] {
+			continue
+		}
+		part := s.field(into, []uint64{i})
+		if part == nil || part.Op != llirext.OpExtractValue || len(part.Indices) != 1 || part.Indices[0] != i || s.operand(part, 0) != whole {
+			return nil
+		}
+	}
+	return whole
+}
+
+// withMember folds the insertion of a constant into a small constant.
+func (s *Simplifier) withMember(whole *llirext.Value, index uint64, x *llirext.Value) *llirext.Value {
+	t := whole.Type
+	if whole.Const == nil || x.Const == nil || t.Scalable || t.Member(maxInserts) != nil || t.Member(index) != x.Type {
+		return nil
+	}
+	var members []*llirext.Value
+	for i := uint64(0); t.Member(i) != nil; i++ {
+		if members = append(members, s.f.Member(whole.Const, i)); members[i] == nil {
+			return nil
+		}
+	}
+	members[index] = x
+	return s.f.Aggregate(t, members)
+}
+
+func (s *Simplifier) element(of, index *llirext.Value) *llirext.Value {
+	i, constant := index.Int()
+	for range maxInserts {
+		switch {
+		case of.Const != nil && constant:
+			return s.f.Member(of.Const, i)
+		case of.Op != llirext.OpInsertElement:
+			return nil
+		}
+		at := s.operand(of, 2)
+		switch j, known := at.Int(); {
+		case at == index || known && constant && i == j:
+			return s.operand(of, 1)
+		case !known || !constant:
+			return nil
+		}
+		of = s.operand(of, 0)
+	}
+	return nil
+}

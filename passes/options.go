@@ -1,0 +1,97 @@
+package passes
+
+import (
+	"io"
+	"time"
+)
+
+// Options says what [Optimize] does to a module. The zero value runs the default pipeline.
+type Options struct {
+	// Name labels the input in errors, warnings and remarks.
+	Name string
+	// Pipeline is the passes to run, from [ParsePipeline]. Nil means the default pipeline.
+	Pipeline *Pipeline
+	// Pool limits how many functions are processed at once, across all the calls that
+	// share it. Nil means one worker per CPU for this call alone.
+	Pool *Pool
+	// Only, when set, chooses the functions to process by their unescaped name, without the @.
+	// The others are copied. It is called from one goroutine.
+	Only func(function string) bool
+	// IgnoreOptnone optimizes functions marked optnone too.
+	IgnoreOptnone bool
+	// Explain fills [Result.Remarks].
+	Explain bool
+	// VerifyEach checks the IR and its MemorySSA after every pass, and each value numbering
+	// for being a fixed point. It is for finding faults in llopt, and slow.
+	VerifyEach bool
+}
+
+// Result is what [Optimize] made of a module.
+type Result struct {
+	// Changed reports whether the optimized text differs from the input.
+	Changed bool
+	// Printed is the output of the pipeline's print<...> passes, in the input's order.
+	Printed []byte
+	// Warnings names each function that was copied because llopt could not read it.
+	Warnings []Remark
+	// Remarks has, under [Options.Explain], a line per change and per load that stayed.
+	Remarks []Remark
+	// Stats has a row for each distinct pass of the pipeline that rewrites functions.
+	Stats []Stats
+	// Functions counts the function definitions chosen, and Optnone those of them that
+	// were skipped for being optnone.
+	Functions, Optnone int
+
+	// pieces is the optimized text. Unchanged stretches share the input's memory.
+	pieces []string
+}
+
+// Text returns the optimized module.
+func (r *Result) Text() []byte {
+	size := 0
+	for _, piece := range r.pieces {
+		size += len(piece)
+	}
+	text := make([]byte, 0, size)
+	for _, piece := range r.pieces {
+		text = append(text, piece...)
+	}
+	return text
+}
+
+// WriteTo writes the optimized module without gathering it in memory first. It makes
+// many small writes, so give it a buffered writer.
+func (r *Result) WriteTo(w io.Writer) (int64, error) {
+	var total int64
+	for _, piece := range r.pieces {
+		n, err := io.WriteString(w, piece)
+		total += int64(n)
+		if err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+// Remark is a message about one line of the input.
+type Remark struct {
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Message  string `json:"message"`
+}
+
+// Stats counts what one pass did to a module.
+type Stats struct {
+	Pass string `json:"pass"`
+	// Removed and Inserted count instructions, phis and branches included.
+	Removed  int `json:"removed"`
+	Inserted int `json:"inserted"`
+	// LoadsRemoved is the part of Removed that is loads.
+	LoadsRemoved int `json:"loadsRemoved"`
+	// Hoisted counts instructions moved to a common dominator, and Split the parents
+	// made for subsets of a switch's cases.
+	Hoisted int `json:"hoisted"`
+	Split   int `json:"split"`
+	// Time is summed over the workers.
+	Time time.Duration `json:"nanoseconds"`
+}
