@@ -100,11 +100,20 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	}
 	file.Record(result)
 	if o.diff && result.Changed {
-		// Without the tab, patch would end a name at its first space.
-		name := cli.Printable(filepath.ToSlash(file.Name)) + "\t"
-		file.Diff = diff.Diff(name+"input", src, name+"optimized", result.Text())
+		file.Diff, err = unifiedDiff(file.Name, src, result.Text())
 	}
-	return nil
+	return err
+}
+
+func unifiedDiff(name string, src, optimized []byte) ([]byte, error) {
+	// Every line of a UTF-16 input would differ otherwise.
+	src, err := cli.Decode(src)
+	if err != nil {
+		return nil, cli.FileError("read", name, err)
+	}
+	// Without the tab, patch would end a name at its first space.
+	name = cli.Printable(filepath.ToSlash(name)) + "\t"
+	return diff.Diff(name+"input", src, name+"optimized", optimized), nil
 }
 
 func (o optimizer) write(job batch.Job, result *passes.Result) error {

@@ -4,9 +4,6 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 )
 
@@ -20,7 +17,7 @@ func ReadList(path string, stdin io.Reader) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	if data, err = cli.Decode(data); err != nil {
 		return nil, cli.FileError("read", cli.InputName(path), err)
 	}
 	text, separators := string(data), "\r\n"

@@ -2,9 +2,14 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // InputName is what messages call the input at path.
@@ -25,7 +30,7 @@ func ReadInput(path string, stdin io.Reader, limit int64) ([]byte, error) {
 	return text, nil
 }
 
-func readInput(path string, in io.Reader, limit int64) (text []byte, err error) {
+func readInput(path string, in io.Reader, limit int64) ([]byte, error) {
 	if path != Stdio {
 		file, err := os.Open(path)
 		if err != nil {
@@ -34,21 +39,26 @@ func readInput(path string, in io.Reader, limit int64) (text []byte, err error) 
 		defer file.Close() //nolint:errcheck // It was only read.
 		in = file
 	}
-	size := knownSize(in)
-	switch in = io.LimitReader(in, limit+1); {
-	case size > limit:
-	case size > 0:
-		// One allocation, with the room that ReadFrom needs to see the end.
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = buffer.ReadFrom(in)
-		text = buffer.Bytes()
-	default:
-		text, err = io.ReadAll(in)
+	// A regular file fits the first chunk, and is never copied. A stream's chunks are joined only
+	// once it has ended within the limit, where io.ReadAll would double the memory of a refusal.
+	const firstChunk, largestChunk = 16 << 10, 4 << 20
+	var chunks [][]byte
+	known, total := knownSize(in), int64(0)
+	for size := cmp.Or(known, firstChunk) + 1; max(known, total) <= limit; size = min(total+firstChunk, largestChunk) {
+		chunk := make([]byte, size)
+		n, err := io.ReadFull(in, chunk)
+		chunks, total = append(chunks, chunk[:n]), total+int64(n)
+		switch {
+		case err == nil || total > limit:
+		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, err
+		case len(chunks) == 1:
+			return chunks[0], nil
+		default:
+			return bytes.Join(chunks, nil), nil
+		}
 	}
-	if max(size, int64(len(text))) > limit {
-		return nil, fmt.Errorf("it is larger than the limit of %d bytes", limit)
-	}
-	return text, err
+	return nil, fmt.Errorf("it is larger than the limit of %d bytes", limit)
 }
 
 // knownSize returns the size of a regular file, and 0 for a stream.
@@ -59,4 +69,10 @@ func knownSize(in io.Reader) int64 {
 		}
 	}
 	return 0
+}
+
+// Decode returns text as UTF-8, going by its byte-order mark, which it drops.
+func Decode(text []byte) ([]byte, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return decoded, err
 }
