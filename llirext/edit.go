@@ -116,7 +116,7 @@ type Spec struct {
 
 // Insert makes an instruction and puts it before another.
 func (f *Func) Insert(spec Spec, before *Value, operands ...*Value) *Value {
-	v := f.make(spec.Op, spec.Type, spec.For, operands)
+	v := f.make(spec.Op, spec.Type, spec.For, "part", operands)
 	f.list(v, before)
 	f.r.instantiate(v, &Shape{Pred: spec.Pred, Indices: spec.Indices}, 0)
 	f.bind(v)
@@ -137,7 +137,7 @@ func (f *Func) InsertLoad(like *Value, t *Type, address, before *Value) *Value {
 
 // InsertPhi makes a phi at the top of a block. Its operands are poison until they are set.
 func (f *Func) InsertPhi(b *Block, t *Type, behalf *Value) *Value {
-	v := f.make(OpPhi, t, behalf, slices.Repeat([]*Value{f.Poison(t)}, len(b.Preds)))
+	v := f.make(OpPhi, t, behalf, "merged", slices.Repeat([]*Value{f.Poison(t)}, len(b.Preds)))
 	f.list(v, b.first)
 	f.r.instantiate(v, &noShape, 0)
 	f.bind(v)
@@ -147,7 +147,7 @@ func (f *Func) InsertPhi(b *Block, t *Type, behalf *Value) *Value {
 // InsertCopy makes a copy of an instruction, with other operands, and puts it before another.
 // A copy in another block has no source line.
 func (f *Func) InsertCopy(of, before *Value, operands []*Value) *Value {
-	v := f.make(of.Op, of.Type, of, operands)
+	v := f.make(of.Op, of.Type, of, "moved", operands)
 	spelling := v.spelling
 	v.state = of.state&(made|realigned) | copied
 	v.Flags, v.alignLog, v.mdKinds, v.text = of.Flags, of.alignLog, of.mdKinds, of.text
@@ -171,11 +171,12 @@ func (f *Func) InsertCopy(of, before *Value, operands []*Value) *Value {
 	return v
 }
 
-func (f *Func) make(op Op, t *Type, behalf *Value, operands []*Value) *Value {
+// make returns a new instruction that is in no block yet. It is named after another, with a suffix.
+func (f *Func) make(op Op, t *Type, behalf *Value, suffix string, operands []*Value) *Value {
 	v := f.newValue(op, t)
 	v.state, v.born, v.body.start = made, f.epoch, int32(behalf.Offset())
 	if v.ops = f.r.uses.Make(len(operands)); t.Kind != VoidType {
-		v.spelling = f.freshName(behalf, op.String())
+		v.spelling = f.freshName(behalf, suffix)
 	}
 	for i, x := range operands {
 		v.ops[i].def = x

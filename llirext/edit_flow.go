@@ -33,7 +33,7 @@ func Into(b *Block) Target { return Target{b, -1} }
 // Terminate gives b a new br, switch or unreachable, and removes those of b's edges that it does not take over.
 // The terminator like lends its place, its debug location and, if it is b's, its loop hints.
 func (f *Func) Terminate(b *Block, op Op, operands []*Value, targets []Target, like *Value) *Value {
-	v := f.make(op, f.Module.Types.Void, like, operands)
+	v := f.make(op, f.Module.Types.Void, like, "", operands)
 	if kinds := uint16(1 << MDDebug); op == OpUnreachable || like.Block != b {
 		f.borrowAttachments(v, like, kinds)
 	} else {

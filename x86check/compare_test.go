@@ -8,12 +8,16 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )
 
 func TestSwitchSplitSavesBytesButNoTime(t *testing.T) {
-	report := compare(t, read(t, "switch.ll"), read(t, "switch-split.ll"),
+	report, err := x86check.Optimize(t.Context(), read(t, "switch.ll"), passes.Options{},
 		x86check.Options{LLVMBin: binOf(t, "22"), CPU: "skylake", Flat: true})
+	if err != nil {
+		t.Fatal(err)
+	}
 	before, after := report.Total.Before, report.Total.After
 	if after.Bytes >= before.Bytes || math.Abs(after.Cycles/before.Cycles-1) > 0.05 {
 		t.Errorf("want fewer bytes and about the same cycles:\n%+v\n%+v", before, after)

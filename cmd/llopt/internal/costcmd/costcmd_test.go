@@ -25,7 +25,7 @@ again:
   %d = sub i32 %a, %b
   ret i32 %d
 out:
-  ret i32 %a
+  ret i32 0
 }
 `
 

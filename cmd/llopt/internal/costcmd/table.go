@@ -60,7 +60,9 @@ func writeTable(out *bytes.Buffer, r *x86check.Report) {
 		}
 	}
 	row(valueAndChange, r.Total, "(total)")
-	row(percentage, r.Total, "(total, relative)")
+	if r.Total.Before != r.Total.After {
+		row(percentage, r.Total, "(total, relative)")
+	}
 	_ = table.Flush() // A bytes.Buffer does not fail.
 
 	cli.Printf(out, "\n%s\n", r.Summary())
