@@ -136,7 +136,9 @@ func (s *session) releaseAdvice() string {
 // restate words a tool's failure with the names that the user knows. Other errors pass through.
 func restate(err error, input string) error {
 	if exit, ok := errors.AsType[*tool.ExitError](err); ok {
-		exit.Stderr = strings.ReplaceAll(irtext.Reveal(exit.Stderr), "<stdin>", input)
+		restated := *exit // The sides that it cancels get the same error.
+		restated.Stderr = strings.ReplaceAll(irtext.Reveal(exit.Stderr), "<stdin>", input)
+		return &restated
 	}
 	return err
 }
