@@ -86,6 +86,7 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	if err != nil {
 		return err
 	}
+	paceGC(len(src))
 	options := o.options
 	options.Name = file.Name
 	result, err := passes.Optimize(ctx, src, options)
