@@ -38,7 +38,10 @@ func (w *IndexWalk) Step(index *Const) (stride, fixed int64, ok bool) {
 		w.Type = nil
 		return 0, 0, false
 	}
-	return w.Type.Stride, 0, w.Type.Stride >= 0
+	if w.Type.Stride < 0 { // scalable, which only a zero index makes no matter
+		return 0, 0, index != nil && index.Kind == ConstInt && index.Big == nil && index.Bits == 0
+	}
+	return w.Type.Stride, 0, true
 }
 
 // fieldNumber reads a struct index, which may be a vector of equal lanes.

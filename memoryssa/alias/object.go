@@ -32,7 +32,7 @@ const (
 	received
 	// forged is made from an integer.
 	forged
-	nothing // null or poison
+	nothing // null, undef or poison
 	// The rest are allocations, and any two of them are distinct.
 	variable
 	// local is an alloca, the result of an allocator, or an argument that is noalias or byval.
@@ -95,7 +95,7 @@ func (a *Analysis) classify(v *llirext.Value) objectKind {
 	case v.Op == llirext.OpAlloca, v.Call != nil && v.Call.Result.Has(llirext.NoAlias),
 		v.Op == llirext.OpParam && a.f.ParamAttrs(v).Has(llirext.NoAlias|llirext.ByVal):
 		return local
-	case v.IsConst(llirext.ConstPoison), v.IsConst(llirext.ConstZero) && v.Type.AddrSpace == 0 && !a.f.Attrs.Has(llirext.NullIsValid):
+	case v.IsConst(llirext.ConstPoison), v.IsConst(llirext.ConstUndef), v.IsConst(llirext.ConstZero) && v.Type.AddrSpace == 0 && !a.f.Attrs.Has(llirext.NullIsValid):
 		return nothing
 	case v.Op == llirext.OpParam, v.Const != nil:
 		return outside

@@ -128,6 +128,9 @@ func (b *Builder) bitsBelow(whole, offset, size int64) int64 {
 
 // piece builds a value of type t from the start of a piece.
 func (b *Builder) piece(p *Piece, t *llirext.Type) operand {
+	if t.Kind == llirext.IntType && t.Bits%8 != 0 && p.Kind != Loaded { // it is the low bits of the bytes that hold it
+		return b.cast(llirext.OpTrunc, b.piece(p, b.types.Int(8*t.Size)), t)
+	}
 	switch p.Kind {
 	case Stored, Loaded:
 		return b.cut(b.source(p, t), p.From, t)
@@ -261,7 +264,7 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 	}
 	for i := range pieces {
 		switch p := &pieces[i]; {
-		case under != nil && p.Source == under.Source:
+		case under != nil && p.continues(under):
 		case p.Value == nil || p.Value.Const != nil:
 			constants = append(constants, *p)
 		case p.Kind == Loaded && p.Size != p.Value.Type.Size: // two pieces might both need to retype it
@@ -289,19 +292,22 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 // patched finds a stored integer or float that spans the whole load and that other pieces
 // only patch. It returns one of its pieces and the mask of the bits that are left of it.
 func (b *Builder) patched(pieces []Piece, whole *llirext.Type) (under *Piece, mask *big.Int) {
+	i := slices.IndexFunc(pieces, func(p Piece) bool {
+		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
+			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size
+	})
+	if i < 0 {
+		return nil, nil
+	}
 	bits := uint64(0)
-	for i := range pieces {
-		p := &pieces[i]
-		if under == nil && p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
-			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size {
-			under = p
-		}
-		if under != nil && p.Source == under.Source {
-			if p.From-p.At != under.From-under.At { // reached again through a memcpy
-				return nil, nil
-			}
+	for _, p := range pieces {
+		if p.continues(&pieces[i]) {
 			bits |= (1<<(8*p.Size) - 1) << b.bitsBelow(whole.Size, p.At, p.Size)
 		}
 	}
-	return under, new(big.Int).SetUint64(bits)
+	return &pieces[i], new(big.Int).SetUint64(bits)
 }
+
+// continues reports whether two pieces are parts of one source, in the places that they have there.
+// A memmove can bring bytes of the same store to another place.
+func (p *Piece) continues(q *Piece) bool { return p.Source == q.Source && p.From-p.At == q.From-q.At }

@@ -122,6 +122,9 @@ func Fresh(f *llirext.Func, allocation *llirext.Value, loc *alias.Location) (Pie
 // Constant returns the bytes of loc, if they lie in a constant global whose initializer is known.
 func Constant(f *llirext.Func, loc *alias.Location) (Piece, bool) {
 	g := loc.Object.Global
+	if v := loc.Object.Value; v != nil && (v.IsConst(llirext.ConstUndef) || v.IsConst(llirext.ConstPoison)) {
+		return Piece{Kind: Undefined, Size: loc.Size}, true // the load is undefined behaviour
+	}
 	if g == nil || !g.Constant || loc.Size <= 0 {
 		return Piece{}, false
 	}

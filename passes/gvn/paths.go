@@ -112,9 +112,10 @@ func (p *Pass) translate(v *llirext.Value, join *llirext.Block, i, depth int) *l
 // isTranslatable reports whether another instruction like v may serve some of v's users. Two freezes may differ.
 func isTranslatable(v *llirext.Value) bool { return v.Op.IsPure() && v.Op != llirext.OpFreeze }
 
-// isBelow reports whether v, which is available somewhere that join dominates, is computed in or below join.
+// isBelow reports whether v may be computed in or below join. Edges that cannot run are still in
+// the dominator tree, so a block need not seem to be dominated by join to be below it.
 func (p *Pass) isBelow(v *llirext.Value, join *llirext.Block) bool {
-	return v.IsInstruction() && p.dom.Dominates(join, v.Block)
+	return !p.dom.AvailableAbove(v, join)
 }
 
 // canRecompute reports whether [Pass.recompute] can give v's value on the edge join.Preds[i].

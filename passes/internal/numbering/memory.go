@@ -20,8 +20,8 @@ func (n *Numbering) access(v *llirext.Value) {
 		return
 	}
 	loc, t, a := n.memory.Alias.Of(v), v.AccessType(), n.memory.Of(v)
-	if v.Op == llirext.OpLoad && loc.Unchanging && loc.Object.Global != nil && v.IsUnordered() {
-		if c := n.ConstantLoad(loc, t); c != nil {
+	if v.Op == llirext.OpLoad && v.IsUnordered() {
+		if c := n.constantAt(loc, t); c != nil {
 			n.settle(v, c, nil)
 			return
 		}
@@ -50,6 +50,26 @@ func (n *Numbering) access(v *llirext.Value) {
 		n.invariantGroup(v, &now)
 	}
 	n.known.push(class, i, v.Block, v, now)
+}
+
+// constantAt returns what a load of loc yields, if that lies in a constant global.
+// A pointer that merely equals the global's address will do: if it belongs to another object,
+// then that does not hold these bytes, and loading them through it is undefined behaviour.
+func (n *Numbering) constantAt(loc *alias.Location, t *llirext.Type) *llirext.Value {
+	base := loc.Object.Value
+	if base == nil {
+		return n.ConstantLoad(loc, t)
+	}
+	for i := n.facts.find(base.ID, n.at); i != 0 && loc.Index == nil; i = n.facts.entries[i].up {
+		if r := n.facts.entries[i].item; r.Pred == llirext.EQ && r.Other.IsConst(llirext.ConstAddress) {
+			global := n.memory.Alias.At(r.Other, 0)
+			global = global.Part(loc.Offset, loc.Size)
+			return n.ConstantLoad(&global, t)
+		} else if r.Pred != llirext.EQ {
+			break
+		}
+	}
+	return nil
 }
 
 // repeats reports whether v would be redundant if its location were unchanged since an earlier access.

@@ -105,7 +105,7 @@ func (s *Simplifier) sub(x, y *llirext.Value) *llirext.Value {
 		return s.operand(y, 1)
 	case x.Op == llirext.OpPtrToInt && y.Op == llirext.OpPtrToInt && x.Type.IsInt():
 		p, q := s.operand(x, 0), s.operand(y, 0)
-		if gap, ok := s.distance(p, q); ok && x.Type.Bits <= s.f.Module.Layout.IndexBits(p.Type) {
+		if gap, ok, _ := s.distance(p, q); ok && x.Type.Bits <= s.f.Module.Layout.IndexBits(p.Type) {
 			return s.f.Number(x.Type, uint64(gap))
 		}
 	}

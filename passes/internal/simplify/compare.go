@@ -164,8 +164,10 @@ func (s *Simplifier) comparePointers(o *outcomes, x, y *llirext.Value) {
 		}
 		return
 	}
-	gap, related := s.distance(x, y)
+	gap, related, inside := s.distance(x, y)
 	switch {
+	case related && inside: // no object wraps round the end of memory
+		o.require(between(gap, gap, 0, 0))
 	case related && gap == 0:
 		o.require(llirext.EQ)
 	case related, s.insideOwnObject(x) && s.insideOwnObject(y):
@@ -182,47 +184,53 @@ func (s *Simplifier) insideOwnObject(v *llirext.Value) bool {
 	return g.Kind == llirext.Variable && g.Defined && !g.Replaceable && !g.Mergeable && v.Const.Offset >= 0 && v.Const.Offset < g.Type.Size
 }
 
-// stripOffsets splits a pointer into another and a constant number of bytes.
-func (s *Simplifier) stripOffsets(v *llirext.Value) (base *llirext.Value, offset int64) {
+// stripOffsets splits a pointer into another and a constant number of bytes. inside says that every step was inbounds.
+func (s *Simplifier) stripOffsets(v *llirext.Value) (base *llirext.Value, offset int64, inside bool) {
+	inside = true
 	for range 6 {
-		step := int64(0)
-		switch v.Op {
-		case llirext.OpBitCast:
-		case llirext.OpGEP:
-			walk := llirext.NewIndexWalk(v.Elem)
-			for i := 1; i < v.NumOperands(); i++ {
-				index := s.operand(v, i)
-				_, constant := index.Int()
-				stride, fixed, ok := walk.Step(index.Const)
-				if !ok || !constant {
-					return v, offset
-				}
-				step += stride*index.Const.Signed() + fixed
-			}
-		default:
-			return v, offset
+		step, ok := int64(0), v.Op == llirext.OpBitCast
+		if v.Op == llirext.OpGEP {
+			step, ok = s.constantOffset(v)
 		}
-		if v.Operand(0).Type.Kind != llirext.PointerType {
+		if !ok || v.Operand(0).Type.Kind != llirext.PointerType {
 			break
 		}
+		inside = inside && (v.Op != llirext.OpGEP || s.env.Flags(v)&llirext.InBounds != 0) && step == int64(int32(step))
 		v, offset = s.operand(v, 0), offset+step
 	}
-	return v, offset
+	return v, offset, inside
 }
 
-// distance returns p - q if the two pointers are constant offsets from one.
-func (s *Simplifier) distance(p, q *llirext.Value) (int64, bool) {
-	if p.Type.Kind != llirext.PointerType || q.Type.Kind != llirext.PointerType {
-		return 0, false
+func (s *Simplifier) constantOffset(gep *llirext.Value) (offset int64, ok bool) {
+	walk := llirext.NewIndexWalk(gep.Elem)
+	for i := 1; i < gep.NumOperands(); i++ {
+		index := s.operand(gep, i)
+		_, constant := index.Int()
+		stride, fixed, ok := walk.Step(index.Const)
+		if !ok || !constant {
+			return 0, false
+		}
+		offset += stride*index.Const.Signed() + fixed
 	}
-	a, m := s.stripOffsets(p)
-	b, n := s.stripOffsets(q)
-	related := a == b && (a.Const == nil || !a.Const.Undefined)
+	return offset, true
+}
+
+// distance returns p - q if the two pointers are related by being constant offsets from one.
+// inside says that they are then in one object.
+func (s *Simplifier) distance(p, q *llirext.Value) (gap int64, related, inside bool) {
+	if p.Type.Kind != llirext.PointerType || q.Type.Kind != llirext.PointerType {
+		return 0, false, false
+	}
+	a, m, pInside := s.stripOffsets(p)
+	b, n, qInside := s.stripOffsets(q)
+	related = a == b && (a.Const == nil || !a.Const.Undefined)
+	inside = related && pInside && qInside
 	if a.IsConst(llirext.ConstAddress) && b.IsConst(llirext.ConstAddress) && a.Const.Global == b.Const.Global {
 		related, m, n = true, m+a.Const.Offset, n+b.Const.Offset
 	}
 	width := s.f.Module.Layout.IndexBits(p.Type)
-	return llirext.SignExtend(uint64(m-n), width), related && width <= 64
+	gap = llirext.SignExtend(uint64(m-n), width)
+	return gap, related && width <= 64, inside && gap == m-n
 }
 
 func (s *Simplifier) neverNull(v *llirext.Value, depth int) bool {
