@@ -8,6 +8,8 @@ import (
 
 	"github.com/llir/llvm/asm"
 	"github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
 	"github.com/llopt/llopt/llirext/slab"
@@ -151,6 +153,10 @@ func (s *Shape) repair(parsed node) node {
 				t = s.Elem
 			}
 		case "Typ", "To", "ResultType", "ArgType":
+		case "Callee", "Invokee": // it stands for the signature; the real callee is the first argument
+			signature := types.NewFunc(s.result.LL, lowerAll(s.operands)...)
+			fields.Field(i).Set(reflect.ValueOf(constant.NewUndef(types.NewPointer(signature))))
+			continue
 		case "Successors":
 			fields.Field(i).SetZero()
 			continue

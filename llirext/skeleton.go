@@ -59,7 +59,7 @@ func (s *Shape) lower(typed []string) string {
 	case formCast:
 		return fmt.Sprint(strings.Replace(info.name, "ptrtoaddr", "ptrtoint", 1), " ", list, " to ", result)
 	case formCall:
-		call := fmt.Sprint(info.name, " ", result, " undef(", list, ")")
+		call := fmt.Sprint(info.name, " ", result, " undef()") // the arguments go into the clone
 		return call + map[Op]string{OpInvoke: " to label %b unwind label %b", OpCallBr: " to label %b []"}[s.op]
 	case formTyped:
 		if len(s.Indices) == 0 {

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ type step struct {
 	*pass
 	options []string
 	row     int // of its statistics
+	// repeat marks a step that runs only if enough has changed since its pass last ran.
+	repeat bool
 }
 
 func (s *step) has(option string) bool { return slices.Contains(s.options, option) }
@@ -67,10 +70,13 @@ var table = []pass{
 	{Info: Info{Name: "print<dot>", Summary: "draw each flow graph with its MemorySSA, for Graphviz"}, print: printDot},
 }
 
-// defaultPipeline is what "default" stands for. GVN goes first, since hoisting needs equal values
-// to have equal operands. It inserts nothing yet: hoisting removes a copy where PRE would only
-// move one. Then GVN runs again, on what hoisting made available.
-const defaultPipeline = "gvn<no-pre>,gvn-hoist,gvn"
+// The default pipeline is defaultFirst, then defaultRepeats for as long as each finds enough new to
+// work on. GVN goes first, since hoisting needs equal values to have equal operands. Each then
+// feeds the other: what is hoisted is available to GVN, and a copy that PRE inserts may have a twin to be hoisted with.
+const (
+	defaultFirst   = "gvn,gvn-hoist"
+	defaultRepeats = "gvn,gvn-hoist,gvn"
+)
 
 // Catalog lists the names that a pipeline may hold.
 func Catalog() []Info {
@@ -94,13 +100,13 @@ type Pipeline struct {
 // ParsePipeline reads a list of passes in opt's spelling, such as "mem2reg,gvn<no-pre>,gvn-hoist".
 func ParsePipeline(spec string) (*Pipeline, error) {
 	p := new(Pipeline)
-	if err := p.add(spec); err != nil {
+	if err := p.add(spec, false); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Pipeline) add(spec string) error {
+func (p *Pipeline) add(spec string, repeat bool) error {
 	if inner, ok := strings.CutPrefix(spec, "function("); ok && strings.HasSuffix(inner, ")") { // all passes are function passes
 		spec = strings.TrimSuffix(inner, ")")
 	}
@@ -110,7 +116,7 @@ func (p *Pipeline) add(spec string) error {
 		case err != nil:
 			return err
 		case s.Name == "default":
-			if err := p.add(defaultPipeline); err != nil {
+			if err := errors.Join(p.add(defaultFirst, false), p.add(defaultRepeats, true)); err != nil {
 				return err
 			}
 			continue
@@ -119,6 +125,7 @@ func (p *Pipeline) add(spec string) error {
 				s.row, p.rows = len(p.rows), append(p.rows, s.Name)
 			}
 		}
+		s.repeat = repeat
 		p.steps, p.strict = append(p.steps, s), p.strict || s.Name == "verify"
 	}
 	return nil

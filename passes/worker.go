@@ -25,12 +25,14 @@ type worker struct {
 	hoist   hoist.Pass
 	mem2reg mem2reg.Pass
 	stats   []Stats
+	seen    []int // by row: the editor's count of openings when that pass last ran
 	// broken is set after an internal fault, which may have left any state behind.
 	broken bool
 }
 
 func (w *worker) begin(j *job) {
 	w.job, w.stats = j, slab.Zeroed(w.stats, len(j.stats))
+	w.seen = slab.Zeroed(w.seen, len(j.stats))
 	w.reader = j.module.NewReader(w.reader)
 	w.ed.Explain, w.ed.Check = j.Explain, j.VerifyEach
 }
@@ -72,8 +74,9 @@ func (w *worker) process(ctx context.Context, t *task) error {
 		case s.print != nil:
 			f.Renumber()
 			t.printed += s.print(w)
-		case s.run != nil && !leftAlone:
+		case s.run != nil && !leftAlone && (!s.repeat || w.ed.WorthAnotherLook(w.seen[s.row])):
 			w.transform(s)
+			w.seen[s.row] = w.ed.Openings
 		}
 	}
 	t.remarks, t.edit = w.remarks(), f.Splice()

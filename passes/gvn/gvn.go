@@ -51,8 +51,6 @@ type Pass struct {
 
 	dirty []bool // by value ID: an operand was replaced after the numbering
 	args  []*llirext.Value
-	// enabled is set when a round did something that the next can build on.
-	enabled bool
 	// kept has, for the remarks, why the last round left each load alone.
 	kept []keptLoad
 }
@@ -72,10 +70,11 @@ func (p *Pass) Run(ed *edit.Editor, opts Options) error {
 		ed.RemoveUnreachable()
 	}
 	for range maxRounds {
+		openings := ed.Openings
 		if err := p.round(); err != nil {
 			return err
 		}
-		if !p.enabled {
+		if !ed.WorthAnotherLook(openings) {
 			break
 		}
 	}
@@ -96,7 +95,7 @@ func (p *Pass) TakeKept() (remarks []edit.Remark) {
 func (p *Pass) round() error {
 	p.ed.Refresh()
 	p.memory, p.dom = p.ed.Memory(), p.ed.Dom()
-	p.aa, p.enabled, p.kept = p.memory.Alias, false, p.kept[:0]
+	p.aa, p.kept = p.memory.Alias, p.kept[:0]
 	p.dirty = slab.Zeroed(p.dirty, p.f.NumValues())
 	p.n.Reset(p.memory)
 	defer p.aa.SetView(nil)
@@ -188,7 +187,7 @@ func (p *Pass) replace(v, x *llirext.Value) {
 	}
 	p.ed.Replace(v, x)
 	p.n.SetLeader(v, x)
-	p.enabled = true
+	p.ed.Openings++
 }
 
 // cleanUp folds the decided branches and deletes what is dead.
@@ -197,7 +196,7 @@ func (p *Pass) cleanUp() {
 		p.removeReplaced()
 		return
 	}
-	flow := p.f.Edits.Flow
+	flow, removed := p.f.Edits.Flow, p.f.Edits.Removed
 	for _, b := range p.dom.Order() {
 		if !p.n.IsLive(b) {
 			continue
@@ -211,12 +210,12 @@ func (p *Pass) cleanUp() {
 	p.foldBranches()
 	if flow != p.f.Edits.Flow {
 		p.ed.RemoveUnreachable()
-		p.enabled = true
+		p.ed.Openings += (p.f.Edits.Removed - removed + 3) / 4
 	}
 	p.ed.SweepDead(p.n.IsRedundant)
 	for p.ed.Straighten() {
 		p.ed.SweepDead(nil)
-		p.enabled = true
+		p.ed.Openings++
 	}
 }
 

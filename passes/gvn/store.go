@@ -26,7 +26,7 @@ func (p *Pass) store(v *llirext.Value) {
 	if p.holds(join, value, loc) {
 		p.ed.Removal(v, "every path into %s leaves that value there", join.Label())
 		p.ed.Remove(v)
-		p.enabled = true
+		p.ed.Openings++
 	}
 }
 

@@ -22,6 +22,8 @@ type Editor struct {
 	Remarks        []Remark
 	// Hoisted and Split count for the statistics what [llirext.Edits] cannot tell.
 	Hoisted, Split int
+	// Openings counts the changes that a later look at the function may build on.
+	Openings int
 
 	dom    cfg.Tree
 	alias  alias.Analysis
@@ -45,7 +47,16 @@ const stale = -1
 
 // Start turns to another function.
 func (e *Editor) Start(f *llirext.Func) {
-	e.F, e.Remarks, e.domAt, e.memoryAt = f, nil, stale, stale
+	e.F, e.Remarks, e.Openings, e.domAt, e.memoryAt = f, nil, 0, stale, stale
+}
+
+// WorthAnotherLook reports whether enough has changed, since [Editor.Openings] had some value, to pay
+// for going over the whole function again. In a small function one change is enough. In a
+// large one, going again after every change would double the time and remove 0.2% more.
+func (e *Editor) WorthAnotherLook(since int) bool {
+	const small, valuesPerOpening = 120, 16
+	openings := e.Openings - since
+	return openings > 0 && openings*valuesPerOpening >= e.F.NumValues()-small
 }
 
 // Dom returns the dominator tree.
@@ -178,7 +189,7 @@ func (e *Editor) Hoist(v *llirext.Value, to *llirext.Block) {
 	if e.F.Move(v, to.Term()); v.MayStop() && int(to.ID) < len(e.stops) {
 		e.stops[to.ID] = nil
 	}
-	if e.Hoisted++; e.hasMemory() {
+	if e.Hoisted, e.Openings = e.Hoisted+1, e.Openings+1; e.hasMemory() {
 		if e.memory.Hoist(v); v.Op != llirext.OpLoad {
 			e.alias.ForgetCapturesBy(v)
 		}
