@@ -29,7 +29,7 @@ dist:
         for arch in amd64 arm64; do
             name=llopt-$version-$os-$arch
             mkdir -p "dist/$name"
-            CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/llopt
+            CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -buildvcs=true -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/llopt
             cp -R ./*.md docs "dist/$name/"
             if [[ $os == windows ]]; then
                 (cd dist && zip -qr "$name.zip" "$name")
