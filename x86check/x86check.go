@@ -5,7 +5,7 @@
 // all of one LLVM release and for one CPU. llvm-mca ignores control flow, so it is given one
 // basic block at a time, and each block is weighted by how often llc expects it to run.
 //
-// Bytes and instructions are exact. Cycles are a model's estimate, which knows nothing of caches,
+// Bytes and instructions are counted. Cycles are a model's estimate, which knows nothing of caches,
 // mispredicted branches or the functions that are called.
 package x86check
 

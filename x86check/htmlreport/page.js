@@ -36,7 +36,8 @@ function showHeader() {
   $("title").textContent = `${report.before} → ${report.after}`;
   $("setup").textContent = report.setup;
   $("summary").textContent = report.summary;
-  $("notes").append(...(report.notes ?? []).map((note) => make("li", {}, note)));
+  const notes = [...(report.against ? [`“against” is the ${metric.title} after ${report.against}.`] : []), ...(report.notes ?? [])];
+  $("notes").append(...notes.map((note) => make("li", {}, note)));
 
   const card = (title, column, side) => {
     const before = valueOf(report.total.before, column);
@@ -46,7 +47,7 @@ function showHeader() {
     return make("div", {}, title, make("b", { className: tone(change) }, headline), make("small", { className: "quiet" }, detail));
   };
   $("totals").append(...columns.map((column) => card(column.title, column, "after")));
-  if (report.against) $("totals").append(card(`${metric.title}, ${report.against}`, metric, "against"));
+  if (report.against) $("totals").append(card("against", metric, "against"));
 }
 
 // A bar per changed function, losses above the line and gains below. Heights follow the square
@@ -76,7 +77,6 @@ function showChart() {
     bar.onclick = () => choose(fn, true);
     chart.append(bar);
   }
-  chart.append(draw("text", { x: "100%", y: 12, "text-anchor": "end" }, "a bar per function, square-root scale"));
 }
 
 // The table's columns. Those of figures sort by the change.
@@ -96,7 +96,7 @@ const fields = [
     cell: (fn) => make("td", { title: nameOf(fn) }, make("button", {}, nameOf(fn))),
   },
   ...columns.map((column) => figureField(column.title, column, "after")),
-  ...(report.against ? [figureField(`${metric.title}, ${report.against}`, metric, "against")] : []),
+  ...(report.against ? [figureField("against", metric, "against")] : []),
 ];
 
 const rows = new Map(functions.map((fn) =>

@@ -45,7 +45,7 @@ type Model struct {
 // Open returns the model of a CPU. The error wraps [ErrNoModel] if there is none.
 func Open(ctx context.Context, llvm *tool.LLVM, triple, cpu string) (*Model, error) {
 	m := &Model{CPU: cpu, llvm: llvm, triple: triple}
-	answer, err := m.ask(ctx, []string{"jmp x\n"}, 1)
+	answer, err := m.ask(ctx, []string{"jmp x\n"}, query{rounds: 1, perInstruction: true})
 	if tool.Said(err, "not a recognized processor") || tool.Said(err, "scheduling information") || cpu == "help" {
 		return nil, fmt.Errorf("LLVM %s has %w %q; '%s -mtriple=x86_64 -mcpu=help' lists the CPUs, of which the oldest have none",
 			llvm.Version, ErrNoModel, cpu, llvm.LLC.Name())
@@ -68,8 +68,8 @@ type answer struct {
 	CodeRegions []struct {
 		Name        string
 		SummaryView struct {
-			TotalCycles, TotaluOps int
-			BlockRThroughput       float64
+			Instructions, TotalCycles, TotaluOps int
+			BlockRThroughput                     float64
 		}
 		InstructionInfoView struct {
 			InstructionList []struct {
@@ -80,16 +80,24 @@ type answer struct {
 	}
 }
 
+// query is what llvm-mca is asked about each region.
+type query struct {
+	rounds int
+	// perInstruction gives loads, stores and latencies, and doubles the time.
+	perInstruction bool
+}
+
 // ask runs llvm-mca once. Each region is named by its index.
-func (m *Model) ask(ctx context.Context, regions []string, rounds int) (*answer, error) {
+func (m *Model) ask(ctx context.Context, regions []string, q query) (*answer, error) {
 	var text strings.Builder
 	for i, region := range regions {
 		fmt.Fprintf(&text, "# LLVM-MCA-BEGIN %d\n%s# LLVM-MCA-END\n", i, region)
 	}
 	args := []string{
-		"-mtriple=" + m.triple, "-mcpu=" + m.CPU, "-iterations=" + strconv.Itoa(rounds), "--json", "-resource-pressure=0",
+		"-mtriple=" + m.triple, "-mcpu=" + m.CPU, "-iterations=" + strconv.Itoa(q.rounds),
+		"--json", "-resource-pressure=0", "-instruction-info=" + strconv.FormatBool(q.perInstruction),
 	}
-	if rounds == 1 {
+	if q.rounds == 1 {
 		// Or no load waits for a store, and forwarding one gains nothing. Over many rounds
 		// it would chain each to the one before.
 		args = append(args, "-noalias=false")
@@ -112,8 +120,8 @@ func (m *Model) ask(ctx context.Context, regions []string, rounds int) (*answer,
 }
 
 // measure returns the cost of one round of each region, from one run of llvm-mca.
-func (m *Model) measure(ctx context.Context, regions []string, rounds int) ([]Cost, error) {
-	a, err := m.ask(ctx, regions, rounds)
+func (m *Model) measure(ctx context.Context, regions []string, q query) ([]Cost, error) {
+	a, err := m.ask(ctx, regions, q)
 	if err != nil {
 		return nil, err
 	}
@@ -127,12 +135,12 @@ func (m *Model) measure(ctx context.Context, regions []string, rounds int) ([]Co
 		if err != nil || i < 0 || i >= len(costs) {
 			return nil, fmt.Errorf("%s reports a region %q that it was not given", m.llvm.MCA.Name(), region.Name)
 		}
-		cost, summary, modelled := &costs[i], region.SummaryView, region.InstructionInfoView.InstructionList
+		cost, summary := &costs[i], region.SummaryView
 		cost.Throughput = summary.BlockRThroughput
-		cost.Cycles = max(float64(summary.TotalCycles-m.fill)/float64(rounds), cost.Throughput)
-		cost.Uops = float64(summary.TotaluOps) / float64(rounds)
-		cost.Unmodelled = max(cost.Unmodelled-len(modelled), 0)
-		for _, instruction := range modelled {
+		cost.Cycles = max(float64(summary.TotalCycles-m.fill)/float64(q.rounds), cost.Throughput)
+		cost.Uops = float64(summary.TotaluOps) / float64(q.rounds)
+		cost.Unmodelled = max(cost.Unmodelled-summary.Instructions/q.rounds, 0)
+		for _, instruction := range region.InstructionInfoView.InstructionList {
 			if instruction.MayLoad {
 				cost.Loads++
 			}

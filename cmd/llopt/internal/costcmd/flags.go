@@ -26,7 +26,7 @@ Usage:
 
 Flags, in any order, with one dash or two:
 %s
-Bytes are exact. Cycles are an estimate: llvm-mca's for each block, times how often llc expects it to run.
+Bytes are counted. Cycles are an estimate: llvm-mca's for each block, times how often llc expects it to run.
 Exit status: 0 done; 1 an input or a tool failed, or --fail-on-regression found one; 2 wrong usage.
 `
 
