@@ -3,6 +3,7 @@ package llirext
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // A token kind. Punctuation is its own byte.
@@ -208,6 +209,9 @@ func (l *lexer) bare(i int) (kind, int) {
 		return tokDots, i + 3
 	case c == '/':
 		l.failAt(int32(i), "unexpected '/'%s", notIRHint)
+	}
+	if r, size := utf8.DecodeRuneInString(src[i:]); size > 1 {
+		l.failAt(int32(i), "unexpected character %#U; outside strings and comments, only ASCII may stand", r)
 	}
 	l.failAt(int32(i), "unexpected byte %q", src[i:i+1])
 	return tokEOF, i

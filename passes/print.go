@@ -27,7 +27,7 @@ func printTree(kind string, f *llirext.Func, tree *cfg.Tree) string {
 func printAST(w *worker) string {
 	var text strings.Builder
 	fn := w.ed.F.IR()
-	fmt.Fprintf(&text, "*ir.Func %s %s\n", fn.Ident(), fn.Sig)
+	fmt.Fprintf(&text, "// In llir's AST every pointer is an i8*, and what a call calls is the first of its Args.\n*ir.Func %s %s\n", fn.Ident(), fn.Sig)
 	for _, param := range fn.Params {
 		fmt.Fprintf(&text, "  *ir.Param %s\n", param)
 	}

@@ -42,7 +42,7 @@ func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Loc
 	}
 	b := s.asker.Block
 	for a := s.memory.Of(s.asker).Prev(); ; a = s.memory.Last(b) {
-		src, result := s.scan(b, a, loc, 0)
+		src, result := s.scan(b, a, loc)
 		if s.steps--; result != passed || b == s.f.Entry() || s.steps < 0 {
 			return src, nil, nil
 		}

@@ -111,49 +111,55 @@ func origin(b *llirext.Block, loc *alias.Location) *llirext.Value {
 	return latest
 }
 
-// scan looks up a block, from one of its accesses on.
-func (s *search) scan(b *llirext.Block, a *memoryssa.Access, loc *alias.Location, depth int) (*source, outcome) {
-	limit := origin(b, loc)
+// scan looks up a block, from one of its accesses on. A load that would have to be cut up
+// serves only if nothing above it in the block is as cheap.
+func (s *search) scan(b *llirext.Block, a *memoryssa.Access, loc *alias.Location) (*source, outcome) {
+	var best *source
+	consider := func(src *source) {
+		if src != nil && (best == nil || src.cost <= best.cost) {
+			best = src
+		}
+	}
+	limit, result, obstacle := origin(b, loc), passed, s.obstacle
 	for ; a != nil && (limit == nil || limit.Before(a.Inst)); a = a.Prev() {
 		v := a.Inst
 		if s.steps--; s.steps < 0 {
-			s.obstacle = s.asker
-			return nil, blocked
+			obstacle, result = s.asker, blocked
+			break
 		}
 		if v.Op == llirext.OpLoad {
 			// The asker itself, met again round a loop, holds whatever is found for it.
 			if at := s.aa.Of(v); at.SameRoot(loc.Address) && (v != s.asker || at.Offset != loc.Offset) {
-				if src := s.from(b, a, loc, depth); src != nil {
-					return src, found
+				if consider(s.from(b, a, loc)); best != nil && best.cost == 0 {
+					return best, found
 				}
 			}
 		}
 		if a.Kind == memoryssa.Def && s.aa.MayWrite(v, loc) {
-			if src := s.from(b, a, loc, depth); src != nil {
-				return src, found
-			}
-			s.obstacle = v
-			return nil, blocked
+			consider(s.from(b, a, loc))
+			obstacle, result = v, blocked
+			break
 		}
 	}
-	if limit == nil {
-		return nil, passed
+	if result == passed && limit != nil {
+		consider(s.fromOrigin(limit, a, loc))
+		obstacle, result = limit, blocked
 	}
-	if src := s.fromOrigin(limit, a, loc, depth); src != nil {
-		return src, found
+	if best != nil {
+		return best, found
 	}
-	s.obstacle = limit
-	return nil, blocked
+	s.obstacle = obstacle
+	return nil, result
 }
 
 // from returns the source that an access is, together with any others that it takes to cover the location.
-func (s *search) from(b *llirext.Block, a *memoryssa.Access, loc *alias.Location, depth int) *source {
+func (s *search) from(b *llirext.Block, a *memoryssa.Access, loc *alias.Location) *source {
 	piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc)
 	if !ok || piece.Kind == coerce.Loaded && piece.Size != loc.Size {
 		return nil
 	}
 	mark := len(s.pieces)
-	if !piece.IsWhole(s.typ) && (s.NoCoerce && piece.Kind != coerce.Undefined || s.asker.Op != llirext.OpLoad) || !s.complete(piece, b, a, loc, 0, depth) {
+	if !piece.IsWhole(s.typ) && (s.NoCoerce && piece.Kind != coerce.Undefined || s.asker.Op != llirext.OpLoad) || !s.complete(piece, b, a, loc, 0, 0) {
 		s.pieces = s.pieces[:mark]
 		return nil
 	}
@@ -252,7 +258,7 @@ func (s *search) above(b *llirext.Block, loc *alias.Location) (*llirext.Block, *
 }
 
 // fromOrigin returns what a location holds where its address comes into being, just below an access.
-func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Location, depth int) *source {
+func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Location) *source {
 	mark := len(s.pieces)
 	if s.asker.Op != llirext.OpLoad {
 		return nil
@@ -274,7 +280,7 @@ func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Lo
 			return part
 		})
 		mark = len(s.pieces)
-		if !ok || !s.gather(v.Block, a, s.keep(option), 0, depth+1) {
+		if !ok || !s.gather(v.Block, a, s.keep(option), 0, 1) {
 			return nil
 		}
 		if choice.options[i] = s.priced(mark); choice.options[i] == nil || choice.options[i].cost > 0 {
@@ -359,7 +365,7 @@ func (s *search) enter(b *llirext.Block, loc *alias.Location, tolerate func(b *l
 			return true
 		}
 	}
-	src, result := s.scan(b, s.memory.Last(b), loc, 0)
+	src, result := s.scan(b, s.memory.Last(b), loc)
 	switch {
 	case result == found:
 		v.source = src

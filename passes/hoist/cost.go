@@ -82,7 +82,7 @@ type cluster struct {
 }
 
 func (p *Pass) lower(cases []caseValue) (l lowering) {
-	const leastForTable = 4
+	const leastForTable, density = 4, 10 // clusters, and percent of the range
 	slices.SortFunc(cases, func(a, b caseValue) int { return cmp.Compare(a.value, b.value) })
 	var clusters []cluster
 	for _, c := range cases {
@@ -95,11 +95,7 @@ func (p *Pass) lower(cases []caseValue) (l lowering) {
 	if bytes, ok := bitTests(clusters); ok {
 		return lowering{bytes: [2]int{bytes, bytes}}
 	}
-	density := uint64(10)
-	if p.f.Attrs.Has(llirext.OptSize) {
-		density = 40
-	}
-	parts := 0
+	parts, pivot := 0, 0
 	for ; len(clusters) > 0; parts++ {
 		// The longest run of clusters that is dense enough becomes a table.
 		n, filled, width := 1, uint64(0), uint64(0)
@@ -116,12 +112,12 @@ func (p *Pass) lower(cases []caseValue) (l lowering) {
 		if n >= leastForTable && !p.f.Attrs.Has(llirext.NoJumpTables) {
 			l.bytes[0], l.bytes[1], l.table = l.bytes[0]+14+8*int(width), l.bytes[1]+23+4*int(width), true
 		} else {
-			n = 1
+			n, pivot = 1, max(pivot, clusters[0].bytes()+moveBytes)
 			l.bytes[0], l.bytes[1] = l.bytes[0]+clusters[0].bytes(), l.bytes[1]+clusters[0].bytes()
 		}
 		clusters = clusters[n:]
 	}
-	pivots := compareBytes * (max(parts-1, 0) / 3) // more than three are searched by halves
+	pivots := max(pivot, compareBytes) * (max(parts-1, 0) / 3) // more than three are searched by halves
 	l.bytes[0], l.bytes[1] = l.bytes[0]+pivots, l.bytes[1]+pivots
 	return l
 }
@@ -193,7 +189,7 @@ func instructionBytes(v *llirext.Value) int {
 	}
 	switch op := v.Op; {
 	case op.IsDivision() && immediate == 0:
-		return 9
+		return 8
 	case op == llirext.OpCall && v.Call.Intrinsic == llirext.NotIntrinsic:
 		return 7
 	case op == llirext.OpLoad:

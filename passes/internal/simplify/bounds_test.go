@@ -1,0 +1,63 @@
+package simplify
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/llvmtest"
+)
+
+func (b bounds) holds(n uint64, t *llirext.Type) bool {
+	signed := llirext.SignExtend(n, t.Bits)
+	return n&b.zero == 0 && ^n&b.one == 0 && n >= b.umin && n <= b.umax && signed >= b.smin && signed <= b.smax
+}
+
+// TestBoundsHoldEveryResult bounds random sets of numbers, and checks each result that the sets can give.
+func TestBoundsHoldEveryResult(t *testing.T) {
+	var s Simplifier
+	f := llvmtest.Func(t, "define void @f() { ret void }")
+	s.Reset(f, nil)
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 40000 {
+		typ := f.Module.Types.Int([]int64{1, 3, 4, 8, 64}[r.IntN(5)])
+		some := func() (numbers []uint64, b bounds) {
+			for i := range 1 + r.IntN(3)*r.IntN(2) {
+				n := (uint64(r.IntN(9)-4) + uint64(r.IntN(4))<<max(typ.Bits-2, 0)) & typ.Mask()
+				if numbers = append(numbers, n); i == 0 {
+					b = exactly(n, typ)
+				}
+				b = either(b, exactly(n, typ))
+			}
+			return numbers, b
+		}
+		xs, x := some()
+		ys, y := some()
+		op, flags := llirext.OpAdd+llirext.Op(r.IntN(int(llirext.OpXor-llirext.OpAdd)+1)), llirext.Flags(r.IntN(4))*llirext.NUW
+		pred := []llirext.Pred{llirext.NE, llirext.LT, llirext.GT | llirext.EQ, llirext.Signed | llirext.GT, llirext.Signed | llirext.LT | llirext.EQ}[r.IntN(5)]
+		for _, m := range xs {
+			for _, n := range ys {
+				args := []*llirext.Value{f.Number(typ, m), f.Number(typ, n)}
+				if v := s.fold(&Expr{Op: op, Type: typ, Args: args}); v != nil && v.IsConst(llirext.ConstInt) && !wraps(op, flags, args, v) &&
+					!combine(op, flags, x, y, typ).holds(v.Const.Bits, typ) {
+					t.Fatalf("%s%s %s of %v and %v: %d is out of bounds", op, flags, typ, xs, ys, v.Const.Bits)
+				}
+				holds := s.fold(&Expr{Op: llirext.OpICmp, Pred: pred, Type: f.Module.Types.Bool, Args: args}) == f.Bool(true)
+				o := outcomes{llirext.Outcomes, llirext.Outcomes}
+				o.compare(x, y)
+				if decided, known := o.decide(pred); known && decided != holds || holds && !x.given(pred, y).settled(typ).holds(m, typ) {
+					t.Fatalf("predicate %d on %s %v and %v is wrong for %d and %d", pred, typ, xs, ys, m, n)
+				}
+			}
+		}
+	}
+}
+
+// wraps reports whether an add breaks one of its flags.
+func wraps(op llirext.Op, flags llirext.Flags, args []*llirext.Value, sum *llirext.Value) bool {
+	differs := func(read func(*llirext.Const) *big.Int) bool {
+		return new(big.Int).Add(read(args[0].Const), read(args[1].Const)).Cmp(read(sum.Const)) != 0
+	}
+	return op == llirext.OpAdd && (flags&llirext.NUW != 0 && differs((*llirext.Const).UnsignedBig) || flags&llirext.NSW != 0 && differs((*llirext.Const).SignedBig))
+}
