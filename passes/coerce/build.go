@@ -210,9 +210,10 @@ func (b *Builder) source(p *Piece, t *llirext.Type) operand {
 	if part == t && from == 0 {
 		return of(x)
 	}
-	// An integer that was loaded does not carry what a pointer in those bytes may access.
-	losesAccess := t.Scalar().Kind == llirext.PointerType && part.Scalar().Kind != llirext.PointerType
-	if losesAccess || p.Value == b.load || t.IsAggregate() || t.Scalar().Bits%8 != 0 || part.Size <= 0 {
+	// An integer that was loaded does not carry what a pointer in those bytes may access, and
+	// a pointer that was loaded from the bytes of an integer may be poison.
+	wanted, loaded := t.Scalar().Kind == llirext.PointerType, part.Scalar().Kind == llirext.PointerType
+	if wanted && !loaded || loaded && !wanted && !p.Value.Has(llirext.MDNoUndef) || p.Value == b.load || t.IsAggregate() || t.Scalar().Bits%8 != 0 || part.Size <= 0 {
 		return b.fail()
 	}
 	if lane := gcd(gcd(from, grain(t)), grain(part)); lane != grain(part) && !p.Value.Has(llirext.MDNoUndef) {

@@ -60,12 +60,11 @@ func (p probe) String() string {
 	return fmt.Sprintf("%s at %d of %s (stored: %v)", p.load.name, p.offset, p.source.name, p.stored)
 }
 
-// mayStay tells the loads that must not be built: a pointer from loaded integers or from part of
-// a pointer, and anything from part of a loaded pointer that may be poison.
+// mayStay tells the loads that must not be built: a pointer from part of a pointer, and
+// either of a pointer and a number from a load of the other.
 func (p probe) mayStay() bool {
 	from, to := strings.Contains(p.source.name, "ptr"), strings.Contains(p.load.name, "ptr")
-	partOfPointer := from && (p.offset%8 != 0 || p.load.size%8 != 0 || !to && strings.HasPrefix(p.load.name, "<"))
-	return to && (!from && !p.stored || partOfPointer) || partOfPointer && !p.stored
+	return from && to && p.offset%8 != 0 || from != to && !p.stored
 }
 
 func (p probe) function(i int) string {

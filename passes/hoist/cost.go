@@ -65,7 +65,7 @@ func (p *Pass) estimate(d *dispatch, groups []group) estimate {
 const (
 	compareBytes = 5 // cmp and a short jump
 	rangeBytes   = 8 // lea, cmp and a short jump
-	parentBytes  = 4 // keeping the selector in a register, and a jump that was a fall-through
+	parentBytes  = 6 // keeping the selector in a register, and a jump that was a fall-through
 	moveBytes    = 2
 )
 
@@ -148,7 +148,9 @@ func bitTests(clusters []cluster) (int, bool) {
 			targets = append(targets, c.to)
 		}
 	}
-	return rangeBytes + 10*len(targets), len(targets) <= 3 && compares >= [...]int{1: 3, 2: 5, 3: 6}[len(targets)]
+	// Of a longer switch with several targets, llc may yet make a part into a table.
+	sure := len(targets) == 1 || len(clusters) <= 4
+	return rangeBytes + 10*len(targets), sure && len(targets) <= 3 && compares >= [...]int{1: 3, 2: 5, 3: 6}[len(targets)]
 }
 
 // sharedBytes is what each copy of a group's values takes, less the moves that take their place.

@@ -129,16 +129,16 @@ func TestSplitsThatPayDoNotGrowTheCode(t *testing.T) {
 func TestWhenToSplit(t *testing.T) {
 	for _, c := range []struct {
 		spec, kind, attributes string
-		others, want           int
+		length, others, want   int
 	}{
-		{"gvn-hoist", "div", "", 1, 1},
-		{"gvn-hoist<no-split>", "div", "", 1, 0},
-		{"gvn-hoist", "div", "", 4, 0}, // a jump table would stay
-		{"gvn-hoist", "div", "optsize", 4, 1},
-		{"gvn-hoist", "alu", "optsize", 4, 0},
-		{"gvn-hoist<always-split>", "alu", "", 4, 1},
+		{"gvn-hoist", "div", "", 1, 1, 1},
+		{"gvn-hoist<no-split>", "div", "", 1, 1, 0},
+		{"gvn-hoist", "div", "", 4, 4, 0}, // a jump table would stay
+		{"gvn-hoist", "div", "optsize", 4, 4, 1},
+		{"gvn-hoist", "alu", "optsize", 1, 4, 0},
+		{"gvn-hoist<always-split>", "alu", "", 1, 4, 1},
 	} {
-		text := generated("f", c.kind, 4, c.others, 1, 1, c.attributes)
+		text := generated("f", c.kind, 4, c.others, c.length, 1, c.attributes)
 		for i := range 8 {
 			text += fmt.Sprintf("declare void @use%d(i64)\n", i)
 		}

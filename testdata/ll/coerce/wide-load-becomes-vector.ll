@@ -23,3 +23,11 @@ define ptr @pointer(ptr %p, ptr noalias %out) {
 }
 
 !0 = !{}
+
+; If the bytes are an integer's, the pointer may be poison although the integer is not.
+define i64 @integer(ptr %p, ptr noalias %out) {
+  %q = load ptr, ptr %p, align 8
+  store ptr %q, ptr %out, align 8
+  %bits = load i64, ptr %p, align 8
+  ret i64 %bits
+}
