@@ -123,6 +123,7 @@ func (c *Const) lowered() value.Value {
 type constPool struct {
 	numbers map[numberKey]*Const
 	spelled map[spelledKey]*Const
+	recent  *[1024]*Const // of numbers, which is too slow for how often the same few recur
 }
 
 type numberKey struct {
@@ -136,12 +137,16 @@ type spelledKey struct {
 }
 
 func newConstPool() constPool {
-	return constPool{map[numberKey]*Const{}, map[spelledKey]*Const{}}
+	return constPool{map[numberKey]*Const{}, map[spelledKey]*Const{}, new([1024]*Const)}
 }
 
 // number interns an integer of at most 64 bits, a float or a double.
 func (cp *constPool) number(t *Type, bits uint64) *Const {
 	bits &= t.Mask()
+	recent := &cp.recent[(bits+bits>>10+uint64(t.ID)*131)%uint64(len(cp.recent))]
+	if c := *recent; c != nil && c.Bits == bits && c.Typ == t {
+		return c
+	}
 	key := numberKey{uint64(t.ID), bits}
 	c := cp.numbers[key]
 	if c == nil {
@@ -151,6 +156,7 @@ func (cp *constPool) number(t *Type, bits uint64) *Const {
 		}
 		cp.numbers[key] = c
 	}
+	*recent = c
 	return c
 }
 

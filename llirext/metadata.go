@@ -1,9 +1,6 @@
 package llirext
 
-import (
-	"encoding/binary"
-	"strconv"
-)
+import "encoding/binary"
 
 // MDKind is the kind of an instruction's metadata attachment.
 type MDKind uint8
@@ -147,6 +144,10 @@ type nodeTable struct {
 	byID    map[int64]*Node
 	uniqued map[string]*Node
 	count   uint32
+	recent  [512]struct { // of byID
+		id   int64
+		node *Node
+	}
 }
 
 func newNodeTable(m *Module) *nodeTable {
@@ -156,10 +157,14 @@ func newNodeTable(m *Module) *nodeTable {
 // read returns the node written or named at an offset, or nil if it cannot be decoded.
 func (t *nodeTable) read(offset int32) *Node {
 	src := t.p.src
-	if n := t.byID[decimal(src[offset+1:run(src, int(offset)+1, classDigit)])]; n != nil {
-		return n
+	id := decimal(src[offset+1 : run(src, int(offset)+1, classDigit)])
+	recent := &t.recent[uint64(id)%uint64(len(t.recent))]
+	if recent.node == nil || recent.id != id || id < 0 {
+		if recent.id, recent.node = id, t.byID[id]; recent.node == nil {
+			recent.node = t.decode(offset)
+		}
 	}
-	return t.decode(offset)
+	return recent.node
 }
 
 func (t *nodeTable) decode(offset int32) *Node {
@@ -167,6 +172,7 @@ func (t *nodeTable) decode(offset int32) *Node {
 	defer func() {
 		if err != nil {
 			clear(t.byID) // it may hold nodes that are half read
+			clear(t.recent[:])
 		}
 	}()
 	defer catch(&err)
@@ -210,7 +216,8 @@ func (t *nodeTable) node(id int64) *Node {
 		if op.node != nil {
 			key = binary.AppendUvarint(append(key, '!'), uint64(op.node.ID))
 		} else {
-			key = strconv.AppendQuote(strconv.AppendInt(append(key, ' '), op.n, 10), op.text)
+			key = binary.AppendVarint(append(key, ' '), op.n)
+			key = append(binary.AppendUvarint(key, uint64(len(op.text))), op.text...)
 		}
 	})
 	if distinct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unsafe"
 )
 
 // Edit is the new text of a function.
@@ -175,6 +176,7 @@ func (s *splicer) patched(start, end int32) {
 
 func (s *splicer) function(f *Func) string {
 	s.start(f)
+	s.buf = make([]byte, 0, f.TextSize()+f.TextSize()/16+64)
 	for _, arg := range f.Args {
 		if arg.state&renamed != 0 && arg.name.end != 0 {
 			s.patches = append(s.patches, patch{span: arg.name, value: arg})
@@ -194,7 +196,9 @@ func (s *splicer) function(f *Func) string {
 	s.separate(f.closing)
 	s.copy(f.closing, f.end)
 	s.flush()
-	return string(s.buf)
+	text := unsafe.String(unsafe.SliceData(s.buf), len(s.buf))
+	s.buf = nil // the text owns it now
+	return text
 }
 
 func (s *splicer) annotate(v *Value) {

@@ -57,7 +57,7 @@ func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
 			consider(x.Operand(0))
 		}
 	}
-	if p.n.IsUnique(v, p.args) {
+	if p.n.IsUnique(v) {
 		return join
 	}
 	b := v.Block

@@ -67,6 +67,7 @@ type valueState struct {
 	group  Class
 	// pinned is the position of the innermost loop that may change what a load, store or call sees.
 	pinned int32
+	class  Class // of an expression
 }
 
 // computed says that an expression has a value. For one that reads memory, that is so in a state.
@@ -83,8 +84,8 @@ func (n *Numbering) Reset(memory *memoryssa.SSA) {
 	n.Substitutions, n.assumed, n.optimistic = n.Substitutions[:0], n.assumed[:0], false
 	n.simp.Reset(f, n)
 	n.table.Reset(f.NumValues() / 2)
-	n.known.reset(n.dom)
-	n.facts.reset(n.dom)
+	n.known.reset(n.dom, f.NumValues()/2)
+	n.facts.reset(n.dom, f.NumBlocks()*2)
 	memory.Alias.SetView(n)
 }
 
@@ -188,6 +189,7 @@ func (n *Numbering) expression(v *llirext.Value, informed bool) {
 	}
 	class := n.classOf(v, n.args, true)
 	found, up := n.lookup(v, class, state)
+	n.state(v).class = class
 	if found == nil {
 		found = v
 	} else if n.settle(v, found, found); state == nil {
@@ -257,13 +259,14 @@ func (n *Numbering) Enter(v *llirext.Value, args []*llirext.Value) {
 	if a := n.memory.Of(v); a != nil {
 		state = a.Defining()
 	}
-	class := int32(n.classOf(v, args, true))
+	n.state(v).class = n.classOf(v, args, true)
+	class := int32(n.state(v).class)
 	n.known.push(class, n.known.find(class, v), v.Block, v, computed{v, v, state})
 }
 
 // IsUnique reports whether no other instruction has v's operation and operands.
-func (n *Numbering) IsUnique(v *llirext.Value, args []*llirext.Value) bool {
-	class := int32(n.classOf(v, args, false))
+func (n *Numbering) IsUnique(v *llirext.Value) bool {
+	class := int32(n.state(v).class)
 	return !n.known.has(class) || n.known.entries[n.known.heads[class]].prev == 0 && n.known.entries[n.known.heads[class]].after == v
 }
 

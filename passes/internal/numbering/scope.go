@@ -1,6 +1,8 @@
 package numbering
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
@@ -27,8 +29,8 @@ type scopedEntry[T any] struct {
 // maxSkips bounds the entries that a search passes over.
 const maxSkips = 48
 
-func (s *scoped[T]) reset(dom *cfg.Tree) {
-	s.dom, s.heads, s.entries = dom, s.heads[:0], append(s.entries[:0], scopedEntry[T]{})
+func (s *scoped[T]) reset(dom *cfg.Tree, expected int) {
+	s.dom, s.heads, s.entries = dom, s.heads[:0], append(slices.Grow(s.entries[:0], expected), scopedEntry[T]{})
 }
 
 func (s *scoped[T]) has(key int32) bool { return int(key) < len(s.heads) && s.heads[key] != 0 }

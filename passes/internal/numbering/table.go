@@ -13,16 +13,19 @@ type Class int32
 
 // Table gives equal expressions the same [Class]. It is the one definition of "equal" that GVN and hoisting share.
 type Table struct {
-	slots   []Class
-	classes []classKey
-	words   []uint64 // the keys, one after the other; the last may be unfinished
-	open    int      // where the unfinished one starts
+	slots, spare []slot
+	classes      []classKey
+	words        []uint64 // the keys, one after the other; the last may be unfinished
+	open         int      // where the unfinished one starts
 }
 
-type classKey struct {
-	hash       uint32
-	start, end int32
+type slot struct {
+	hash  uint32
+	class Class
 }
+
+// classKey is where a class's key lies in the words.
+type classKey struct{ start, end int32 }
 
 // Reset empties the table, and sizes it for about n expressions.
 func (t *Table) Reset(n int) {
@@ -30,7 +33,7 @@ func (t *Table) Reset(n int) {
 	for size < 2*n {
 		size *= 2
 	}
-	t.slots, t.classes, t.words, t.open = slab.Zeroed(t.slots, size), append(t.classes[:0], classKey{}), t.words[:0], 0
+	t.slots, t.classes, t.words, t.open = slab.Zeroed(t.slots, size), append(t.classes[:0], classKey{}), slices.Grow(t.words[:0], 3*n), 0
 }
 
 // Len returns a bound on the classes so far.
@@ -59,31 +62,33 @@ func (t *Table) finish(create bool) Class {
 	}
 	hash, mask := uint32(h>>32), uint32(len(t.slots)-1)
 	i := hash & mask
-	for ; t.slots[i] != 0; i = (i + 1) & mask {
-		if c := t.classes[t.slots[i]]; c.hash == hash && slices.Equal(t.words[c.start:c.end], key) {
-			return t.slots[i]
+	for ; t.slots[i].class != 0; i = (i + 1) & mask {
+		if s := t.slots[i]; s.hash == hash && slices.Equal(t.words[t.classes[s.class].start:t.classes[s.class].end], key) {
+			return s.class
 		}
 	}
 	if !create {
 		return 0
 	}
 	class := Class(len(t.classes))
-	t.classes = append(t.classes, classKey{hash, int32(t.open), int32(len(t.words))})
-	if t.slots[i], t.open = class, len(t.words); 2*len(t.classes) > len(t.slots) {
+	t.classes = append(t.classes, classKey{int32(t.open), int32(len(t.words))})
+	if t.slots[i], t.open = (slot{hash, class}), len(t.words); 2*len(t.classes) > len(t.slots) {
 		t.grow()
 	}
 	return class
 }
 
 func (t *Table) grow() {
-	t.slots = slab.Zeroed(t.slots, 2*len(t.slots))
+	t.spare, t.slots = t.slots, slab.Zeroed(t.spare, 2*len(t.slots))
 	mask := uint32(len(t.slots) - 1)
-	for class := 1; class < len(t.classes); class++ {
-		i := t.classes[class].hash & mask
-		for t.slots[i] != 0 {
+	for _, s := range t.spare {
+		i := s.hash & mask
+		for s.class != 0 && t.slots[i].class != 0 {
 			i = (i + 1) & mask
 		}
-		t.slots[i] = Class(class)
+		if s.class != 0 {
+			t.slots[i] = s
+		}
 	}
 }
 
