@@ -12,12 +12,9 @@ const (
 	NoUndef Attr = 1 << iota
 	NonNull
 	NoAlias
-	// NoCapture is nocapture or captures(none). KeepsNoAccess is weaker: the callee may learn
-	// the address, but nothing can reach the memory through it after the call.
-	NoCapture
+	// KeepsNoAccess is nocapture, or a captures() without provenance: the callee may learn the
+	// address, but nothing can reach the memory through it after the call.
 	KeepsNoAccess
-	// ReturnsOnly says that the pointer is captured in the result and nowhere else.
-	ReturnsOnly
 	NoRead
 	NoWrite
 	ByVal
@@ -122,7 +119,7 @@ var attrKinds = func() map[string]attrKind {
 	kinds := map[string]attrKind{
 		"noundef": {set: NoUndef, promise: true}, "nonnull": {set: NonNull, promise: true},
 		"noalias": {set: NoAlias, promise: true}, "returned": {set: Returned, promise: true},
-		"nocapture": {set: NoCapture | KeepsNoAccess, promise: true},
+		"nocapture": {set: KeepsNoAccess, promise: true},
 		"readnone":  {NoRead | NoWrite, AnyMem, true}, "readonly": {NoWrite, writes, true}, "writeonly": {NoRead, reads, true},
 		"argmemonly": {0, ^ArgMem, true}, "inaccessiblememonly": {0, ^InaccessibleMem, true},
 		"inaccessiblemem_or_argmemonly": {0, ^(ArgMem | InaccessibleMem), true},
@@ -316,22 +313,13 @@ func (p *parser) memoryEffects() Effects {
 }
 
 func (p *parser) captures() Attr {
-	a, inResult := NoCapture|KeepsNoAccess|ReturnsOnly, false
+	a := KeepsNoAccess
 	p.next()
 	p.list(')', func() {
-		inResult = p.location() == "ret" || inResult
-		component := p.take(tokWord, "what is captured")
-		if component == "none" {
-			return
-		}
-		if a &^= NoCapture; !strings.HasPrefix(component, "address") {
-			if a &^= KeepsNoAccess; !inResult {
-				a &^= ReturnsOnly
-			}
+		p.location() // capturing in the result is capturing
+		if component := p.take(tokWord, "what is captured"); component != "none" && !strings.HasPrefix(component, "address") {
+			a = 0
 		}
 	})
-	if a&KeepsNoAccess != 0 {
-		a &^= ReturnsOnly
-	}
 	return a
 }

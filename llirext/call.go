@@ -122,7 +122,7 @@ func (r *Reader) inherit(c *Call) {
 	}
 	if c.Intrinsic >= MemSet && c.Intrinsic <= LifetimeEnd {
 		for i := range args {
-			args[i].attrs |= uint16(NoCapture | KeepsNoAccess)
+			args[i].attrs |= uint16(KeepsNoAccess)
 		}
 		if c.Intrinsic == MemCopy {
 			args[1].attrs |= uint16(NoWrite)
@@ -202,7 +202,7 @@ func (r *Reader) summarize(c *Call) {
 		u := &r.operands[i]
 		if u.Attrs()&ByVal != 0 { // the copy is made whatever the callee promises
 			c.Attrs.ruledOut &^= ArgMem & reads
-			u.attrs = u.attrs&^uint16(NoRead) | uint16(NoWrite|NoCapture|KeepsNoAccess)
+			u.attrs = u.attrs&^uint16(NoRead) | uint16(NoWrite|KeepsNoAccess)
 		}
 		c.Fixed = c.Fixed || u.Attrs()&Pinned != 0 && u.def.Const == nil
 	}

@@ -79,6 +79,10 @@ func (c *Const) Ident() string {
 	return strconv.FormatInt(c.Signed(), 10)
 }
 
+// CanBeCopied reports whether the constant may be written in any function. A blockaddress of a
+// numbered block may not come after that block's function.
+func (c *Const) CanBeCopied() bool { return !c.Traps && !strings.Contains(c.text, "blockaddress") }
+
 // SignExtend reads the low bits of x as a signed number.
 func SignExtend(x uint64, bits int64) int64 {
 	shift := 64 - min(bits, 64)

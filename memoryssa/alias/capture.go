@@ -67,6 +67,8 @@ func (a *Analysis) captureOf(o *Object) *capture {
 func (a *Analysis) note(c *capture, at *llirext.Value) {
 	after := a.dom.Position(at.Block) + 1
 	switch floor := a.dom.Floor(at.Block); {
+	case a.f.CallsReturnsTwice: // a longjmp makes cycles that the graph does not show
+		c.floor, c.first = 0, nil
 	case floor < after: // a cycle leads back to it, or to before it
 		if floor < c.floor {
 			c.floor, c.first = floor, nil

@@ -40,10 +40,6 @@ func (b *Builder) Reset(ed *edit.Editor) {
 	b.simp.Reset(ed.F, nil)
 }
 
-// maxAssembly bounds the instructions that put several pieces together. A load that follows
-// narrower stores stalls until they retire, so this many cost less.
-const maxAssembly = 5
-
 // Cost returns how many instructions it takes to build a load from pieces that cover it, if it can be done.
 func (b *Builder) Cost(pieces []Piece, load *llirext.Value) (int, bool) {
 	b.build(pieces, load, nil)
@@ -63,19 +59,27 @@ func (b *Builder) build(pieces []Piece, load, before *llirext.Value) operand {
 			return b.fail()
 		}
 	}
-	if pieces[0].IsWhole(load.Type) {
-		return b.source(&pieces[0], load.Type)
+	if len(pieces) == 1 {
+		return b.single(&pieces[0], load.Type)
 	}
 	if c := Fold(b.f, pieces, load.Type); c != nil {
 		return of(c)
 	}
-	if load.Type.Size <= 0 {
+	return b.assemble(pieces, load.Type)
+}
+
+// single builds a value of type t from a piece that is all of it.
+func (b *Builder) single(p *Piece, t *llirext.Type) operand {
+	if p.IsWhole(t) {
+		return b.source(p, t)
+	}
+	if c := Fold(b.f, []Piece{*p}, t); c != nil {
+		return of(c)
+	}
+	if t.Size <= 0 {
 		return b.fail()
 	}
-	if len(pieces) == 1 {
-		return b.piece(&pieces[0], load.Type)
-	}
-	return b.assemble(pieces, load.Type)
+	return b.piece(p, t)
 }
 
 func (b *Builder) fail() operand {
@@ -148,21 +152,19 @@ func (b *Builder) piece(p *Piece, t *llirext.Type) operand {
 			return b.reinterpret(of(c), t)
 		}
 	}
-	if c := p.Const; c != nil { // perhaps an address, read as another type
-		for from := p.From; c.Kind == llirext.ConstAggregate; {
-			part, index, start := memberAt(c.Typ, from)
-			if part == nil || c.Traps {
-				break
-			}
-			if c, from = c.Elems[index], from-start; !part.IsAggregate() {
-				return b.cut(of(b.f.Const(c)), from, t)
-			}
+	// It may be an address, read as another type.
+	c, from := p.Const, p.From
+	for c != nil && c.Kind == llirext.ConstAggregate {
+		part, index, start := memberAt(c.Typ, from)
+		if part == nil {
+			return b.fail()
 		}
-		if c.Kind == llirext.ConstAddress {
-			return b.cut(of(b.f.Const(c)), p.From, t)
-		}
+		c, from = c.Elems[index], from-start
 	}
-	return b.fail()
+	if c == nil || c.Kind != llirext.ConstAddress {
+		return b.fail()
+	}
+	return b.cut(of(b.f.Const(c)), from, t)
 }
 
 // hasPlainBits reports whether t is a scalar or vector whose bytes are all its own.
@@ -243,72 +245,3 @@ func (b *Builder) asVector(load *llirext.Value, lane int64) operand {
 	b.Replace(load, b.f.Insert(llirext.Spec{Op: llirext.OpBitCast, Type: old, For: load}, load, vector))
 	return of(vector)
 }
-
-// assemble puts a scalar together from several pieces. It is poison if any of them is, as the load would be.
-func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
-	if !hasPlainBits(t) || t.Kind != llirext.IntType && t.Kind != llirext.FloatType || t.Size > 8 {
-		return b.fail()
-	}
-	whole := b.types.Int(t.Bits)
-	var constants []Piece
-	var sum operand
-	join := func(x operand) {
-		if sum.t == nil {
-			sum = x
-		} else {
-			sum = b.emit(llirext.Spec{Op: llirext.OpOr, Type: whole}, sum, x)
-		}
-	}
-	under, mask := b.patched(pieces, whole)
-	if under != nil {
-		join(b.arithmetic(llirext.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
-	}
-	for i := range pieces {
-		switch p := &pieces[i]; {
-		case under != nil && p.continues(under):
-		case p.Value == nil || p.Value.Const != nil:
-			constants = append(constants, *p)
-		case p.Kind == Loaded && p.Size != p.Value.Type.Size: // two pieces might both need to retype it
-			return b.fail()
-		default:
-			part := b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
-			if shift := b.bitsBelow(t.Size, p.At, p.Size); shift != 0 {
-				part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
-			}
-			join(part)
-		}
-	}
-	if len(constants) > 0 {
-		c := Fold(b.f, append(constants, Piece{Kind: Filled, Value: b.f.Zero(b.types.I8)}), whole) // so that the rest is 0, not undef
-		if c == nil {
-			return b.fail()
-		}
-		if !c.IsZero() || sum.t == nil {
-			join(of(c))
-		}
-	}
-	return b.reinterpret(sum, t)
-}
-
-// patched finds a stored integer or float that spans the whole load and that other pieces
-// only patch. It returns one of its pieces and the mask of the bits that are left of it.
-func (b *Builder) patched(pieces []Piece, whole *llirext.Type) (under *Piece, mask *big.Int) {
-	i := slices.IndexFunc(pieces, func(p Piece) bool {
-		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
-			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size
-	})
-	if i < 0 {
-		return nil, nil
-	}
-	bits := uint64(0)
-	for _, p := range pieces {
-		if p.continues(&pieces[i]) {
-			bits |= (1<<(8*p.Size) - 1) << b.bitsBelow(whole.Size, p.At, p.Size)
-		}
-	}
-	return &pieces[i], new(big.Int).SetUint64(bits)
-}
-
-// continues reports whether two pieces are parts of one source, in the places that they have there.
-// A memmove can bring bytes of the same store to another place.
-func (p *Piece) continues(q *Piece) bool { return p.Source == q.Source && p.From-p.At == q.From-q.At }

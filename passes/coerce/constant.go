@@ -32,7 +32,7 @@ func member(f *llirext.Func, c *llirext.Const, offset int64, t *llirext.Type) *l
 		}
 		c, offset = v.Const, offset-start
 	}
-	if c.Traps {
+	if !c.CanBeCopied() {
 		return nil
 	}
 	return f.Const(c)
@@ -48,6 +48,17 @@ func memberAt(t *llirext.Type, offset int64) (part *llirext.Type, index, start i
 	}
 	index = offset / t.Elem.Size
 	return t.Elem, index, index * t.Elem.Size
+}
+
+// memberStart returns the offset of a field, an element or a lane of whole bytes.
+func memberStart(t *llirext.Type, i int64) int64 {
+	switch t.Kind {
+	case llirext.StructType:
+		return t.Offsets[i]
+	case llirext.VectorType:
+		return i * t.Elem.Size
+	}
+	return i * t.Elem.Stride
 }
 
 // image is some bytes of memory. Those that are undefined read as zero.
@@ -148,15 +159,7 @@ func (m *image) value(bytes []byte, t *llirext.Type) *llirext.Value {
 	}
 	var members []*llirext.Value
 	for i := int64(0); t.Member(uint64(i)) != nil; i++ {
-		part := t.Member(uint64(i))
-		start := i * part.Stride
-		switch t.Kind {
-		case llirext.StructType:
-			start = t.Offsets[i]
-		case llirext.VectorType:
-			start = i * part.Size
-		}
-		if members = append(members, m.value(bytes[start:], part)); members[i] == nil {
+		if members = append(members, m.value(bytes[memberStart(t, i):], t.Member(uint64(i)))); members[i] == nil {
 			return nil
 		}
 	}

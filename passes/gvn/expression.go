@@ -5,6 +5,7 @@ import (
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/memoryssa"
+	"github.com/llopt/llopt/passes/internal/phis"
 )
 
 // maxEdges bounds the joins at which an expression is looked for on each edge.
@@ -57,6 +58,11 @@ func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
 			consider(x.Operand(0))
 		}
 	}
+	// In a loop's header, what is computed from values outside is known on the back edge.
+	if loop := p.dom.Loop(v.Block); loop != nil && loop.Header == v.Block && !isCheap(v) &&
+		!slices.ContainsFunc(p.args, func(x *llirext.Value) bool { return p.isBelow(x, v.Block) }) {
+		return v.Block
+	}
 	if p.n.IsUnique(v) {
 		return join
 	}
@@ -96,7 +102,8 @@ func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
 		}
 		missing = i
 	}
-	if !p.pays(v, join, values, missing) {
+	// Moving it pays only if some path computes it twice. Where it merely folds, a phi of constants costs as much.
+	if missing >= 0 && !slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil }) {
 		return
 	}
 	p.phis.Start(p.f, p.dom, p.runs)
@@ -124,6 +131,11 @@ func (p *Pass) replaceByPhis(v *llirext.Value, top *llirext.Block) {
 	p.phis.Plan(v.Type)
 	p.phis.Build(v.Type, v)
 	p.replace(v, p.phis.At(top))
+	for _, phi := range p.phis.Made { // round a loop, v may have been one of its own definitions
+		if only := phis.OnlyValue(p.dom, phi); only != nil {
+			p.replace(phi, only)
+		}
+	}
 }
 
 // onEdge looks for v's value on the edge join.Preds[i].
@@ -160,10 +172,9 @@ func isCheap(v *llirext.Value) bool {
 
 // mayInsert reports whether a copy of v may run on the edge join.Preds[i].
 func (p *Pass) mayInsert(v *llirext.Value, join *llirext.Block, i int) bool {
-	if isCheap(v) || !v.CanMove() || v.MayStop() || !p.canInsertOn(join, i) {
+	if p.NoPRE || isCheap(v) || !v.CanMove() || v.MayStop() || !p.canInsertOn(join, i) {
 		return false
 	}
-	// A divisor that is a phi of constants is none of them in particular.
 	if r := p.reachFrom(join, v); r == perhaps || r != always && v.CanTrap() {
 		return false
 	}
@@ -171,14 +182,6 @@ func (p *Pass) mayInsert(v *llirext.Value, join *llirext.Block, i int) bool {
 		if x := p.translate(v.Operand(j), join, i, 1); x == nil || x.Const != nil && x.Const.Traps {
 			return false
 		}
-	}
-	return true
-}
-
-// pays reports whether a phi of the values on the edges is better than v.
-func (p *Pass) pays(v *llirext.Value, join *llirext.Block, values []edgeValue, missing int) bool {
-	if missing >= 0 {
-		return !p.NoPRE && slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil })
 	}
 	return true
 }

@@ -152,7 +152,7 @@ func (p *Pass) searchEdges(join *llirext.Block, loc *alias.Location) (missing []
 // mayInsertLoad reports whether a load may run on the edge join.Preds[i] too.
 func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool {
 	s := &p.search
-	if !v.CanMove() || !p.canInsertOn(join, i) {
+	if p.NoPRE || p.NoLoadPRE || !v.CanMove() || !p.canInsertOn(join, i) {
 		return false
 	}
 	// If the edge's block hands on a value of its own, it is needed for another edge too.
@@ -168,10 +168,7 @@ func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool 
 			return false
 		}
 	}
-	if !p.canRecompute(v.Operand(0), join, i, 0) {
-		return false
-	}
-	return !p.NoPRE && !p.NoLoadPRE
+	return p.canRecompute(v.Operand(0), join, i, 0)
 }
 
 // findReload looks, in the loop that join heads, for a block that is the only one to overwrite the location

@@ -73,7 +73,7 @@ func equalityTest(b *llirext.Block) (x, value *llirext.Value, equal int) {
 
 // isLink reports whether b does nothing but go on with the chain of tests that its predecessor is in.
 func isLink(b *llirext.Block) bool {
-	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken || b.Term().Has(llirext.MDLoop) {
+	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken {
 		return false
 	}
 	x, _, _ := equalityTest(b)
@@ -178,6 +178,11 @@ func (p *Pass) apply(d *dispatch, groups []group) {
 		}
 	}
 	p.terminate(d, d.head, outer)
+	for _, link := range d.links {
+		if !d.head.Term().Has(llirext.MDLoop) {
+			f.MoveLoopHints(link.Term(), d.head.Term())
+		}
+	}
 	if d.links != nil {
 		f.RemoveBlocks(d.links)
 		p.ed.RemoveUnused(test)

@@ -177,23 +177,11 @@ func (p *Pass) prune(made []*llirext.Value) {
 	for again := true; again; {
 		again = false
 		for _, phi := range made {
-			if only := onlyValue(phi); only != nil && p.ed.Dom().AvailableAbove(only, phi.Block) {
+			if only := phis.OnlyValue(p.ed.Dom(), phi); only != nil {
 				p.ed.Replace(phi, only)
 				p.ed.Remove(phi)
 				again = true
 			}
 		}
 	}
-}
-
-func onlyValue(phi *llirext.Value) (only *llirext.Value) {
-	for i := 0; phi.Block != nil && i < phi.NumOperands(); i++ {
-		if x := phi.Operand(i); x != phi && x != only {
-			if only != nil {
-				return nil
-			}
-			only = x
-		}
-	}
-	return only
 }

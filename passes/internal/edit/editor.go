@@ -158,11 +158,17 @@ func (e *Editor) Remove(v *llirext.Value) {
 
 // Merge is [llirext.Func.Merge], which the alias analysis must hear of.
 func (e *Editor) Merge(keep, gone *llirext.Value, moved bool) {
-	edits, flags := e.F.Edits.All, keep.Flags
-	if e.F.Merge(keep, gone, moved); e.hasMemory() && e.F.Edits.All != edits {
-		if e.alias.ForgetValue(keep); flags != keep.Flags {
-			e.alias.Forget()
-		}
+	allocates := func() bool { return keep.Call != nil && keep.Call.Result.Has(llirext.NoAlias) }
+	edits, flags, allocated := e.F.Edits.All, keep.Flags, allocates()
+	switch e.F.Merge(keep, gone, moved); {
+	case !e.hasMemory() || e.F.Edits.All == edits:
+	case allocated != allocates():
+		e.alias.Reset(e.F, &e.dom)
+	case flags != keep.Flags:
+		e.alias.Forget()
+		fallthrough
+	default:
+		e.alias.ForgetValue(keep)
 	}
 }
 

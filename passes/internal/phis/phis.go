@@ -151,3 +151,16 @@ func (b *Builder) Build(t *llirext.Type, behalf *llirext.Value) {
 
 // At returns the value at the top of a block that was wanted, once the phis are built.
 func (b *Builder) At(block *llirext.Block) *llirext.Value { return b.atTop(block).value }
+
+// OnlyValue returns the one value, itself aside, that a phi gets, if that can take its place. Otherwise it returns nil.
+func OnlyValue(dom *cfg.Tree, phi *llirext.Value) (only *llirext.Value) {
+	for i := 0; phi.Block != nil && i < phi.NumOperands(); i++ {
+		if x := phi.Operand(i); x != phi && x != only {
+			if only != nil || !dom.AvailableAbove(x, phi.Block) {
+				return nil
+			}
+			only = x
+		}
+	}
+	return only
+}

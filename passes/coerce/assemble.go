@@ -1,0 +1,115 @@
+package coerce
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/llopt/llopt/llirext"
+)
+
+// maxAssembly bounds the instructions that put several pieces together. A load that follows
+// narrower stores stalls until they retire, so this many cost less.
+const maxAssembly = 5
+
+// assemble puts a value together from several pieces.
+func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
+	// Two pieces of one load might both need to retype it.
+	if slices.ContainsFunc(pieces, func(p Piece) bool { return p.Kind == Loaded && p.Size != p.Value.Type.Size }) {
+		return b.fail()
+	}
+	switch {
+	case t.Kind == llirext.VectorType || t.IsAggregate():
+		return b.assembleMembers(pieces, t)
+	case hasPlainBits(t) && t.Kind != llirext.PointerType && t.Size <= 16:
+		return b.assembleScalar(pieces, t)
+	}
+	return b.fail()
+}
+
+// assembleMembers builds each lane or field from the one piece that holds it, so that each is poison alone.
+func (b *Builder) assembleMembers(pieces []Piece, t *llirext.Type) operand {
+	if t.Member(maxAssembly) != nil || t.Kind == llirext.VectorType && t.Elem.Bits%8 != 0 {
+		return b.fail()
+	}
+	whole := of(b.f.Poison(t))
+	for i := uint64(0); t.Member(i) != nil; i++ {
+		member, start := t.Member(i), memberStart(t, int64(i))
+		holder := slices.IndexFunc(pieces, func(p Piece) bool { return p.At <= start && start+member.Size <= p.At+p.Size })
+		if holder < 0 || member.Size <= 0 || pieces[holder].Kind == Loaded && pieces[holder].Size != member.Size {
+			return b.fail()
+		}
+		p := pieces[holder]
+		p.At, p.Size, p.From = 0, member.Size, p.From+start-p.At
+		if x := b.single(&p, member); t.Kind == llirext.VectorType {
+			whole = b.emit(llirext.Spec{Op: llirext.OpInsertElement, Type: t}, whole, x, of(b.f.Number(b.types.I32, i)))
+		} else {
+			whole = b.emit(llirext.Spec{Op: llirext.OpInsertValue, Type: t, Indices: []uint64{i}}, whole, x)
+		}
+	}
+	return whole
+}
+
+// assembleScalar shifts the pieces into place. The result is poison if any of them is, as the load would be.
+func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
+	whole := b.types.Int(t.Bits)
+	var constants []Piece
+	var sum operand
+	join := func(x operand) {
+		if sum.t == nil {
+			sum = x
+		} else {
+			sum = b.emit(llirext.Spec{Op: llirext.OpOr, Type: whole}, sum, x)
+		}
+	}
+	under, mask := b.patched(pieces, whole)
+	if under != nil {
+		join(b.arithmetic(llirext.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
+	}
+	for i := range pieces {
+		switch p := &pieces[i]; {
+		case under != nil && p.continues(under):
+		case p.Value == nil || p.Value.Const != nil:
+			constants = append(constants, *p)
+		default:
+			part := b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
+			if shift := b.bitsBelow(t.Size, p.At, p.Size); shift != 0 {
+				part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
+			}
+			join(part)
+		}
+	}
+	if len(constants) > 0 {
+		c := Fold(b.f, append(constants, Piece{Kind: Filled, Value: b.f.Zero(b.types.I8)}), whole) // so that the rest is 0, not undef
+		if c == nil {
+			return b.fail()
+		}
+		if !c.IsZero() || sum.t == nil {
+			join(of(c))
+		}
+	}
+	return b.reinterpret(sum, t)
+}
+
+// patched finds a stored integer or float that spans the whole load and that other pieces
+// only patch. It returns one of its pieces and the mask of the bits that are left of it.
+func (b *Builder) patched(pieces []Piece, whole *llirext.Type) (under *Piece, mask *big.Int) {
+	i := slices.IndexFunc(pieces, func(p Piece) bool {
+		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
+			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	mask = new(big.Int)
+	for _, p := range pieces {
+		if p.continues(&pieces[i]) {
+			ones := new(big.Int).SetBytes(slices.Repeat([]byte{0xFF}, int(p.Size)))
+			mask.Or(mask, ones.Lsh(ones, uint(b.bitsBelow(whole.Size, p.At, p.Size))))
+		}
+	}
+	return &pieces[i], mask
+}
+
+// continues reports whether two pieces are parts of one source, in the places that they have there.
+// A memmove can bring bytes of the same store to another place.
+func (p *Piece) continues(q *Piece) bool { return p.Source == q.Source && p.From-p.At == q.From-q.At }
