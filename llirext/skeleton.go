@@ -5,21 +5,20 @@ import (
 	"strings"
 )
 
-// standIn spells a type for llir. llir reads integers, IEEE floats and vectors as they are,
-// every pointer as an i8*, and anything else as a placeholder that repair replaces.
+// standIn spells a type for llir. Only its class matters to llir's parser, and repair puts the real
+// type in its place, so shapes that differ in a width or a length share one parse.
 func standIn(t *Type) string {
 	switch t.Kind {
-	case VoidType, IntType, TokenType:
+	case VoidType, TokenType:
 		return t.name
+	case IntType:
+		return "i1"
 	case FloatType:
-		if t.name == "bfloat" {
-			return "half"
-		}
-		return t.name
+		return "float"
 	case PointerType:
 		return "i8*"
 	case VectorType:
-		return fmt.Sprintf("<%d x %s>", t.Len, standIn(t.Elem))
+		return "<1 x " + standIn(t.Elem) + ">"
 	}
 	return "{}"
 }

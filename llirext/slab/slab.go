@@ -37,12 +37,12 @@ func (s *Slab[T]) Copy(from []T) []T {
 }
 
 func (s *Slab[T]) grow(n int) {
-	size := max(n, 16<<min(s.used, 6))
+	size := max(n, 8<<min(s.used, 6))
 	if s.used == len(s.chunks) {
 		s.chunks = append(s.chunks, nil)
 	}
 	if len(s.chunks[s.used]) < size {
-		s.chunks[s.used] = make([]T, size)
+		s.chunks[s.used] = Zeroed[T](nil, size)
 	}
 	s.free = s.chunks[s.used]
 	s.used++
@@ -60,9 +60,11 @@ func (s *Slab[T]) Reset() {
 }
 
 // Zeroed returns s with length n and every element zero, reusing its memory if it can.
+// It writes even new memory: a page that is first read, as by a nil check, faults twice,
+// and the second fault interrupts every other core.
 func Zeroed[T any](s []T, n int) []T {
 	if cap(s) < n {
-		return make([]T, n, n+n/4+16)
+		s = make([]T, n+n/8+16)
 	}
 	s = s[:n]
 	clear(s)
