@@ -25,7 +25,8 @@ func (m *Module) Assemble(edits []*Edit) []string {
 
 // needsFixing reports whether text may have a word that reaches into a function from outside.
 func needsFixing(text string) bool {
-	return strings.Contains(text, "blockaddress") || strings.Contains(text, "uselistorder")
+	return strings.Contains(text, "kaddress") || // it is found sooner by a rarer letter
+		strings.Contains(text, "uselistorder")
 }
 
 // blockAddress reads "blockaddress(@f, %b)" up to the block's name, which is then the

@@ -191,7 +191,7 @@ func (x *indexer) target() {
 	}
 	x.expect('=')
 	at := x.start
-	text := unquote(x.take(tokString, "a string"))
+	text := Unquote(x.take(tokString, "a string"))
 	if !isLayout {
 		x.m.Triple = text
 		return

@@ -216,7 +216,6 @@ func (x *indexer) functionKeyword(g *Global) bool {
 	case "section", "partition", "gc":
 		x.next()
 		x.take(tokString, "a string")
-		g.collected = g.collected || word == "gc"
 	case "comdat":
 		if x.next(); x.kind == '(' {
 			x.skipBrackets(nil)

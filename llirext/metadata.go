@@ -22,7 +22,6 @@ const (
 	MDDereferenceable
 	MDProf
 	MDLoop
-	MDAssignID
 )
 
 func mdKindOf(word string) MDKind {
@@ -53,8 +52,6 @@ func mdKindOf(word string) MDKind {
 		return MDProf
 	case "!llvm.loop":
 		return MDLoop
-	case "!DIAssignID":
-		return MDAssignID
 	}
 	return MDOther
 }
@@ -92,9 +89,6 @@ func (f *Func) Attachment(v *Value, kind MDKind) *Node {
 	}
 	return f.r.nodes.read(a.nodeAt)
 }
-
-// MetadataArg returns the node that is a call's metadata argument, or nil.
-func (f *Func) MetadataArg(call *Value, i int) *Node { return f.r.nodes.read(call.ops[i].start) }
 
 // Node is a metadata tuple. As in LLVM, two tuples of equal operands are the same node
 // unless one is distinct. The methods of a nil *Node describe an empty tuple.
@@ -234,7 +228,7 @@ func (t *nodeTable) operand() nodeOperand {
 	switch {
 	case p.kind == '!' && p.followedBy(tokString):
 		p.next()
-		return nodeOperand{text: unquote(p.take(tokString, ""))}
+		return nodeOperand{text: Unquote(p.take(tokString, ""))}
 	case p.kind == '!' || p.kind == tokMetaID || p.kind == tokMeta:
 		return nodeOperand{node: t.node(-1)}
 	case p.acceptWord("null"):

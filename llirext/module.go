@@ -77,7 +77,6 @@ type Global struct {
 	body      span // the braces of a function, or the initializer of a variable
 	addrSpace uint32
 	local     bool // dso_local
-	collected bool // it names a garbage collector
 	allocates Attr // what its name says about the memory that it returns
 	groups    []int64
 	unknownAt int32          // of a word in the header that llopt does not know, or 0
@@ -147,7 +146,7 @@ func (m *Module) namedSpace(quoted string) (uint64, error) {
 	}
 	found := regexp.MustCompile(`p[a-z]*(\d*)\(([^)]*)\)`).FindAllStringSubmatch(m.layoutText, -1)
 	for _, spec := range found {
-		if spec[2] == unquote(quoted) {
+		if spec[2] == Unquote(quoted) {
 			return strconv.ParseUint("0"+spec[1], 10, 24)
 		}
 	}

@@ -15,7 +15,7 @@ type name struct {
 // nameOf reads a name as it is spelled after its sigil.
 func nameOf(spelling string) name {
 	if spelling[0] == '"' {
-		return name{text: unquote(spelling)}
+		return name{text: Unquote(spelling)}
 	}
 	if run(spelling, 0, classDigit) < len(spelling) {
 		return name{text: spelling}
@@ -26,9 +26,9 @@ func nameOf(spelling string) name {
 	return name{spelling, true}
 }
 
-// unquote returns the bytes that a string token stands for.
-func unquote(quoted string) string {
-	s := quoted[1 : len(quoted)-1]
+// Unquote returns the bytes that a string or a name stands for, with or without its quotes.
+func Unquote(written string) string {
+	s := strings.TrimSuffix(strings.TrimPrefix(written, `"`), `"`)
 	if strings.IndexByte(s, '\\') < 0 {
 		return s
 	}

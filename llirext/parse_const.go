@@ -122,7 +122,7 @@ func (p *parser) compound(t *Type, word string) *Const {
 	switch word {
 	case "c":
 		p.next()
-		c.Kind, c.Data = ConstString, unquote(p.take(tokString, "a string"))
+		c.Kind, c.Data = ConstString, Unquote(p.take(tokString, "a string"))
 		if t.Kind != ArrayType || t.Elem.Bits != 8 || t.Len != int64(len(c.Data)) {
 			p.failAt(start, "a string of %d bytes is not a constant of type %s", len(c.Data), t)
 		}

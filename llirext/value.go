@@ -263,19 +263,6 @@ func (b *Block) Next() *Block { return b.next }
 // Label returns the value that names the block.
 func (b *Block) Label() *Value { return b.label }
 
-// SolePred returns the block that all of b's edges come from, or nil.
-func (b *Block) SolePred() *Block {
-	if len(b.Preds) == 0 {
-		return nil
-	}
-	for i := range b.Preds {
-		if b.Preds[i].Block != b.Preds[0].Block {
-			return nil
-		}
-	}
-	return b.Preds[0].Block
-}
-
 // Instructions yields the block's instructions. The one just yielded may be removed meanwhile.
 func (b *Block) Instructions() iter.Seq[*Value] {
 	return func(yield func(*Value) bool) {

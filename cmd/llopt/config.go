@@ -28,7 +28,7 @@ type config struct {
 
 	passes    []string // parts of the pipeline's text; none means the default
 	options   passes.Options
-	functions selector
+	functions cli.Selector
 	jobs      int
 
 	report             report.Options
@@ -53,7 +53,7 @@ func (c *config) flags() *flag.FlagSet {
 		c.passes = []string{list}
 		return nil
 	})
-	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.add)
+	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
 	f.BoolVar(&c.options.VerifyEach, "verify-each", false, "check the IR after every pass; slow")
 

@@ -40,7 +40,7 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 	o := optimizer{config: cfg, alone: len(jobs) == 1}
 	o.options.Pool = passes.NewPool(cfg.jobs)
 	if cfg.functions != nil {
-		o.options.Only = cfg.functions.chooses
+		o.options.Only = cfg.functions.Chooses
 	}
 	// Reports must not mix with a module.
 	var out io.Writer = os.Stdout
@@ -58,7 +58,7 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 	if ctx.Err() != nil {
 		return cli.ExitFailure
 	}
-	if err := cfg.functions.unmatched(); err != nil && !o.alone {
+	if err := cfg.functions.Unmatched(); err != nil && !o.alone {
 		return failure(os.Stderr, err)
 	}
 	return status
@@ -86,14 +86,13 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	if err != nil {
 		return err
 	}
-	paceGC(len(src))
 	options := o.options
 	options.Name = file.Name
 	result, err := passes.Optimize(ctx, src, options)
 	if err != nil {
 		return err
 	}
-	if err := o.functions.unmatched(); err != nil && o.alone {
+	if err := o.functions.Unmatched(); err != nil && o.alone {
 		return err
 	}
 	if err := o.write(job, result); err != nil {

@@ -78,9 +78,6 @@ func (t *Tree) Children(b *llirext.Block) iter.Seq[*llirext.Block] {
 	}
 }
 
-// Roots returns the blocks that have no parent.
-func (t *Tree) Roots() []*llirext.Block { return t.roots }
-
 // Order returns the blocks of the tree, as it was built, in preorder. For dominators that
 // is also an order in which only the edges that close a cycle lead backwards, and in which
 // a block's children in its own loop come before those outside.
@@ -91,17 +88,6 @@ func (t *Tree) Position(b *llirext.Block) int { return int(t.nodes[b.ID].pos) }
 
 // Index returns the index in [Tree.Order] of a block that was there when the tree was built.
 func (t *Tree) Index(b *llirext.Block) int { return int(t.nodes[b.ID].pos / 2) }
-
-// Common returns the deepest block that dominates both a and b, or nil.
-func (t *Tree) Common(a, b *llirext.Block) *llirext.Block {
-	if t.nodes[a.ID].depth > t.nodes[b.ID].depth {
-		a, b = b, a
-	}
-	for a != nil && !t.Dominates(a, b) {
-		a = t.nodes[a.ID].parent
-	}
-	return a
-}
 
 // Available reports whether v is sure to have been computed just before an instruction.
 func (t *Tree) Available(v, at *llirext.Value) bool {

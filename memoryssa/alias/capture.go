@@ -96,10 +96,10 @@ func effectOf(u *llirext.Use) (captures, derives bool) {
 		scalar := user.Type.Kind == llirext.PointerType
 		return !scalar, scalar
 	case llirext.OpCall, llirext.OpInvoke, llirext.OpCallBr:
-		switch id := user.Call.Intrinsic; {
-		case id == llirext.Launder:
+		switch user.Call.Intrinsic {
+		case llirext.Launder:
 			return false, true
-		case id == llirext.Assume, id == llirext.InvariantStart, id == llirext.MaskedLoad, id == llirext.MaskedStore:
+		case llirext.Assume, llirext.InvariantStart, llirext.MaskedLoad, llirext.MaskedStore:
 			return false, false
 		}
 		leavesNoTrace := user.Memory()&llirext.Mod == 0 && !user.MayStop() && user.Op == llirext.OpCall && user.Type.Kind == llirext.VoidType

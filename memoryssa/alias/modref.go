@@ -80,7 +80,7 @@ func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModR
 	if a.mayBeErrno(loc) {
 		reach |= effects.On(llirext.ErrnoMem)
 	}
-	if reach&how != 0 && !a.isPrivate(loc.Object, v) && !(c.Tail && a.isOwnSlot(loc.Object)) {
+	if reach&how != 0 && !a.isPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
 	}
 	return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })
@@ -97,7 +97,7 @@ func (a *Analysis) callTags(call *llirext.Value) *Tags {
 	return &facts.access.Tags
 }
 
-func (a *Analysis) isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == llirext.OpAlloca }
+func isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == llirext.OpAlloca }
 
 // mayBeErrno: errno is an int, and is neither on the stack nor freshly allocated.
 func (a *Analysis) mayBeErrno(loc *Location) bool {

@@ -10,6 +10,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"github.com/llopt/llopt/llirext"
 )
 
 // The function attributes that name a CPU.
@@ -38,7 +40,7 @@ func Prepare(module, cpu, tune string) string {
 		case t.key == TuneCPU:
 			with = strconv.Quote(tune)
 		case !isPlain(module[t.start:t.end]):
-			with = disguiseStart + hex.EncodeToString([]byte(unquote(module[t.start:t.end]))) + disguiseEnd
+			with = disguiseStart + hex.EncodeToString([]byte(llirext.Unquote(module[t.start:t.end]))) + disguiseEnd
 		default:
 			continue
 		}
@@ -55,7 +57,7 @@ func Name(symbol string) string {
 	if name, rest, ok := undisguise(symbol); ok && rest == "" {
 		return name
 	}
-	return unquote(symbol)
+	return llirext.Unquote(symbol)
 }
 
 // Reveal puts the true names, quoted, back into assembly or a message made from a prepared module.
@@ -90,7 +92,7 @@ func Usual(module, attribute string) string {
 	counts, usual := map[string]int{}, ""
 	for t := range tokens(module) {
 		if t.key == attribute {
-			value := unquote(module[t.start:t.end])
+			value := llirext.Unquote(module[t.start:t.end])
 			if counts[value]++; counts[value] > counts[usual] {
 				usual = value
 			}
@@ -173,7 +175,7 @@ func isPlain(written string) bool {
 	if isDigit(written[0]) {
 		return true // @0 has no name, and llc makes one up.
 	}
-	name := unquote(written)
+	name := llirext.Unquote(written)
 	if name == "" || strings.HasPrefix(name, "llvm.") {
 		return true // Such a name, or the lack of one, means something to llc.
 	}
@@ -187,25 +189,4 @@ func isPlain(written string) bool {
 		}
 	}
 	return true
-}
-
-// unquote returns the bytes that a bare or quoted word stands for.
-func unquote(written string) string {
-	text := strings.Trim(written, `"`)
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	var out []byte
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c == '\\' {
-			if raw, err := hex.DecodeString(text[i+1 : min(i+3, len(text))]); err == nil && len(raw) == 1 {
-				c, i = raw[0], i+2
-			} else if strings.HasPrefix(text[i+1:], `\`) {
-				i++
-			}
-		}
-		out = append(out, c)
-	}
-	return string(out)
 }

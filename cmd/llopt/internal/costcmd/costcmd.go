@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
@@ -54,10 +53,8 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	if err != nil {
 		return err
 	}
-	for _, name := range c.functions {
-		if !slices.ContainsFunc(report.Functions, func(fn x86check.Function) bool { return fn.Name == name }) {
-			return fmt.Errorf("--function %s: no such function has code (give the name as in the .ll file, without @ and quotes)", cli.Printable(name))
-		}
+	if err := c.functions.Unmatched(); err != nil {
+		return err
 	}
 	for _, warning := range report.Warnings {
 		cli.Printf(stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", report.Before, warning.Line, warning.Message)))

@@ -35,7 +35,7 @@ type config struct {
 	inputs    []string
 	measure   x86check.Options
 	optimize  passes.Options
-	functions []string
+	functions cli.Selector
 
 	json, keepWins, help bool
 	html, output         string
@@ -54,10 +54,7 @@ func (c *config) flags() *flag.FlagSet {
 	})
 	f.BoolVar(&c.optimize.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
 	f.Func("against", "add a column for the optimizer `COMMAND`, such as 'opt-22 -passes=gvn'", c.setAgainst)
-	f.Func("function", "measure only the function `NAME`; repeatable", func(name string) error {
-		c.functions = append(c.functions, name)
-		return nil
-	})
+	f.Func("function", "measure only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 
 	f.Func("llvm-bin", "take LLVM's programs from `DIR` (default: the newest on PATH)", nonEmpty(&c.measure.LLVMBin))
 	f.Func("mcpu", "compile and simulate for `CPU` (default: the one that the input names)", nonEmpty(&c.measure.CPU))
@@ -148,7 +145,7 @@ func parseConfig(args []string) (c *config, err error) {
 		return nil, flag.ErrHelp
 	}
 	if len(c.functions) > 0 {
-		c.measure.Only = func(function string) bool { return slices.Contains(c.functions, function) }
+		c.measure.Only = c.functions.Chooses
 	}
 	return c, c.check()
 }

@@ -1,4 +1,4 @@
-package main
+package cli
 
 import (
 	"errors"
@@ -6,12 +6,10 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
-
-	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 )
 
-// selector is the --function flags. The files of a batch share it.
-type selector []*pattern
+// Selector is the --function flags. The files of a batch share it.
+type Selector []*pattern
 
 type pattern struct {
 	text    string
@@ -19,9 +17,9 @@ type pattern struct {
 	matched atomic.Bool
 }
 
-// add takes a name with or without its @ and quotes. Only * is special, since mangled names
+// Add takes a name with or without its @ and quotes. Only * is special, since mangled names
 // hold ? and brackets.
-func (s *selector) add(text string) error {
+func (s *Selector) Add(text string) error {
 	name := strings.TrimPrefix(text, "@")
 	if len(name) > 2 && name[0] == '"' && name[len(name)-1] == '"' {
 		name = name[1 : len(name)-1]
@@ -37,7 +35,8 @@ func (s *selector) add(text string) error {
 	return nil
 }
 
-func (s selector) chooses(function string) bool {
+// Chooses reports whether a pattern matches a function's name.
+func (s Selector) Chooses(function string) bool {
 	chosen := false
 	for _, p := range s {
 		if p.regexp.MatchString(function) {
@@ -48,11 +47,11 @@ func (s selector) chooses(function string) bool {
 	return chosen
 }
 
-// unmatched returns an error if a pattern has chosen no function so far.
-func (s selector) unmatched() error {
+// Unmatched returns an error if a pattern has chosen no function so far.
+func (s Selector) Unmatched() error {
 	for _, p := range s {
 		if !p.matched.Load() {
-			return fmt.Errorf("--function %s: no such function is defined (give the name as in the .ll file; * matches any text)", cli.Printable(p.text))
+			return fmt.Errorf("--function %s: no such function is defined (give the name as in the .ll file; * matches any text)", Printable(p.text))
 		}
 	}
 	return nil
