@@ -126,6 +126,10 @@ func (r *Reader) resolveWeakUses() {
 	r.f.weak = r.weak
 }
 
+// HideFromDebugInfo makes the debug records that name v say that its value is not known,
+// for when v no longer runs on every path to them.
+func (f *Func) HideFromDebugInfo(v *Value) { v.state |= hidden }
+
 // DebugVariables returns the variables that are declared to live in memory.
 func (f *Func) DebugVariables() []*DebugVariable { return f.variables }
 

@@ -301,11 +301,11 @@ func (s *splicer) patchOperands(v *Value) {
 // survivor returns what a debug record should name in place of v: its replacement, or
 // poison if it was deleted without one.
 func (f *Func) survivor(v *Value) *Value {
-	for v.IsInstruction() && v.Block == nil {
-		if v.forward == nil {
+	for v.IsInstruction() && v.Block == nil || v.state&hidden != 0 {
+		if v.forward == nil || v.state&hidden != 0 {
 			return f.Poison(v.Type)
 		}
-		if next := v.forward; next.Block == nil && next.forward != nil { // keep the chains short
+		if next := v.forward; next.Block == nil && next.forward != nil && next.state&hidden == 0 { // keep the chains short
 			v.forward = next.forward
 		}
 		v = v.forward

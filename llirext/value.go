@@ -46,6 +46,7 @@ const (
 	renamed                           // its name in the output is not its name in the input
 	reshaped                          // a phi that gained or lost edges
 	realigned                         // its alignment is not the one written
+	hidden                            // debug records must not name it
 	hasLocalMD                        // a call whose metadata arguments name values
 )
 
@@ -262,6 +263,25 @@ func (b *Block) Next() *Block { return b.next }
 
 // Label returns the value that names the block.
 func (b *Block) Label() *Value { return b.label }
+
+// Taken returns the edge by which b's conditional br or switch leaves if its condition is a
+// value. Its Block is nil if that is not known.
+func (b *Block) Taken(cond *Value) Edge {
+	switch {
+	case !cond.IsConst(ConstInt):
+		return Edge{}
+	case b.last.Op == OpCondBr:
+		return b.Succs[1-cond.Const.Bits]
+	}
+	for i := 1; i < len(b.Succs); i++ {
+		if value := b.last.Operand(i); value == cond {
+			return b.Succs[i]
+		} else if !value.IsConst(ConstInt) {
+			return Edge{}
+		}
+	}
+	return b.Succs[0]
+}
 
 // Instructions yields the block's instructions. The one just yielded may be removed meanwhile.
 func (b *Block) Instructions() iter.Seq[*Value] {

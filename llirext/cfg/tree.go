@@ -86,6 +86,11 @@ func (t *Tree) Order() []*llirext.Block { return t.order }
 // Position grows along [Tree.Order].
 func (t *Tree) Position(b *llirext.Block) int { return int(t.nodes[b.ID].pos) }
 
+// LeadsBack reports whether an edge between two blocks goes against [Tree.Order]. Every cycle has such an edge.
+func (t *Tree) LeadsBack(from, to *llirext.Block) bool {
+	return t.nodes[from.ID].pos >= t.nodes[to.ID].pos
+}
+
 // Index returns the index in [Tree.Order] of a block that was there when the tree was built.
 func (t *Tree) Index(b *llirext.Block) int { return int(t.nodes[b.ID].pos / 2) }
 

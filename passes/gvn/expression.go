@@ -106,6 +106,10 @@ func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
 	if missing >= 0 && !slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil }) {
 		return
 	}
+	// An address folds into the access that uses it, where a phi of addresses would take a register.
+	if v.Op == llirext.OpGEP && slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil }) {
+		return
+	}
 	p.phis.Start(p.f, p.dom, p.runs)
 	for i, e := range values {
 		if e.value != nil {

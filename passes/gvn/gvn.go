@@ -9,8 +9,8 @@
 // instruction that has one is replaced by it. Then each that is left is followed backwards,
 // through phis, into the paths that lead to it: if each path has its value, it becomes a
 // phi, and if all but one do, it moves there (partial redundancy elimination). A load may
-// get its value from accesses of other types, which package coerce builds. Last, decided
-// branches are folded and what is dead is deleted. Rounds repeat while they enable more.
+// get its value from accesses of other types, which package coerce builds. Last, branches
+// that are decided, wholly or for one way in, are folded, and what is dead is deleted. Rounds repeat while they enable more.
 package gvn
 
 import (
@@ -213,6 +213,9 @@ func (p *Pass) cleanUp() {
 		p.ed.Openings += (p.f.Edits.Removed - removed + 3) / 4
 	}
 	p.ed.SweepDead(p.n.IsRedundant)
+	if p.ed.Thread() {
+		p.ed.RemoveUnreachable()
+	}
 	for p.ed.Straighten() {
 		p.ed.SweepDead(nil)
 		p.ed.Openings++

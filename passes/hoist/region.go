@@ -64,7 +64,7 @@ func (r *region) cover(top *llirext.Block, members []*llirext.Value) []*llirext.
 			b, s := e.Block, r.at(e.Block)
 			switch {
 			case isNoPath(b):
-			case r.dom.Position(b) <= r.dom.Position(from) || !r.dom.Dominates(top, b): // a loop may never end
+			case r.dom.LeadsBack(from, b) || !r.dom.Dominates(top, b): // a loop may never end
 				return nil
 			case s.seen:
 			case s.member != nil:

@@ -45,18 +45,14 @@ func (n *Numbering) Runs(from, to *llirext.Block) bool {
 // OnlySuccessor returns the one block that b's terminator can go to, or nil if that is not known.
 func (n *Numbering) OnlySuccessor(b *llirext.Block) *llirext.Block { return n.block(b).only }
 
-func (n *Numbering) leadsBack(from, to *llirext.Block) bool {
-	return n.dom.Position(from) >= n.dom.Position(to)
-}
-
 // findHeaders notes the blocks that edges lead back to.
 func (n *Numbering) findHeaders() {
 	for _, b := range n.dom.Order() {
 		s, last := &n.blocks[b.ID], b
 		for i := range b.Preds {
-			if from := b.Preds[i].Block; n.leadsBack(from, b) {
+			if from := b.Preds[i].Block; n.dom.LeadsBack(from, b) {
 				s.isHeader, s.irreducible = true, s.irreducible || !n.dom.Dominates(b, from)
-				if n.leadsBack(from, last) {
+				if n.dom.LeadsBack(from, last) {
 					last = from
 				}
 			}
@@ -111,7 +107,7 @@ func (n *Numbering) number(b *llirext.Block) {
 	s.open, s.only = s.isHeader, nil
 	ways, way := 0, 0
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; !n.leadsBack(from, b) && n.Runs(from, b) {
+		if from := b.Preds[i].Block; !n.dom.LeadsBack(from, b) && n.Runs(from, b) {
 			ways, way = ways+1, i
 		}
 	}
@@ -131,27 +127,8 @@ func (n *Numbering) number(b *llirext.Block) {
 	}
 	n.gather(v)
 	if v.Op == llirext.OpCondBr || v.Op == llirext.OpSwitch {
-		s.only = chosen(v, n.args[0])
+		s.only = b.Taken(n.args[0]).Block
 	}
-}
-
-// chosen returns where a br or a switch goes on a condition, or nil if that is not known.
-func chosen(term, cond *llirext.Value) *llirext.Block {
-	succs := term.Block.Succs
-	switch {
-	case !cond.IsConst(llirext.ConstInt):
-		return nil
-	case term.Op == llirext.OpCondBr:
-		return succs[1-cond.Const.Bits].Block
-	}
-	for i := 1; i < len(succs); i++ {
-		if value := term.Operand(i); value == cond {
-			return succs[i].Block
-		} else if !value.IsConst(llirext.ConstInt) {
-			return nil
-		}
-	}
-	return succs[0].Block
 }
 
 // Decide returns the one block that a terminator can go to, or nil. Unlike
@@ -161,7 +138,7 @@ func (n *Numbering) Decide(term *llirext.Value) *llirext.Block {
 		return only
 	}
 	n.at = term
-	return chosen(term, n.Value(term.Operand(0)))
+	return term.Block.Taken(n.Value(term.Operand(0))).Block
 }
 
 // closeLoops checks the headers whose last back edge leaves b, and returns the outermost
@@ -180,7 +157,7 @@ func (n *Numbering) check(header *llirext.Block) bool {
 	s, repeats := &n.blocks[header.ID], false
 	for i := range header.Preds {
 		from := header.Preds[i].Block
-		repeats = repeats || n.leadsBack(from, header) && n.Runs(from, header)
+		repeats = repeats || n.dom.LeadsBack(from, header) && n.Runs(from, header)
 	}
 	if !repeats {
 		return true

@@ -133,7 +133,7 @@ func (n *Numbering) confirm(a assumption) bool {
 	n.asking, q.Lens = a, (*lens)(n)
 	header := a.phi.Block
 	for i := range header.Preds {
-		if from := header.Preds[i].Block; n.leadsBack(from, header) && n.Runs(from, header) && !n.memory.LoopLeavesAlone(a.phi, i, q) {
+		if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !n.memory.LoopLeavesAlone(a.phi, i, q) {
 			return false
 		}
 	}
@@ -152,7 +152,7 @@ func (n *Numbering) Lens() memoryssa.Lens {
 func (l *lens) Edge(b *llirext.Block, i int) memoryssa.EdgeState {
 	n, from := (*Numbering)(l), b.Preds[i].Block
 	switch {
-	case n.block(b).open && n.leadsBack(from, b):
+	case n.block(b).open && n.dom.LeadsBack(from, b):
 		return memoryssa.Pending
 	case n.Runs(from, b):
 		return memoryssa.Live

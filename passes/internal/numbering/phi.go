@@ -18,7 +18,7 @@ func (n *Numbering) phis(b *llirext.Block, ways int) {
 	n.inputs = append(n.inputs[:0], make([]phiInput, count*ways)...)
 	way := 0
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; n.leadsBack(from, b) || !n.Runs(from, b) {
+		if from := b.Preds[i].Block; n.dom.LeadsBack(from, b) || !n.Runs(from, b) {
 			continue
 		}
 		mark, at := n.EnterEdge(b, i), way
@@ -99,7 +99,7 @@ func (n *Numbering) common(phi *llirext.Value, inputs []phiInput, proven bool) *
 		m.add(in.raw)
 	}
 	for i := 0; proven && i < phi.NumOperands() && !m.conflict; i++ {
-		if x := phi.Operand(i); x != phi && n.leadsBack(phi.Block.Preds[i].Block, phi.Block) {
+		if x := phi.Operand(i); x != phi && n.dom.LeadsBack(phi.Block.Preds[i].Block, phi.Block) {
 			m.conflict = !n.dom.AvailableAbove(x, phi.Block)
 			m.add(n.Leader(x))
 		}
@@ -157,7 +157,7 @@ func (n *Numbering) commonByFacts(phi *llirext.Value, inputs []phiInput) *llirex
 		return nil
 	}
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; !n.leadsBack(from, b) && n.Runs(from, b) && !n.brings(phi, i, candidate) {
+		if from := b.Preds[i].Block; !n.dom.LeadsBack(from, b) && n.Runs(from, b) && !n.brings(phi, i, candidate) {
 			return nil
 		}
 	}
@@ -195,7 +195,7 @@ func (n *Numbering) checkPhis(header *llirext.Block) bool {
 	holds := true
 	backEdges := func(yield func(int) bool) {
 		for i := range header.Preds {
-			if from := header.Preds[i].Block; n.leadsBack(from, header) && n.Runs(from, header) && !yield(i) {
+			if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !yield(i) {
 				return
 			}
 		}
