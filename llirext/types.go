@@ -270,9 +270,9 @@ func (ts *Types) Int(bits int64) *Type {
 // Pointer returns the type of a pointer to elem: ptr, or elem* in a module with typed pointers.
 func (ts *Types) Pointer(elem *Type, space uint32) *Type {
 	switch {
-	case !ts.typed && space == 0:
+	case elem == nil && space == 0, !ts.typed && space == 0:
 		return ts.ptr
-	case !ts.typed:
+	case elem == nil, !ts.typed:
 		return ts.pointerType(nil, space)
 	case space != 0:
 		return ts.pointerType(elem, space)

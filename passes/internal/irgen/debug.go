@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-var location = regexp.MustCompile(`,? !dbg !\d+`)
+var location = regexp.MustCompile(`,? !dbg !(?:\d+|DILocation\(line: 0, scope: !\d+\))`)
 
 // WithoutDebug returns the function definitions of a module, less their debug records and
 // locations. It is the same text for both forms of [Options].
