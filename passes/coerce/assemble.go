@@ -17,6 +17,7 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 	if slices.ContainsFunc(pieces, func(p Piece) bool { return p.Kind == Loaded && p.Size != p.Value.Type.Size }) {
 		return b.fail()
 	}
+	b.used = b.used[:0]
 	switch {
 	case t.Kind == llirext.VectorType || t.IsAggregate():
 		return b.assembleMembers(pieces, t)
@@ -24,6 +25,15 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 		return b.assembleScalar(pieces, t)
 	}
 	return b.fail()
+}
+
+// use notes that a piece goes into the result. Each use of a value that may be undef can differ,
+// where the bytes of one store did not, so such a value serves only once.
+func (b *Builder) use(p *Piece) {
+	if p.Value != nil && p.Value.Const == nil && slices.Contains(b.used, p.Source) && !b.simp.NeverPoison(b.Leader(p.Value)) {
+		b.fail()
+	}
+	b.used = append(b.used, p.Source)
 }
 
 // assembleMembers builds each lane or field from the one piece that holds it, so that each is poison alone.
@@ -39,6 +49,7 @@ func (b *Builder) assembleMembers(pieces []Piece, t *llirext.Type) operand {
 			return b.fail()
 		}
 		p := pieces[holder]
+		b.use(&p)
 		p.At, p.Size, p.From = 0, member.Size, p.From+start-p.At
 		if x := b.single(&p, member); t.Kind == llirext.VectorType {
 			whole = b.emit(llirext.Spec{Op: llirext.OpInsertElement, Type: t}, whole, x, of(b.f.Number(b.types.I32, i)))
@@ -63,6 +74,7 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 	}
 	under, mask := b.patched(pieces, whole)
 	if under != nil {
+		b.use(under)
 		join(b.arithmetic(llirext.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
 	}
 	for i := range pieces {
@@ -71,6 +83,7 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 		case p.Value == nil || p.Value.Const != nil:
 			constants = append(constants, *p)
 		default:
+			b.use(p)
 			part := b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
 			if shift := b.bitsBelow(t.Size, p.At, p.Size); shift != 0 {
 				part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))

@@ -24,6 +24,7 @@ type Builder struct {
 	before *llirext.Value // nil for a dry run
 	cost   int
 	failed bool
+	used   []*llirext.Value // the sources of the pieces so far
 }
 
 // operand is a value, or in a dry run perhaps only the type of one.
