@@ -15,6 +15,14 @@ lint:
     go vet ./...
     golangci-lint run
 
+# Hunt for miscompiles with generated programs, csmith and llvm-stress.
+soak seed="1" programs="20000" csmith="1000":
+    go test ./passes -timeout 0 -run Soak -soak.seed {{ seed }} -soak.programs {{ programs }} -soak.csmith {{ csmith }} -soak.stress 1000
+
+# Fuzz the index, the bridge and the pipeline, each for a time.
+fuzz time="7m":
+    for target in Index Bridge Pipeline; do go test ./passes -run '^$' -fuzz "Fuzz$target" -fuzztime {{ time }} || exit; done
+
 # Measure llopt beside opt.
 bench *flags:
     go run ./cmd/llopt/internal/bench {{ flags }}
