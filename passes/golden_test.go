@@ -114,6 +114,21 @@ func TestGoldenByLLVM(t *testing.T) {
 	}
 }
 
+func TestLoadThroughACopyIsCoercion(t *testing.T) {
+	for pipeline, loads := range map[string]int{"load-coerce": 0, "gvn": 0, "gvn<no-coerce>": 1} {
+		got := string(optimize(t, `define i32 @f(ptr %to, ptr %from, i32 %x) {
+  store i32 %x, ptr %from
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 8, i1 false)
+  %v = load i32, ptr %to
+  ret i32 %v
+}
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)`, pipeline).Text())
+		if strings.Count(got, "= load") != loads {
+			t.Errorf("%s: want %d loads in:\n%s", pipeline, loads, got)
+		}
+	}
+}
+
 func TestLoadCoerceChangesOnlyLoadsThatNeedIt(t *testing.T) {
 	got := string(optimize(t, `define i32 @f(ptr %p, i64 %x) {
   %unused = add i64 %x, 0

@@ -48,6 +48,8 @@ type Piece struct {
 	Const          *llirext.Const
 	// Source is the instruction that provides it; nil for a constant global.
 	Source *llirext.Value
+	// ViaCopy says that the bytes lay elsewhere, and were copied to where the load reads them.
+	ViaCopy bool
 }
 
 // IsWhole reports whether the piece is a value of type t as it stands, which needs no coercion.

@@ -49,7 +49,10 @@ type source struct {
 	options [2]*source
 }
 
-func (s *source) isWhole(t *llirext.Type) bool { return s.choice == nil && s.pieces[0].IsWhole(t) }
+// isWhole reports whether the source is an access of type t at the same address, which takes no coercion.
+func (s *source) isWhole(t *llirext.Type) bool {
+	return s.choice == nil && s.pieces[0].IsWhole(t) && !s.pieces[0].ViaCopy
+}
 
 // The budgets of one search, and of all the searches of a round for each value of the function.
 const (
@@ -190,8 +193,12 @@ func (s *search) complete(piece coerce.Piece, b *llirext.Block, a *memoryssa.Acc
 		// The bytes are those that lay at the source just before, even if the two overlap.
 		source := s.aa.Source(a.Inst)
 		source.Tags = alias.Tags{}
+		mark := len(s.pieces)
 		if s.asker.Ordering != llirext.NotAtomic || !s.gather(b, a.Prev(), s.keep(source.Part(piece.From, piece.Size)), offset+piece.At, depth+1) {
 			return false
+		}
+		for i := mark; i < len(s.pieces); i++ {
+			s.pieces[i].ViaCopy = true
 		}
 	} else {
 		placed := piece
