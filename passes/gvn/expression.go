@@ -27,11 +27,7 @@ func (p *Pass) expression(v *llirext.Value) {
 
 // renumber looks again at an instruction whose operands changed, and reports whether it went.
 func (p *Pass) renumber(v *llirext.Value) bool {
-	var state *memoryssa.Access
-	if a := p.memory.Of(v); a != nil {
-		state = a.Defining()
-	}
-	found, twin := p.n.Find(v, p.args, v, state)
+	found, twin := p.n.Find(v, p.args, v, p.n.StateBefore(v))
 	if found == nil {
 		p.n.Enter(v, p.args)
 		return false
@@ -102,12 +98,13 @@ func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
 		}
 		missing = i
 	}
+	hasTwin := slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil })
 	// Moving it pays only if some path computes it twice. Where it merely folds, a phi of constants costs as much.
-	if missing >= 0 && !slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil }) {
+	if missing >= 0 && !hasTwin {
 		return
 	}
 	// An address folds into the access that uses it, where a phi of addresses would take a register.
-	if v.Op == llirext.OpGEP && slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil }) {
+	if v.Op == llirext.OpGEP && hasTwin {
 		return
 	}
 	p.phis.Start(p.f, p.dom, p.runs)

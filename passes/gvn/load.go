@@ -23,9 +23,7 @@ func (p *Pass) load(v *llirext.Value) {
 	switch {
 	case src != nil && p.OnlyCoerce && src.isWhole(v.Type):
 	case src != nil:
-		x := p.build(src, v, v)
-		p.explain(v, src)
-		p.replace(v, x)
+		p.replaceBySource(v, src)
 	case join == nil || !v.Type.CanBePhi() || !p.loadAcrossJoin(v, join, loc):
 		p.explainKept(v)
 	}
@@ -34,11 +32,8 @@ func (p *Pass) load(v *llirext.Value) {
 // climb searches up from the asker as long as there is only one way. It returns the source that
 // it finds, or else the join that it comes to and what the location is called there.
 func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Location) {
-	if piece, ok := coerce.Constant(s.f, loc); ok && s.asker.Op == llirext.OpLoad && !s.NoCoerce {
-		s.pieces = append(s.pieces, piece)
-		if src := s.priced(0); src != nil {
-			return src, nil, nil
-		}
+	if src := s.fromConstant(loc); src != nil {
+		return src, nil, nil
 	}
 	b := s.asker.Block
 	for a := s.memory.Of(s.asker).Prev(); ; a = s.memory.Last(b) {
@@ -58,6 +53,13 @@ func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Loc
 		b = b.Preds[i].Block
 		s.at(b).end = loc
 	}
+}
+
+// replaceBySource builds a load, where it stands, from a source that dominates it.
+func (p *Pass) replaceBySource(load *llirext.Value, src *source) {
+	x := p.build(src, load, load)
+	p.explain(load, src)
+	p.replace(load, x)
 }
 
 // build returns the value of a source, for a load, inserting what it takes before an instruction.
@@ -96,10 +98,7 @@ func (p *Pass) loadAcrossJoin(v *llirext.Value, join *llirext.Block, loc *alias.
 		return false
 	}
 	if len(sources) == 1 && len(missing) == 0 && reload == nil && s.at(sources[0]).source.choice == nil { // then it dominates
-		src := s.at(sources[0]).source
-		x := p.build(src, v, v)
-		p.explain(v, src)
-		p.replace(v, x)
+		p.replaceBySource(v, s.at(sources[0]).source)
 		return true
 	}
 	// Building one source may replace a load that another is made of, which is then out of date.

@@ -169,6 +169,16 @@ func (s *search) from(b *llirext.Block, a *memoryssa.Access, loc *alias.Location
 	return s.priced(mark)
 }
 
+// fromConstant returns the source that a constant global is for a load of loc, or nil.
+func (s *search) fromConstant(loc *alias.Location) *source {
+	piece, ok := coerce.Constant(s.f, loc)
+	if !ok || s.asker.Op != llirext.OpLoad || s.NoCoerce {
+		return nil
+	}
+	s.pieces = append(s.pieces, piece)
+	return s.priced(len(s.pieces) - 1)
+}
+
 // priced makes a source of the pieces from a mark on, if they can be built.
 func (s *search) priced(mark int) *source {
 	pieces := s.pieces[mark:len(s.pieces):len(s.pieces)]
@@ -366,11 +376,9 @@ func (s *search) enter(b *llirext.Block, loc *alias.Location, tolerate func(b *l
 		return v.end.Address == loc.Address && (!v.failed || tolerate != nil && tolerate(b))
 	}
 	v.end, s.visited = loc, append(s.visited, b)
-	if piece, ok := coerce.Constant(s.f, loc); ok && s.asker.Op == llirext.OpLoad && !s.NoCoerce {
-		s.pieces = append(s.pieces, piece)
-		if v.source = s.priced(len(s.pieces) - 1); v.source != nil {
-			return true
-		}
+	if src := s.fromConstant(loc); src != nil {
+		v.source = src
+		return true
 	}
 	src, result := s.scan(b, s.memory.Last(b), loc)
 	switch {

@@ -2,6 +2,7 @@ package numbering
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
@@ -44,6 +45,17 @@ func (n *Numbering) Runs(from, to *llirext.Block) bool {
 
 // OnlySuccessor returns the one block that b's terminator can go to, or nil if that is not known.
 func (n *Numbering) OnlySuccessor(b *llirext.Block) *llirext.Block { return n.block(b).only }
+
+// backEdges yields the indices of the edges that lead back to a header and can run.
+func (n *Numbering) backEdges(header *llirext.Block) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range header.Preds {
+			if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !yield(i) {
+				return
+			}
+		}
+	}
+}
 
 // findHeaders notes the blocks that edges lead back to.
 func (n *Numbering) findHeaders() {
@@ -155,9 +167,8 @@ func (n *Numbering) closeLoops(b *llirext.Block) (again *llirext.Block) {
 // check reports whether all that was assumed at a header holds. If not, it gives up what failed.
 func (n *Numbering) check(header *llirext.Block) bool {
 	s, repeats := &n.blocks[header.ID], false
-	for i := range header.Preds {
-		from := header.Preds[i].Block
-		repeats = repeats || n.dom.LeadsBack(from, header) && n.Runs(from, header)
+	for range n.backEdges(header) {
+		repeats = true
 	}
 	if !repeats {
 		return true

@@ -14,6 +14,14 @@ type assumption struct {
 	phi   *memoryssa.Access
 }
 
+// StateBefore returns the state of memory that an instruction sees, or nil if it has no access.
+func (n *Numbering) StateBefore(v *llirext.Value) *memoryssa.Access {
+	if a := n.memory.Of(v); a != nil {
+		return a.Defining()
+	}
+	return nil
+}
+
 // access numbers a load or a store. Both say what their location holds afterwards.
 func (n *Numbering) access(v *llirext.Value) {
 	if v.Volatile {
@@ -131,9 +139,8 @@ func (n *Numbering) Unchanged(use, then *memoryssa.Access) bool {
 func (n *Numbering) confirm(a assumption) bool {
 	q, _ := n.memory.QueryOf(n.memory.Of(a.inst))
 	n.asking, q.Lens = a, (*lens)(n)
-	header := a.phi.Block
-	for i := range header.Preds {
-		if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !n.memory.LoopLeavesAlone(a.phi, i, q) {
+	for i := range n.backEdges(a.phi.Block) {
+		if !n.memory.LoopLeavesAlone(a.phi, i, q) {
 			return false
 		}
 	}

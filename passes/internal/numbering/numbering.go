@@ -176,10 +176,7 @@ func (n *Numbering) expression(v *llirext.Value, informed bool) {
 		n.settle(v, simpler, nil)
 		return
 	}
-	var state *memoryssa.Access
-	if a := n.memory.Of(v); a != nil {
-		state = a.Defining()
-	}
+	state := n.StateBefore(v)
 	// What was computed before a fact was learnt is keyed without it.
 	if informed {
 		if found, _ := n.lookup(v, n.classOf(v, n.raw, false), state); found != nil {
@@ -255,10 +252,7 @@ func (n *Numbering) Find(v *llirext.Value, args []*llirext.Value, at *llirext.Va
 
 // Enter lets later questions find an instruction that was just made, or whose operands changed.
 func (n *Numbering) Enter(v *llirext.Value, args []*llirext.Value) {
-	var state *memoryssa.Access
-	if a := n.memory.Of(v); a != nil {
-		state = a.Defining()
-	}
+	state := n.StateBefore(v)
 	n.state(v).class = n.classOf(v, args, true)
 	class := int32(n.state(v).class)
 	n.known.push(class, n.known.find(class, v), v.Block, v, computed{v, v, state})
@@ -269,6 +263,3 @@ func (n *Numbering) IsUnique(v *llirext.Value) bool {
 	class := int32(n.state(v).class)
 	return !n.known.has(class) || n.known.entries[n.known.heads[class]].prev == 0 && n.known.entries[n.known.heads[class]].after == v
 }
-
-// NeverPoison reports whether v is sure to be neither poison nor undef.
-func (n *Numbering) NeverPoison(v *llirext.Value) bool { return n.simp.NeverPoison(v) }

@@ -193,15 +193,8 @@ func (n *Numbering) phiHolds(phi *llirext.Value, i int) bool {
 // marks those that vary, and parts those that got different values.
 func (n *Numbering) checkPhis(header *llirext.Block) bool {
 	holds := true
-	backEdges := func(yield func(int) bool) {
-		for i := range header.Preds {
-			if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !yield(i) {
-				return
-			}
-		}
-	}
 	for phi := range header.Phis() {
-		for i := range backEdges {
+		for i := range n.backEdges(header) {
 			if n.work++; !n.phiHolds(phi, i) {
 				n.state(phi).varies, holds = true, false
 				break
@@ -214,7 +207,7 @@ func (n *Numbering) checkPhis(header *llirext.Block) bool {
 	for phi := range header.Phis() {
 		n.table.begin(keyGroup, 0, phi.Type)
 		n.table.add(uint64(n.state(phi).group))
-		for i := range backEdges {
+		for i := range n.backEdges(header) {
 			n.table.value(n.Leader(phi.Operand(i)))
 		}
 		n.state(phi).group = n.table.finish(true)
