@@ -146,7 +146,7 @@ func (j *job) drain(ctx context.Context, w *worker) {
 	}
 	j.mu.Lock()
 	for i := range j.stats {
-		j.stats[i].add(w.stats[i])
+		j.stats[i].Add(w.stats[i])
 	}
 	j.mu.Unlock()
 	if w.broken {

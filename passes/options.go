@@ -95,3 +95,13 @@ type Stats struct {
 	// Time is summed over the workers.
 	Time time.Duration `json:"nanoseconds"`
 }
+
+// Add adds the counts and the time of t to s, as for the total of several modules.
+func (s *Stats) Add(t Stats) {
+	s.Removed += t.Removed
+	s.Inserted += t.Inserted
+	s.LoadsRemoved += t.LoadsRemoved
+	s.Hoisted += t.Hoisted
+	s.Split += t.Split
+	s.Time += t.Time
+}

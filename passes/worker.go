@@ -95,15 +95,10 @@ func (w *worker) transform(s *step) {
 	if err != nil {
 		panic(fmt.Sprintf("after %s: %v", s.Name, err))
 	}
-	w.stats[s.row].add(Stats{
+	w.stats[s.row].Add(Stats{
 		Removed: f.Edits.Removed, Inserted: f.Edits.Inserted, LoadsRemoved: f.Edits.LoadsRemoved,
 		Hoisted: w.ed.Hoisted, Split: w.ed.Split, Time: time.Since(start),
 	})
-}
-
-func (s *Stats) add(t Stats) {
-	s.Removed, s.Inserted, s.LoadsRemoved = s.Removed+t.Removed, s.Inserted+t.Inserted, s.LoadsRemoved+t.LoadsRemoved
-	s.Hoisted, s.Split, s.Time = s.Hoisted+t.Hoisted, s.Split+t.Split, s.Time+t.Time
 }
 
 // remarks returns those of the function at hand, by line.

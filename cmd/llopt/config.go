@@ -41,11 +41,11 @@ type config struct {
 // flags returns the command's flags, which fill in c. It feeds --help and the completions too.
 func (c *config) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("llopt", flag.ContinueOnError)
-	f.Func("o", "write the module to `FILE` (default: standard output)", setPath(&c.output))
-	f.Func("out-dir", "write the modules under `DIR`, keeping the tree", setPath(&c.outDir))
+	f.Func("o", "write the module to `FILE` (default: standard output)", cli.NonEmpty(&c.output, "the path"))
+	f.Func("out-dir", "write the modules under `DIR`, keeping the tree", cli.NonEmpty(&c.outDir, "the path"))
 	f.BoolVar(&c.inPlace, "in-place", false, "replace each input that changes")
 	f.BoolVar(&c.disableOutput, "disable-output", false, "write no module")
-	f.Func("files-from", "read more inputs from `FILE`, one a line; - is standard input", setPath(&c.filesFrom))
+	f.Func("files-from", "read more inputs from `FILE`, one a line; - is standard input", cli.NonEmpty(&c.filesFrom, "the path"))
 	f.IntVar(&c.jobs, "j", 0, "use `N` workers for files and functions (default: one per CPU)")
 	f.Bool("S", false, "ignored: the output is always text")
 
@@ -72,16 +72,6 @@ func (c *config) flags() *flag.FlagSet {
 		return err
 	})
 	return f
-}
-
-// setPath refuses an empty path, which is usually an unset shell variable.
-func setPath(path *string) func(string) error {
-	return func(value string) error {
-		if *path = value; value == "" {
-			return errors.New("the path is empty")
-		}
-		return nil
-	}
 }
 
 // parseConfig reads a command line. Every error is wrong usage.

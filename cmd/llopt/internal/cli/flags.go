@@ -44,6 +44,17 @@ func Parse(flags *flag.FlagSet, args []string) (files []string, err error) {
 	}
 }
 
+// NonEmpty returns a flag's setter that refuses an empty value, which is usually an unset shell
+// variable. The error calls the value what.
+func NonEmpty(field *string, what string) func(string) error {
+	return func(value string) error {
+		if *field = value; value == "" {
+			return fmt.Errorf("%s is empty", what)
+		}
+		return nil
+	}
+}
+
 // Spell returns a flag as the manual writes it: -o, --out-dir.
 func Spell(name string) string {
 	if len(name) == 1 {

@@ -56,8 +56,8 @@ func (c *config) flags() *flag.FlagSet {
 	f.Func("against", "add a column for the optimizer `COMMAND`, such as 'opt-22 -passes=gvn'", c.setAgainst)
 	f.Func("function", "measure only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 
-	f.Func("llvm-bin", "take LLVM's programs from `DIR` (default: the newest on PATH)", nonEmpty(&c.measure.LLVMBin))
-	f.Func("mcpu", "compile and simulate for `CPU` (default: the one that the input names)", nonEmpty(&c.measure.CPU))
+	f.Func("llvm-bin", "take LLVM's programs from `DIR` (default: the newest on PATH)", cli.NonEmpty(&c.measure.LLVMBin, "it"))
+	f.Func("mcpu", "compile and simulate for `CPU` (default: the one that the input names)", cli.NonEmpty(&c.measure.CPU, "it"))
 	f.Func("O", "run llc at `LEVEL` 0 to 3, also written -O3 (default: 2)", func(level string) error {
 		if c.measure.OptLevel = level; !slices.Contains([]string{"0", "1", "2", "3"}, level) {
 			return errors.New("the levels are 0, 1, 2 and 3")
@@ -75,22 +75,12 @@ func (c *config) flags() *flag.FlagSet {
 	})
 	f.BoolVar(&c.measure.Flat, "flat", false, "add the cycles of each function run as straight-line code; slow")
 	f.BoolVar(&c.json, "json", false, "report as JSON, with every function and block")
-	f.Func("html", "also write a page with a chart and the differences to `FILE`", nonEmpty(&c.html))
+	f.Func("html", "also write a page with a chart and the differences to `FILE`", cli.NonEmpty(&c.html, "it"))
 	f.Var(&c.gate, "fail-on-regression", "exit 1 if a function or the total grows; with =PERCENT, by more than that")
 	f.BoolVar(&c.keepWins, "keep-wins", false, "write the module with only the rewrites that pay; needs -o")
-	f.Func("o", "write the module of --keep-wins to `FILE`", nonEmpty(&c.output))
+	f.Func("o", "write the module of --keep-wins to `FILE`", cli.NonEmpty(&c.output, "it"))
 	f.BoolVar(&c.help, "help", false, "print this help")
 	return f
-}
-
-// nonEmpty refuses an empty value, which is usually an unset shell variable.
-func nonEmpty(field *string) func(string) error {
-	return func(value string) error {
-		if *field = value; value == "" {
-			return errors.New("it is empty")
-		}
-		return nil
-	}
 }
 
 func (c *config) setAgainst(command string) (err error) {

@@ -25,7 +25,7 @@ func (t *statsTable) add(file File) {
 		if i < 0 {
 			i, t.totals = len(t.totals), append(t.totals, passes.Stats{Pass: stats.Pass})
 		}
-		accumulate(&t.totals[i], stats)
+		t.totals[i].Add(stats)
 	}
 }
 
@@ -36,18 +36,9 @@ func (t *statsTable) String() string {
 		if t.files > 1 {
 			rows = append(rows, statsRow("total", total))
 		}
-		accumulate(&all, total)
+		all.Add(total)
 	}
 	return cli.Table(append(rows, statsRow("total", all)))
-}
-
-func accumulate(sum *passes.Stats, s passes.Stats) {
-	sum.Removed += s.Removed
-	sum.LoadsRemoved += s.LoadsRemoved
-	sum.Inserted += s.Inserted
-	sum.Hoisted += s.Hoisted
-	sum.Split += s.Split
-	sum.Time += s.Time
 }
 
 func statsRow(file string, s passes.Stats) []string {
