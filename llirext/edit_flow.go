@@ -209,7 +209,6 @@ func (f *Func) unlinkBlock(b *Block) {
 	} else {
 		b.next.prev = b.prev
 	}
-	b.removed = true
 	f.Edits.All++
 	f.Edits.Flow++
 }

@@ -73,7 +73,7 @@ func (r *Reader) Read(g *Global) (_ *Func, err error) {
 	r.cursor = r.end
 	r.next()
 	r.cursor = r.trailingComment()
-	r.f.closing = r.cursor
+	r.f.opening = r.cursor
 	for r.kind != '}' && !r.is("uselistorder") {
 		r.block()
 	}
@@ -87,7 +87,7 @@ func (r *Reader) Read(g *Global) (_ *Func, err error) {
 	if r.kind != '}' {
 		r.expected("'}'")
 	}
-	r.f.opening, r.f.closing = r.f.closing, r.cursor
+	r.f.closing = r.cursor
 	r.connect()
 	return r.f, nil
 }

@@ -222,7 +222,6 @@ type Block struct {
 	// AddressTaken is set if a blockaddress or an operand names the block. It then cannot be deleted.
 	AddressTaken bool
 	repointed    bool // its predecessors are not those of the input
-	removed      bool
 	// Preds and Succs have one entry for each edge, so a block may appear twice.
 	Preds, Succs []Edge
 

@@ -92,8 +92,8 @@ func (b *Builder) atTop(block *llirext.Block) source {
 	return found
 }
 
-// Plan works out where phis are needed, and returns how many. Where no definition reaches, the value is undef.
-func (b *Builder) Plan(t *llirext.Type) int {
+// Plan works out where phis are needed. Where no definition reaches, the value is undef.
+func (b *Builder) Plan(t *llirext.Type) {
 	for i := 0; i < len(b.region); i++ {
 		block := b.region[i]
 		for j := range block.Preds {
@@ -108,7 +108,6 @@ func (b *Builder) Plan(t *llirext.Type) int {
 		before = len(b.region)
 		b.region = slices.DeleteFunc(b.region, func(block *llirext.Block) bool { return b.strike(block, t) })
 	}
-	return len(b.region)
 }
 
 // strike reports whether a block needs no phi, and if so notes what it has instead.
