@@ -3,7 +3,6 @@ package batch
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
@@ -62,11 +61,7 @@ func (here place) absolute(path string) string {
 type identity string
 
 func (here place) identify(path string) identity {
-	path = here.absolute(path)
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		path = strings.ToLower(path)
-	}
-	return identity(path)
+	return identity(cli.FoldCase(here.absolute(path)))
 }
 
 // nameOf returns the path, under an output folder, of a file that was itself named: its path

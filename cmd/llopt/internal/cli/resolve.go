@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strings"
 )
 
 // Resolve returns the path that a write to path would land on, free of symbolic links. Unlike
@@ -31,6 +33,15 @@ func Resolve(path string) (string, error) {
 		}
 	}
 	return "", errors.New("too many levels of symbolic links")
+}
+
+// FoldCase returns a path as it must be compared with others. On macOS and Windows, names that
+// differ only in case are usually one file.
+func FoldCase(path string) string {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return strings.ToLower(path)
+	}
+	return path
 }
 
 // resolveDir is [Resolve] for the first result of [filepath.Split].

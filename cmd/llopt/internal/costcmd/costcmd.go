@@ -149,7 +149,7 @@ func samePlace(a, b string) bool {
 		if resolved, err := cli.Resolve(path); err == nil {
 			path = resolved
 		}
-		return path
+		return cli.FoldCase(path)
 	}
 	return a != cli.Stdio && b != cli.Stdio && place(a) == place(b)
 }
