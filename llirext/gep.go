@@ -1,5 +1,7 @@
 package llirext
 
+import "slices"
+
 // IndexWalk follows the indices of a getelementptr through its element type.
 type IndexWalk struct {
 	// Type is what the indices so far lead to, or nil after an index that does not fit.
@@ -13,35 +15,43 @@ func NewIndexWalk(elem *Type) IndexWalk { return IndexWalk{Type: elem} }
 // Step takes the next index, which is nil unless it is a constant. The index adds
 // stride*index + fixed bytes to the address, if ok.
 func (w *IndexWalk) Step(index *Const) (stride, fixed int64, ok bool) {
+	strides, offsets, ok := w.StepPerLayout(index)
+	stride, fixed = strides.Agreed(), offsets.Agreed()
+	if !ok || stride < 0 || fixed < 0 {
+		return 0, 0, false
+	}
+	return stride, fixed, true
+}
+
+// StepPerLayout is [IndexWalk.Step] under each candidate layout. The strides are 0 or those of w.Type.
+func (w *IndexWalk) StepPerLayout(index *Const) (strides, fixed PerLayout, ok bool) {
+	var none PerLayout
 	t := w.Type
 	switch {
 	case t == nil:
-		return 0, 0, false
+		return none, none, false
 	case !w.started:
 		w.started = true
 	case t.Kind == StructType:
 		field, known := fieldNumber(index)
 		if w.Type = t.Member(field); !known || w.Type == nil {
 			w.Type = nil
-			return 0, 0, false
+			return none, none, false
 		}
-		if t.Offsets == nil {
-			return 0, 0, false
-		}
-		return 0, t.Offsets[field], true
+		return none, t.offsets[field], slices.Min(t.sizes[:]) >= 0
 	case t.Kind == ArrayType:
 		w.Type = t.Elem
 	case t.Kind == VectorType: // lanes are packed, which agrees with the stride only for whole ones
 		w.Type = t.Elem
-		return t.Elem.Stride, 0, t.Elem.Bits == 8*t.Elem.Stride
+		return t.Elem.strides, none, t.Elem.Bits == 8*t.Elem.Stride
 	default:
 		w.Type = nil
-		return 0, 0, false
+		return none, none, false
 	}
-	if w.Type.Stride < 0 { // scalable, which only a zero index makes no matter
-		return 0, 0, index != nil && index.Kind == ConstInt && index.Big == nil && index.Bits == 0
+	if w.Type.Stride < 0 && index != nil && index.Kind == ConstInt && index.Big == nil && index.Bits == 0 {
+		return none, none, true
 	}
-	return w.Type.Stride, 0, true
+	return w.Type.strides, none, slices.Min(w.Type.strides[:]) >= 0
 }
 
 // fieldNumber reads a struct index, which may be a vector of equal lanes.

@@ -280,6 +280,9 @@ func (x *indexer) measureTypes() {
 			x.failAt(t.firstAt, "use of undefined type %s", t.name)
 		}
 	}
+	if x.m.layoutText == "" {
+		x.m.Layout.allowForTarget(x.m.Triple)
+	}
 	for _, t := range x.types.all {
 		bad := x.m.Layout.measure(t, 0)
 		if bad == nil {

@@ -3,6 +3,7 @@ package llirext
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -10,7 +11,10 @@ import (
 // Layout is a module's data layout.
 type Layout struct {
 	BigEndian bool
+	// ByteOrderUnknown is set if the candidate layouts disagree on BigEndian.
+	ByteOrderUnknown bool
 
+	candidates                          [NumCandidates]*Layout
 	pointers                            map[uint32]pointerLayout
 	home                                pointerLayout // of address space 0
 	nonIntegral                         map[uint32]bool
@@ -35,7 +39,7 @@ func parseLayout(text string) (*Layout, error) {
 			return nil, fmt.Errorf("malformed data layout part %q", spec)
 		}
 	}
-	l.home = l.pointers[0]
+	l.home, l.candidates = l.pointers[0], [...]*Layout{l, l, l}
 	return l, nil
 }
 
@@ -110,8 +114,11 @@ func (l *Layout) pointer(space uint32) pointerLayout {
 	return l.home
 }
 
-// IndexBits returns the width at which offsets from a pointer of type t wrap.
-func (l *Layout) IndexBits(t *Type) int64 { return l.pointer(t.Scalar().AddrSpace).indexBits }
+// IndexBits returns the width at which offsets from a pointer of type t wrap: the least of any candidate layout.
+func (l *Layout) IndexBits(t *Type) int64 {
+	space, c := t.Scalar().AddrSpace, &l.candidates
+	return min(c[0].pointer(space).indexBits, c[1].pointer(space).indexBits, c[2].pointer(space).indexBits)
+}
 
 // NonIntegral reports whether t is a pointer, or a vector of them, that has no stable integer form.
 func (l *Layout) NonIntegral(t *Type) bool {
@@ -161,29 +168,62 @@ func (l *Layout) measure(t *Type, level int) *Type {
 		}
 		depth = max(depth, part.depth)
 	}
-	t.Size, t.Align = l.sizeAndAlign(t)
-	if t.Stride = -1; t.Size >= 0 {
-		t.Stride = roundUp(t.Size, t.Align)
+	for i, candidate := range l.candidates {
+		candidate.measureAs(t, i)
 	}
+	t.keepAgreed(parts)
 	if t.depth = depth + 1; t.depth > MaxNesting {
 		return t
 	}
 	return nil
 }
 
-func (l *Layout) sizeAndAlign(t *Type) (size, align int64) {
+// extents are the measures of a type under each candidate layout.
+type extents struct {
+	widths, sizes, strides, aligns PerLayout
+	offsets                        []PerLayout // of a struct's fields
+}
+
+// measureAs measures t, whose parts are measured, as candidate i.
+func (l *Layout) measureAs(t *Type, i int) {
+	size, align := l.sizeAndAlign(t, i)
+	t.sizes[i], t.strides[i], t.aligns[i] = size, -1, align
+	if size >= 0 {
+		t.strides[i] = roundUp(size, align)
+	}
+}
+
+// keepAgreed fills in the public measures of t. An aggregate has them only if all its parts do.
+func (t *Type) keepAgreed(parts []*Type) {
+	t.Bits = max(t.widths.Agreed(), 0)
+	t.Size, t.Stride, t.Align = t.sizes.Agreed(), t.strides.Agreed(), slices.Min(t.aligns[:])
+	known := t.Size >= 0 && !slices.ContainsFunc(parts, func(part *Type) bool { return part.Size < 0 || t.IsAggregate() && part.Stride < 0 })
+	var offsets []int64
+	for _, offset := range t.offsets {
+		offsets = append(offsets, offset.Agreed())
+	}
+	if known && !slices.Contains(offsets, -1) {
+		t.Offsets = offsets
+	} else {
+		t.Size, t.Stride = -1, -1
+	}
+}
+
+func (l *Layout) sizeAndAlign(t *Type, i int) (size, align int64) {
+	width := &t.widths[i]
 	listed := func(table map[int64]int64) (int64, int64) {
-		size := (t.Bits + 7) / 8
-		if align, ok := table[t.Bits]; ok {
+		size := (*width + 7) / 8
+		if align, ok := table[*width]; ok {
 			return size, align
 		}
 		return size, naturalAlign(size)
 	}
+	*width = t.Bits
 	switch t.Kind {
 	case PointerType:
 		p := l.pointer(t.AddrSpace)
-		t.Bits = p.bits
-		return (t.Bits + 7) / 8, p.align
+		*width = p.bits
+		return (p.bits + 7) / 8, p.align
 	case IntType, OtherType:
 		if t.Bits > 0 {
 			return (t.Bits + 7) / 8, l.intAlign(t.Bits)
@@ -191,36 +231,37 @@ func (l *Layout) sizeAndAlign(t *Type) (size, align int64) {
 	case FloatType:
 		return listed(l.floats)
 	case VectorType:
-		if !t.Scalable && t.Elem.Bits > 0 {
-			t.Bits = t.Len * t.Elem.Bits
+		if lane := t.Elem.widths[i]; !t.Scalable && lane > 0 {
+			*width = t.Len * lane
 			return listed(l.vectors)
 		}
 	case ArrayType:
-		if stride := t.Elem.Stride; stride == 0 || stride > 0 && uint64(t.Len) <= uint64(maxSize/stride) {
-			return t.Len * stride, t.Elem.Align
+		if stride := t.Elem.strides[i]; stride == 0 || stride > 0 && uint64(t.Len) <= uint64(maxSize/stride) {
+			return t.Len * stride, t.Elem.aligns[i]
 		}
 	case StructType:
 		if !t.opaque {
-			return l.placeFields(t)
+			return l.placeFields(t, i)
 		}
 	}
 	return -1, 1
 }
 
-func (l *Layout) placeFields(t *Type) (size, align int64) {
+func (l *Layout) placeFields(t *Type, i int) (size, align int64) {
 	align = 1
-	offsets := make([]int64, len(t.Fields))
-	for i, field := range t.Fields {
-		if field.Stride < 0 || size > maxSize {
+	if t.offsets == nil {
+		t.offsets = make([]PerLayout, len(t.Fields))
+	}
+	for j, field := range t.Fields {
+		if field.strides[i] < 0 || size > maxSize {
 			return -1, 1
 		}
 		if !t.Packed {
-			size, align = roundUp(size, field.Align), max(align, field.Align)
+			size, align = roundUp(size, field.aligns[i]), max(align, field.aligns[i])
 		}
-		offsets[i] = size
-		size += field.Stride
+		t.offsets[j][i] = size
+		size += field.strides[i]
 	}
-	t.Offsets = offsets
 	if size = roundUp(size, align); !t.Packed {
 		align = max(align, l.aggregateAlign)
 	}

@@ -60,6 +60,7 @@ type Type struct {
 	Align int64
 	// Offsets has the byte offset of each field of a struct whose Size is known.
 	Offsets []int64
+	extents
 
 	name    string // the spelling of a named struct or of a type without parts
 	depth   int32  // of nesting, once laid out; -1 while being laid out

@@ -40,6 +40,8 @@ type Index struct {
 	// ID is distinct for each Index of the function, and not 0.
 	ID    int32
 	terms terms
+	// skew is what each candidate layout adds to the offset, which is that under the first.
+	skew llirext.PerLayout
 }
 
 // terms is ordered by value ID. Unused entries come last and are zero.
@@ -49,6 +51,8 @@ type term struct {
 	value  *llirext.Value
 	scale  int64
 	widens widening
+	// unit is nil if scale counts bytes. Else it counts the strides of this type, on which the candidate layouts differ.
+	unit *llirext.Type
 }
 
 // widening is how a value is brought to the width of an offset.
@@ -64,7 +68,7 @@ const (
 func (ts *terms) add(t term) bool {
 	for i := range ts {
 		switch at := &ts[i]; {
-		case at.value == t.value && at.widens == t.widens:
+		case at.value == t.value && at.widens == t.widens && at.unit == t.unit:
 			if at.scale += t.scale; at.scale == 0 {
 				copy(ts[i:], ts[i+1:])
 				ts[len(ts)-1] = term{}
@@ -120,12 +124,13 @@ type place struct {
 type sum struct {
 	place
 	terms terms
+	skew  llirext.PerLayout
 }
 
 func (p place) open() sum {
 	s := sum{place: p}
 	if p.Index != nil {
-		s.terms = p.Index.terms
+		s.terms, s.skew = p.Index.terms, p.Index.skew
 	}
 	return s
 }
@@ -133,12 +138,12 @@ func (p place) open() sum {
 func (a *Analysis) close(s *sum) place {
 	s.Address = s.Plus(0)
 	switch {
-	case s.terms[0].value == nil:
+	case s.terms[0].value == nil && s.skew == llirext.PerLayout{}:
 		s.Index = nil
-	case s.Index == nil || s.Index.terms != s.terms:
-		key := Index{terms: s.terms}
+	case s.Index == nil || s.Index.terms != s.terms || s.Index.skew != s.skew:
+		key := Index{terms: s.terms, skew: s.skew}
 		if s.Index = a.indexes[key]; s.Index == nil {
-			s.Index = &Index{int32(len(a.indexes) + 1), s.terms}
+			s.Index = &Index{int32(len(a.indexes) + 1), s.terms, s.skew}
 			a.indexes[key] = s.Index
 		}
 	}
@@ -203,8 +208,13 @@ func (a *Analysis) derive(v *llirext.Value, depth int) (place, bool) {
 	walk := llirext.NewIndexWalk(v.Elem)
 	for i := 1; i < v.NumOperands(); i++ {
 		index := v.Operand(i)
-		stride, fixed, ok := walk.Step(index.Const)
-		if s.Offset += fixed; !ok || !a.addIndex(&s, index, stride, flags&llirext.NUW != 0) {
+		strides, fixed, ok := walk.StepPerLayout(index.Const)
+		t := term{value: index, scale: strides.Agreed()}
+		if t.scale < 0 {
+			t.scale, t.unit = 1, walk.Type
+		}
+		s.addPerLayout(1, fixed)
+		if !ok || !a.addIndex(&s, t, flags&llirext.NUW != 0) {
 			return place{}, false
 		}
 	}
@@ -213,14 +223,13 @@ func (a *Analysis) derive(v *llirext.Value, depth int) (place, bool) {
 }
 
 // addIndex adds one index of a getelementptr.
-func (a *Analysis) addIndex(s *sum, index *llirext.Value, stride int64, notNegative bool) bool {
-	widens := asIs
-	if index.Type.Bits < s.Object.indexBits {
-		widens = signed
-	} else if index.Type.Bits > s.Object.indexBits {
+func (a *Analysis) addIndex(s *sum, t term, notNegative bool) bool {
+	if width := t.value.Type.Bits; width < s.Object.indexBits {
+		t.widens = signed
+	} else if width > s.Object.indexBits {
 		s.exact = false
 	}
-	return a.addTerm(s, term{index, stride, widens}, notNegative)
+	return a.addTerm(s, t, notNegative)
 }
 
 // addTerm adds a scaled value, looking through the arithmetic with constants that computes it.
@@ -233,7 +242,7 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 			return true
 		}
 		if n, ok := v.Int(); ok {
-			s.addConstant(t.widened(n, v.Type), t.scale)
+			s.addConstant(t.widened(n, v.Type), &t)
 			return true
 		}
 		flags := a.view.Flags(v)
@@ -277,18 +286,23 @@ func (t term) widened(n uint64, of *llirext.Type) int64 {
 	return llirext.SignExtend(n, of.Bits)
 }
 
-func (s *sum) addConstant(n, scale int64) {
-	s.Offset += n * scale
-	s.exact = s.exact && n == int64(int32(n)) && scale == int64(int32(scale)) && s.Offset == llirext.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
+// addConstant adds what a term amounts to when its value is n.
+func (s *sum) addConstant(n int64, t *term) {
+	if t.unit == nil {
+		s.Offset += n * t.scale
+	} else {
+		s.addPerLayout(n*t.scale, t.unit.Strides())
+	}
+	s.exact = s.exact && fits32(n) && fits32(t.scale) && s.Offset == llirext.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
 }
 
 // apply moves "op n" out of a term's value, and reports whether that can be done.
 func (s *sum) apply(t *term, op llirext.Op, n int64) bool {
 	switch {
 	case op == llirext.OpAdd:
-		s.addConstant(n, t.scale)
+		s.addConstant(n, t)
 	case op == llirext.OpSub:
-		s.addConstant(-n, t.scale)
+		s.addConstant(-n, t)
 	case op == llirext.OpMul && n == int64(int32(n)) && t.scale == int64(int32(t.scale)):
 		t.scale *= n
 	case op == llirext.OpShl && n >= 0 && n < min(31, t.value.Type.Bits) && t.scale == int64(int32(t.scale)):
@@ -312,6 +326,7 @@ func (a *Analysis) Substituted(loc *Location, substitute func(*llirext.Value) *l
 	}
 	s.Offset += loc.Offset
 	if loc.Index != nil {
+		s.addPerLayout(1, loc.Index.skew)
 		for _, t := range loc.Index.terms {
 			if t.value == nil {
 				break

@@ -141,7 +141,7 @@ func (a *Analysis) MayAlias(x, y *Location) bool {
 		return false
 	}
 	if x.Object == y.Object {
-		if !overlap(x, y) {
+		if !overlapInSomeLayout(x, y) {
 			return false
 		}
 		if x.Index == y.Index && x.Size > 0 && y.Size > 0 { // they do overlap, whatever the tags say
@@ -153,7 +153,7 @@ func (a *Analysis) MayAlias(x, y *Location) bool {
 	return a.tags.mayAlias(&x.Tags, &y.Tags)
 }
 
-// overlap compares two locations in one object.
+// overlap compares two locations in one object under one layout.
 func overlap(x, y *Location) bool {
 	if x.Size == Anywhere || y.Size == Anywhere {
 		return true

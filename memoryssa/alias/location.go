@@ -7,6 +7,8 @@ type Location struct {
 	place
 	// Size is a number of bytes, or Onwards or Anywhere.
 	Size int64
+	// sizedBy, if not nil, is the type accessed, whose size depends on the candidate layout. Size is then Onwards.
+	sizedBy *llirext.Type
 	Tags
 	// Unchanging is set if nothing writes these bytes while they can be read.
 	Unchanging bool
@@ -46,7 +48,7 @@ func (a *Analysis) At(pointer *llirext.Value, size int64) Location {
 // Part returns the location of size bytes that start at an offset from loc.
 func (loc *Location) Part(offset, size int64) Location {
 	part := *loc
-	part.Address, part.Size = loc.Plus(offset), size
+	part.Address, part.Size, part.sizedBy = loc.Plus(offset), size, nil
 	return part
 }
 
@@ -91,7 +93,11 @@ func (a *Analysis) Of(v *llirext.Value) *Location {
 	if v.Call != nil {
 		facts.access = a.At(v.Operand(1), a.length(v))
 	} else {
-		facts.access = a.At(v.Address(), max(v.AccessType().Size, Onwards))
+		t := v.AccessType()
+		facts.access = a.At(v.Address(), max(t.Size, Onwards))
+		if t.Size < 0 {
+			facts.access.sizedBy = t
+		}
 	}
 	loc := &facts.access
 	loc.Tags, facts.accessEpoch = tags, a.epoch

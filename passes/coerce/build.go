@@ -125,6 +125,9 @@ func (b *Builder) arithmetic(op llirext.Op, x operand, n *big.Int) operand {
 
 // bitsBelow returns how many bits of an integer of some size are less significant than size bytes at an offset in it.
 func (b *Builder) bitsBelow(whole, offset, size int64) int64 {
+	if b.f.Module.Layout.ByteOrderUnknown && size != whole {
+		b.fail()
+	}
 	if b.f.Module.Layout.BigEndian {
 		offset = whole - offset - size
 	}

@@ -103,6 +103,9 @@ func (m *image) read(c *llirext.Const, offset int64, to []byte) bool {
 		if c.Typ.Bits%8 != 0 { // the bits that fill its last byte are not specified
 			return false
 		}
+		if c.Typ.Size > 1 && m.f.Module.Layout.ByteOrderUnknown {
+			return false
+		}
 		m.defined = true
 		all := c.UnsignedBig().FillBytes(make([]byte, c.Typ.Size))
 		if !m.f.Module.Layout.BigEndian {
@@ -144,6 +147,8 @@ func (m *image) value(bytes []byte, t *llirext.Type) *llirext.Value {
 		return nil
 	case !slices.ContainsFunc(bytes, func(b byte) bool { return b != 0 }):
 		return m.f.Zero(t)
+	case t.Size > 1 && m.f.Module.Layout.ByteOrderUnknown:
+		return nil
 	case t.Kind == llirext.IntType || t.IsFloat():
 		ordered := slices.Clone(bytes)
 		if !m.f.Module.Layout.BigEndian {

@@ -163,7 +163,7 @@ func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool 
 		return false
 	case unlessStopped:
 		address := p.translate(v.Operand(0), join, i, 0)
-		if address == nil || p.f.Attrs.Has(llirext.Sanitized) || !p.aa.CanLoad(address, v.Type.Size, v.Align()) {
+		if address == nil || p.f.Attrs.Has(llirext.Sanitized) || !p.aa.CanLoad(address, v.Type.Size, v.MaxAlign()) {
 			return false
 		}
 	}

@@ -196,7 +196,7 @@ func (p *Pass) hoistTo(to *llirext.Block, members []*llirext.Value) []*llirext.V
 	}
 	keep := copies[0]
 	for _, v := range copies[1:] {
-		if !p.f.CanMergeMoved(keep, v) {
+		if !p.f.CanMergeMoved(keep, v) || keepsTooMuchAlignment(keep, v) {
 			return members
 		}
 	}
@@ -222,4 +222,10 @@ func (p *Pass) hoistTo(to *llirext.Block, members []*llirext.Value) []*llirext.V
 		}
 	}
 	return left
+}
+
+// keepsTooMuchAlignment reports whether an access that leaves its alignment to the target may claim more than its twin does.
+func keepsTooMuchAlignment(keep, twin *llirext.Value) bool {
+	isAccess := keep.Op == llirext.OpLoad || keep.Op == llirext.OpStore
+	return isAccess && keep.MaxAlign() > keep.Align() && keep.MaxAlign() > twin.MaxAlign()
 }
