@@ -77,10 +77,11 @@ func (c *config) flags() *flag.FlagSet {
 // parseConfig reads a command line. Every error is wrong usage.
 func parseConfig(args []string) (*config, error) {
 	c := new(config)
-	var err error
-	if c.inputs, err = cli.Parse(c.flags(), args); err != nil {
+	inputs, err := cli.Parse(c.flags(), args)
+	if err != nil {
 		return nil, err
 	}
+	c.inputs = inputs
 	if c.help || c.version || c.script != "" {
 		return c, nil
 	}
@@ -146,7 +147,7 @@ func (c *config) chooseDestination() error {
 	case os.IsPathSeparator(c.output[len(c.output)-1]):
 		return errors.New("-o names a file; for a folder, use --out-dir")
 	}
-	return nil
+	return cli.RefuseBitcodeName(c.output)
 }
 
 // given returns the names of the flags that are set, in order.

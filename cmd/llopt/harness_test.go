@@ -227,7 +227,8 @@ func (o outcome) prints(stdout string) outcome {
 // succeeds checks for exit status 0 and an empty standard error.
 func (o outcome) succeeds() outcome {
 	o.t.Helper()
-	if o.exits(0); o.stderr != "" {
+	o.exits(0)
+	if o.stderr != "" {
 		o.t.Errorf("%s is not silent:\n%s", o.command, o.stderr)
 	}
 	return o

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -35,6 +37,11 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 	if len(jobs) == 0 {
 		cli.Printf(os.Stderr, "llopt: found no .ll files\n")
 		return cli.ExitOK
+	}
+
+	if cfg.inPlace || cfg.outDir != "" {
+		// A reader of the report that stops early, as head does, must not kill the batch amid its writes.
+		signal.Ignore(syscall.SIGPIPE)
 	}
 
 	o := optimizer{config: cfg, alone: len(jobs) == 1}
@@ -92,10 +99,16 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	if err != nil {
 		return err
 	}
+	if result.Changed && (o.inPlace || o.diff) {
+		result, file.Unsettled, err = settle(result, func(text []byte) (*passes.Result, error) { return again(ctx, text, options) })
+		if err != nil {
+			return err
+		}
+	}
 	if err := o.functions.Unmatched(); err != nil && o.alone {
 		return err
 	}
-	if err := o.write(job, result); err != nil {
+	if err := o.write(job, src, result); err != nil {
 		return err
 	}
 	file.Record(result)
@@ -105,6 +118,8 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 	return err
 }
 
+// unifiedDiff anchors on the lines that both texts have once. That keeps the hunks small however
+// many there are, where a bounded search gives up and replaces the whole file.
 func unifiedDiff(name string, src, optimized []byte) ([]byte, error) {
 	// Every line of a UTF-16 input would differ otherwise.
 	src, err := cli.Decode(src)
@@ -116,12 +131,12 @@ func unifiedDiff(name string, src, optimized []byte) ([]byte, error) {
 	return diff.Diff(name+"input", src, name+"optimized", optimized), nil
 }
 
-func (o optimizer) write(job batch.Job, result *passes.Result) error {
+func (o optimizer) write(job batch.Job, src []byte, result *passes.Result) error {
 	switch {
 	case job.Output == "", job.InPlace && !result.Changed:
 		return nil
 	case job.InPlace:
-		return cli.Overwrite(job.Output, result)
+		return cli.Overwrite(job.Output, src, result)
 	case o.outDir != "":
 		if err := os.MkdirAll(filepath.Dir(job.Output), 0o777); err != nil {
 			return cli.FileError("write", job.Output, err)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -24,8 +25,9 @@ type record struct {
 		Line              int
 		Function, Message string
 	}
-	Printed string
-	Error   *struct {
+	Unsettled bool
+	Printed   string
+	Error     *struct {
 		Line, Column int
 		Message      string
 	}
@@ -142,6 +144,18 @@ func TestDiffApplies(t *testing.T) {
 	patch.Stdin = strings.NewReader(diff)
 	f.run(patch).exits(0)
 	f.holds(content.with(files{"src/a.ll": after, "src/two words.ll": after, "src/unended.ll": strings.TrimSuffix(after, "\n")}))
+}
+
+func TestDiffOfManyChangesStaysSmall(t *testing.T) {
+	const count = 500
+	var module strings.Builder
+	for i := range count {
+		fmt.Fprintf(&module, "%s%s%s", named(before, fmt.Sprint("f", i)), strings.Repeat("\n", 8), named(after, fmt.Sprint("g", i)))
+	}
+	diff := newFolder(t, nil).pipe(module.String(), "--diff").succeeds().stdout
+	if removed := strings.Count(diff, "\n- "); removed != 2*count {
+		t.Errorf("the diff removes %d lines, want %d", removed, 2*count)
+	}
 }
 
 func TestPrinters(t *testing.T) {

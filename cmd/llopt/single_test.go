@@ -129,6 +129,8 @@ func TestWrongUsage(t *testing.T) {
 		"a.ll --out-dir=":               {"empty"},
 		"a.ll --function=":              {"empty"},
 		"a.ll -o out/":                  {"--out-dir"},
+		"a.ll -o a.bc":                  {"text, not bitcode", "llvm-as"},
+		"a.ll -S -o A.BC":               {"text, not bitcode"},
 		"a.ll -j -1":                    {"negative"},
 		"a.ll -j many":                  {"many"},
 		"a.ll b.ll":                     {"--out-dir", "--in-place"},

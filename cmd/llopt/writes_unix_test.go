@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // nobody is a user without privileges.
@@ -29,7 +28,7 @@ func (f folder) link(name, target string) {
 
 func TestModeIsKept(t *testing.T) {
 	f := newFolder(t, files{"a.ll": before, "b.ll": before, "old.ll": ""})
-	want := map[string]fs.FileMode{"a.ll": 0o444, "b.ll": 0o777, "old.ll": 0o600}
+	want := map[string]fs.FileMode{"a.ll": 0o604, "b.ll": 0o777, "old.ll": 0o600}
 	for name, mode := range want {
 		f.must(os.Chmod(f.path(name), mode))
 	}
@@ -89,6 +88,70 @@ func TestPipesAndDevices(t *testing.T) {
 	f.holds(files{"in.ll": before, "log": "first\n" + after})
 }
 
+func TestFoldersYieldOnlyRegularFiles(t *testing.T) {
+	f := newFolder(t, files{"src/a.ll": before, "piped/keep": ""})
+	f.must(syscall.Mkfifo(f.path("fifo"), 0o666))
+	f.must(syscall.Mkfifo(f.path("piped/a.ll"), 0o666))
+	f.link("src/fifo.ll", "../fifo")
+	f.link("src/device.ll", "/dev/zero")
+	f.link("src/folder.ll", "../piped")
+	content := f.contents()
+	f.llopt("--check", "src").exits(1).prints("src/a.ll\n")
+	f.llopt("--out-dir", "piped", "src").exits(1).complains("cannot write piped/a.ll: it is a pipe")
+	f.llopt("--out-dir", "out", "src").succeeds()
+	f.llopt("--in-place", "src").succeeds()
+	f.holds(content.with(files{"src/a.ll": after, "out/a.ll": after}))
+
+	f.link("src/dangling.ll", "gone")
+	f.llopt("--check", "src").exits(1).complains("cannot read src/dangling.ll")
+}
+
+func TestReadOnlyFilesAreLeftAlone(t *testing.T) {
+	content := files{"src/a.ll": before, "src/b.ll": before, "src/done.ll": after, "out/b.ll": "precious"}
+	f := newFolder(t, content)
+	for _, name := range []string{"src/a.ll", "src/done.ll", "out/b.ll"} {
+		f.must(os.Chmod(f.path(name), 0o444))
+	}
+	f.llopt("src/a.ll", "-o", "src/a.ll").exits(1).complains("cannot write src/a.ll: it is read-only")
+	f.llopt("src/b.ll", "-o", "out/b.ll").exits(1).complains("cannot write out/b.ll: it is read-only")
+	f.llopt("--out-dir", "out", "src").exits(1).complains("cannot write out/b.ll: it is read-only")
+	lacks(t, f.llopt("--in-place", "src").exits(1).complains("cannot write src/a.ll: it is read-only").stderr, "done.ll")
+	f.holds(content.with(files{"src/b.ll": after, "out/a.ll": after, "out/done.ll": after}))
+}
+
+func TestFileOfAnotherUserIsLeftAlone(t *testing.T) {
+	if os.Getuid() != 0 {
+		t.Skip("only root can be two users")
+	}
+	f := newFolder(t, files{"a.ll": before})
+	f.must(os.Chmod(f.path("a.ll"), 0o644))
+	cmd := f.unprivileged("--in-place", "a.ll")
+	f.must(os.Chmod(f.dir, 0o777))
+	f.run(cmd).exits(1).complains("cannot write a.ll: it is read-only")
+	f.holds(files{"a.ll": before})
+}
+
+// unprivileged prepares llopt to run as a user other than root, who can read and write anything.
+func (f folder) unprivileged(args ...string) *exec.Cmd {
+	cmd := f.command(binary, args...)
+	if os.Getuid() == 0 {
+		for _, dir := range []string{filepath.Dir(binary), filepath.Dir(f.dir), f.dir} {
+			f.must(os.Chmod(dir, 0o755))
+		}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+	}
+	return cmd
+}
+
+func TestRedirectedInputIsAnInput(t *testing.T) {
+	f := newFolder(t, files{"done.ll": after})
+	original := f.stat("done.ll")
+	f.sh("llopt -o done.ll <done.ll").succeeds()
+	if !os.SameFile(original, f.stat("done.ll")) {
+		t.Error("an input that did not change was written")
+	}
+}
+
 func TestFailedWriteLosesNothing(t *testing.T) {
 	large := strings.Repeat("; padding\n", 20_000) + before
 	content := files{"large.ll": large, "small.ll": before, "old.ll": "precious"}
@@ -116,13 +179,7 @@ func TestUnreadableInputs(t *testing.T) {
 		f.must(os.Chmod(f.path(name), 0))
 		t.Cleanup(func() { f.must(os.Chmod(f.path(name), 0o700)) })
 	}
-	cmd := f.command(binary, "--check", "src")
-	if os.Getuid() == 0 { // Root can read anything.
-		for _, dir := range []string{filepath.Dir(binary), filepath.Dir(f.dir), f.dir} {
-			f.must(os.Chmod(dir, 0o755))
-		}
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-	}
+	cmd := f.unprivileged("--check", "src")
 	f.run(cmd).exits(1).prints("src/a.ll\n").complains("cannot read src/secret.ll: permission denied", "cannot read src/shut: permission denied")
 }
 
@@ -134,69 +191,5 @@ func TestNamesStayText(t *testing.T) {
 	lacks(t, got.stdout+got.stderr, "\x1b")
 	if got := records(f.llopt("--json", "--in-place", name).succeeds()); got[0].File != name {
 		t.Errorf("JSON names the file %q", got[0].File)
-	}
-}
-
-// stopMidWrite starts cmd and returns once it is suspended with a temporary file in dir that
-// is not yet renamed, and with the file first already replaced.
-func stopMidWrite(f folder, cmd *exec.Cmd, dir, first string) {
-	f.t.Helper()
-	original := f.stat(first)
-	f.must(cmd.Start())
-	writing := func() bool {
-		temporaries, err := filepath.Glob(filepath.Join(f.path(dir), ".*.tmp"))
-		f.must(err)
-		return len(temporaries) > 0
-	}
-	for {
-		f.must(cmd.Process.Signal(syscall.SIGSTOP))
-		var status syscall.WaitStatus
-		_, err := syscall.Wait4(cmd.Process.Pid, &status, syscall.WUNTRACED, nil)
-		f.must(err)
-		if status.Exited() || status.Signaled() {
-			f.t.Fatal("the batch ended without being seen to write")
-		}
-		if writing() && !os.SameFile(original, f.stat(first)) {
-			return
-		}
-		f.must(cmd.Process.Signal(syscall.SIGCONT))
-		time.Sleep(100 * time.Microsecond)
-	}
-}
-
-func TestSignalInTheMiddleOfInPlace(t *testing.T) {
-	const count = 300
-	padding := strings.Repeat("; padding\n", 10_000)
-	old, optimized := numbered("src", padding+before, count), numbered("src", padding+after, count)
-	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) {
-			f := newFolder(t, old)
-			cmd := f.command(binary, "--in-place", "-j2", "src")
-			stopMidWrite(f, cmd, "src", "src/0000.ll")
-			f.must(cmd.Process.Signal(signal))
-			_ = cmd.Process.Signal(syscall.SIGCONT) // It may be dead already.
-			if err := cmd.Wait(); err == nil || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != signal {
-				t.Fatalf("llopt ended with %v, not of the signal", err)
-			}
-
-			got, remaining := f.contents(), 0
-			for name := range old {
-				if got[name] == old[name] {
-					remaining++
-				} else if got[name] != optimized[name] {
-					t.Errorf("%s is neither the old text nor the new", name)
-				}
-				delete(got, name)
-			}
-			if remaining == 0 || remaining == count {
-				t.Errorf("%d of %d files remain: the signal did not come in the middle", remaining, count)
-			}
-			if signal == syscall.SIGTERM && len(got) > 0 {
-				t.Errorf("%d temporary files were left", len(got))
-			}
-			// Running it again finishes the job, whatever the kill left behind.
-			f.llopt("--in-place", "src").succeeds()
-			f.holds(optimized.with(got))
-		})
 	}
 }

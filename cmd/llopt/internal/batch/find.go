@@ -29,7 +29,7 @@ func find(here place, paths []string, outDir string) []source {
 }
 
 // walk does not follow links to folders, which may loop. It leaves out the output folder,
-// which holds the results of earlier runs.
+// which holds the results of earlier runs, and pipes and devices, which may never end.
 func walk(root, outDir string) []source {
 	var sources []source
 	// The final separator makes WalkDir enter a root that is itself a link.
@@ -43,7 +43,7 @@ func walk(root, outDir string) []source {
 			if outDir != "" && path != root && sameFile(path, outDir) {
 				return filepath.SkipDir
 			}
-		case strings.EqualFold(filepath.Ext(path), ".ll") && entry.Type()&^fs.ModeSymlink == 0:
+		case strings.EqualFold(filepath.Ext(path), ".ll") && !isSpecial(path):
 			name, err := filepath.Rel(root, path)
 			sources = append(sources, source{path, name, err})
 		}

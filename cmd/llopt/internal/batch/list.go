@@ -17,7 +17,8 @@ func ReadList(path string, stdin io.Reader) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if data, err = cli.Decode(data); err != nil {
+	data, err = cli.Decode(data)
+	if err != nil {
 		return nil, cli.FileError("read", cli.InputName(path), err)
 	}
 	text, separators := string(data), "\r\n"

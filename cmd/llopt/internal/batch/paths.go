@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,9 +15,29 @@ func IsFolder(path string) bool {
 	return path != cli.Stdio && err == nil && info.IsDir()
 }
 
-func isRegular(path string) bool {
+// isSpecial reports whether path leads to something other than a regular file. A path that leads
+// nowhere is not special: its job will fail, and say why.
+func isSpecial(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && !info.Mode().IsRegular()
+}
+
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().Type() == fs.ModeNamedPipe
+}
+
+// isInput reports whether output is the regular file that input is read from.
+func isInput(output, input string) bool {
+	if output == cli.Stdio || isSpecial(output) {
+		return false
+	}
+	if input != cli.Stdio {
+		return sameFile(input, output)
+	}
+	in, errIn := os.Stdin.Stat()
+	out, errOut := os.Stat(output)
+	return errIn == nil && errOut == nil && os.SameFile(in, out)
 }
 
 func sameFile(a, b string) bool {
@@ -51,7 +72,8 @@ func newPlace() place {
 }
 
 func (here place) absolute(path string) string {
-	if path = resolve(path); filepath.IsAbs(path) {
+	path = resolve(path)
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(string(here), path)

@@ -4,7 +4,6 @@ package batch
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
@@ -33,8 +32,7 @@ type Destination struct {
 // or an input.
 func Plan(paths []string, to Destination) ([]Job, error) {
 	if to.File != "" {
-		inPlace := paths[0] != cli.Stdio && to.File != cli.Stdio && isRegular(to.File) && sameFile(paths[0], to.File)
-		return []Job{{Input: paths[0], Output: to.File, InPlace: inPlace}}, nil
+		return []Job{{Input: paths[0], Output: to.File, InPlace: isInput(to.File, paths[0])}}, nil
 	}
 	here := newPlace()
 	sources := find(here, paths, to.Dir)
@@ -52,7 +50,7 @@ func Plan(paths []string, to Destination) ([]Job, error) {
 		job := Job{Input: source.path, Err: source.err}
 		if to.InPlace {
 			job.Output, job.InPlace = source.path, true
-			if info, err := os.Stat(source.path); job.Err == nil && err == nil && !info.Mode().IsRegular() {
+			if job.Err == nil && isSpecial(source.path) {
 				job.Err = fmt.Errorf("cannot replace %s: it is not a regular file", cli.Printable(source.path))
 			}
 		}
@@ -80,7 +78,10 @@ func planFolder(here place, sources []source, dir string) ([]Job, error) {
 			return nil, fmt.Errorf("the output for %s would replace the input %s: choose another --out-dir, or use --in-place",
 				cli.Printable(source.path), cli.Printable(input))
 		}
-		switch first, ok := writers[id]; {
+		first, ok := writers[id]
+		switch {
+		case isPipe(output): // Opening it would wait for a reader.
+			jobs = append(jobs, Job{Input: source.path, Err: fmt.Errorf("cannot write %s: it is a pipe", cli.Printable(output))})
 		case !ok:
 			writers[id] = source.path
 			jobs = append(jobs, Job{Input: source.path, Output: output})

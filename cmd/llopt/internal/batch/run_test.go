@@ -28,15 +28,18 @@ func TestRunBoundsWorkAndKeepsOrder(t *testing.T) {
 			return job
 		}, func(job Job) { got = append(got, job) })
 
-		if synctest.Wait(); started.Load() != inFlight {
+		synctest.Wait()
+		if started.Load() != inFlight {
 			t.Errorf("%d jobs are in flight, want %d", started.Load(), inFlight)
 		}
 		close(others)
-		if synctest.Wait(); started.Load() != 1+lead*inFlight {
+		synctest.Wait()
+		if started.Load() != 1+lead*inFlight {
 			t.Errorf("%d jobs passed a slow one, want %d", started.Load()-1, lead*inFlight)
 		}
 		close(first)
-		if synctest.Wait(); !slices.Equal(got, jobs) {
+		synctest.Wait()
+		if !slices.Equal(got, jobs) {
 			t.Errorf("got %d results of %d, or out of order", len(got), len(jobs))
 		}
 	})

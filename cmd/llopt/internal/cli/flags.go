@@ -48,7 +48,8 @@ func Parse(flags *flag.FlagSet, args []string) (files []string, err error) {
 // variable. The error calls the value what.
 func NonEmpty(field *string, what string) func(string) error {
 	return func(value string) error {
-		if *field = value; value == "" {
+		*field = value
+		if value == "" {
 			return fmt.Errorf("%s is empty", what)
 		}
 		return nil

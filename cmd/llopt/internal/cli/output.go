@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/natefinch/atomic"
@@ -18,10 +19,11 @@ import (
 // WriteOutput writes content to the file at path, or to stdout if path is [Stdio].
 //
 // A file appears whole or not at all, even if the process is killed. One that exists keeps its
-// mode, and a symbolic link is followed. Devices and pipes are written directly.
+// mode, or is left alone if it is read-only. A symbolic link is followed. Devices and pipes are
+// written directly.
 func WriteOutput(path string, stdout io.Writer, content io.WriterTo) error {
 	if path != Stdio {
-		return writeFile(path, content, false)
+		return writeFile(path, content, nil)
 	}
 	if err := writeBuffered(stdout, content); err != nil {
 		return FileError("write", "<stdout>", err)
@@ -29,13 +31,28 @@ func WriteOutput(path string, stdout io.Writer, content io.WriterTo) error {
 	return nil
 }
 
-// Overwrite is [WriteOutput] for a file that cannot be made again, such as an input. It waits
-// for the new text to reach the disk before giving up the old, so a power cut loses nothing.
-func Overwrite(path string, content io.WriterTo) error {
-	return writeFile(path, content, true)
+// Overwrite is [WriteOutput] for an input, which held the text read. If it holds another by now,
+// it is left alone. The new text reaches the disk before the old is given up, so a power cut
+// loses nothing.
+func Overwrite(path string, read []byte, content io.WriterTo) error {
+	return writeFile(path, content, func(temp *os.File) error {
+		if err := temp.Sync(); err != nil {
+			return err
+		}
+		return checkUnedited(path, read)
+	})
 }
 
-func writeFile(path string, content io.WriterTo, durable bool) error {
+// RefuseBitcodeName returns an error if an output's name says that it holds bitcode.
+func RefuseBitcodeName(path string) error {
+	if !strings.EqualFold(filepath.Ext(path), ".bc") {
+		return nil
+	}
+	return fmt.Errorf("llopt writes text, not bitcode: name a .ll file, or use '-o - | llvm-as -o %s'", Printable(path))
+}
+
+// writeFile calls lastCheck, unless it is nil, when all that is left to do is the renaming.
+func writeFile(path string, content io.WriterTo, lastCheck func(temp *os.File) error) error {
 	target, err := Resolve(path)
 	if err != nil {
 		return FileError("write", path, err)
@@ -43,12 +60,14 @@ func writeFile(path string, content io.WriterTo, durable bool) error {
 	old, err := os.Stat(target)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		err = replace(target, nil, content, durable)
+		err = replace(target, nil, content, lastCheck)
 	case err != nil:
-	case old.Mode().IsRegular() && !isDescriptor(target):
-		err = replace(target, old, content, durable)
-	default:
+	case !old.Mode().IsRegular() || isDescriptor(target):
 		err = writeThrough(target, content)
+	case isReadOnly(target, old):
+		err = errors.New("it is read-only")
+	default:
+		err = replace(target, old, content, lastCheck)
 	}
 	if err != nil {
 		return FileError("write", path, err)
@@ -56,10 +75,21 @@ func writeFile(path string, content io.WriterTo, durable bool) error {
 	return nil
 }
 
+// temporaries is held for reading while a temporary file exists.
+var temporaries sync.RWMutex
+
+// StopWriting waits until there is no temporary file, and blocks whatever would make another.
+// It is for a process that is about to end.
+func StopWriting() { temporaries.Lock() }
+
 // replace writes a temporary file beside target, and renames it over old, which may be nil.
-// atomic.WriteFile would do so too, but it always waits for the disk, and it makes a new file
-// private, whatever the umask.
-func replace(target string, old fs.FileInfo, content io.WriterTo, durable bool) error {
+//
+// No library's WriteFile serves: atomic's makes a new file private whatever the umask, and
+// renameio's does not build on Windows. Both always wait for the disk, lose the owner, and have
+// no place for lastCheck.
+func replace(target string, old fs.FileInfo, content io.WriterTo, lastCheck func(temp *os.File) error) error {
+	temporaries.RLock()
+	defer temporaries.RUnlock()
 	mode := fs.FileMode(0o666)
 	if old != nil {
 		mode = old.Mode().Perm()
@@ -75,10 +105,11 @@ func replace(target string, old fs.FileInfo, content io.WriterTo, durable bool) 
 		keepOwner(temp, old)
 		err = temp.Chmod(old.Mode())
 	}
-	if err == nil && durable {
-		err = temp.Sync()
+	if err == nil && lastCheck != nil {
+		err = lastCheck(temp)
 	}
-	if err = cmp.Or(err, temp.Close()); err == nil {
+	err = cmp.Or(err, temp.Close())
+	if err == nil {
 		err = atomic.ReplaceFile(name, target)
 	}
 	if err != nil {

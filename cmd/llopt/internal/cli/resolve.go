@@ -17,10 +17,11 @@ func Resolve(path string) (string, error) {
 	for range maxLinks {
 		dir, name := filepath.Split(path)
 		if dir != "" {
-			var err error
-			if dir, err = resolveDir(dir); err != nil {
+			resolved, err := resolveDir(dir)
+			if err != nil {
 				return "", err
 			}
+			dir = resolved
 		}
 		path = filepath.Join(dir, name)
 		link, err := os.Readlink(path)
@@ -28,7 +29,8 @@ func Resolve(path string) (string, error) {
 			return path, nil
 		}
 		// Not Join, which would cancel a ".." in link against a symbolic link before it.
-		if path = link; dir != "" && !filepath.IsAbs(link) {
+		path = link
+		if dir != "" && !filepath.IsAbs(link) {
 			path = dir + string(filepath.Separator) + link
 		}
 	}

@@ -61,7 +61,7 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	}
 
 	if c.keepWins {
-		if err := c.writeModule(module, stdout); err != nil {
+		if err := c.writeModule(files[0].Text, module, stdout); err != nil {
 			return err
 		}
 		if c.output == cli.Stdio {
@@ -92,9 +92,9 @@ func (c *config) compare(ctx context.Context, files []x86check.File, stderr io.W
 	return nil, report, err
 }
 
-func (c *config) writeModule(module []byte, stdout io.Writer) error {
+func (c *config) writeModule(input, module []byte, stdout io.Writer) error {
 	if samePlace(c.inputs[0], c.output) {
-		return cli.Overwrite(c.output, bytes.NewReader(module))
+		return cli.Overwrite(c.output, input, bytes.NewReader(module))
 	}
 	return cli.WriteOutput(c.output, stdout, bytes.NewReader(module))
 }

@@ -162,5 +162,5 @@ func (c *config) check() error {
 	case c.html != "" && slices.ContainsFunc(append([]string{c.output}, c.inputs...), func(path string) bool { return samePlace(path, c.html) }):
 		return fmt.Errorf("--html %s would overwrite a module", c.html)
 	}
-	return nil
+	return cli.RefuseBitcodeName(c.output)
 }

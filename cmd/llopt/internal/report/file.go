@@ -19,6 +19,8 @@ type File struct {
 	Stats     []passes.Stats  `json:"passes"`
 	Warnings  []passes.Remark `json:"warnings"`
 	Remarks   []passes.Remark `json:"remarks"`
+	// Unsettled is set if the pipeline was repeated, and the text never stopped changing.
+	Unsettled bool `json:"unsettled,omitempty"`
 
 	Printed []byte `json:"-"`
 	Diff    []byte `json:"-"`

@@ -62,6 +62,10 @@ func (p *Printer) Add(file File) {
 	if len(file.Warnings) > 0 {
 		cli.Printf(stderr, "%s", remarkLines(file.Name, file.Warnings))
 	}
+	if file.Unsettled {
+		cli.Printf(stderr, "%s: the text never stops changing under these passes, so this is the result of one run, "+
+			"and --check will list it again\n", cli.Printable(file.Name))
+	}
 
 	if p.options.JSON {
 		p.err = cmp.Or(p.err, writeJSON(p.progress.Above(p.out), file))
