@@ -15,8 +15,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/llir/llvm/ir"
-
 	"github.com/llopt/llopt/llirext"
 )
 
@@ -50,19 +48,6 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 		return nil, err
 	}
 	return j.result()
-}
-
-// OptimizeModule is [Optimize] for a module that was built with llir. It leaves m as it is.
-// The result's text is in llir's dialect, so llir's asm package reads it.
-func OptimizeModule(ctx context.Context, m *ir.Module, opts Options) (*Result, error) {
-	var text string
-	if err := guard(&llirext.Error{File: cmp.Or(opts.Name, "<input>"), Message: "llir cannot print the module"}, func() error {
-		text = m.String()
-		return nil
-	}); err != nil {
-		return nil, err
-	}
-	return Optimize(ctx, []byte(text), opts)
 }
 
 // job is one call of [Optimize].

@@ -1,0 +1,67 @@
+package passes_test
+
+import (
+	"context"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/types"
+
+	"github.com/llopt/llopt/passes"
+)
+
+// frontEnd builds a module with unnamed values: @twice has a load too many, and @once has not.
+func frontEnd() *ir.Module {
+	m := ir.NewModule()
+	cell := m.NewGlobalDef("", constant.NewInt(types.I32, 7))
+	b := m.NewFunc("twice", types.I32, ir.NewParam("", types.I32)).NewBlock("")
+	b.NewRet(b.NewAdd(b.NewMul(b.NewLoad(types.I32, cell), b.NewLoad(types.I32, cell)), b.Parent.Params[0]))
+	b = m.NewFunc("once", types.I32).NewBlock("")
+	b.NewRet(b.NewLoad(types.I32, cell))
+	return m
+}
+
+func TestOptimizeModuleLeavesTheModuleAlone(t *testing.T) {
+	m := frontEnd()
+	result, err := passes.OptimizeModule(t.Context(), m, passes.Options{})
+	if err != nil || !result.Changed {
+		t.Fatal(result, err)
+	}
+	if !reflect.DeepEqual(m, frontEnd()) {
+		t.Error("the module changed")
+	}
+}
+
+func TestOptimizeInPlace(t *testing.T) {
+	m := frontEnd()
+	cell, twice, param, kept := m.Globals[0], m.Funcs[0], m.Funcs[0].Params[0], m.Funcs[1].Blocks[0].Insts[0]
+	if _, err := passes.OptimizeInPlace(t.Context(), m, passes.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	b := twice.Blocks[0]
+	if len(b.Insts) != 3 || b.Insts[0].(*ir.InstLoad).Src != cell || b.Insts[2].(*ir.InstAdd).Y != param || m.Funcs[1].Blocks[0].Insts[0] != kept {
+		t.Fatalf("got\n%s", m)
+	}
+	// It can be edited as one that was built.
+	b.Insts = append([]ir.Instruction{ir.NewAlloca(types.I32)}, b.Insts...)
+	if got := m.String(); !strings.Contains(got, "%2 = alloca i32\n\t%3 = load i32, i32* @0\n\t%4 = mul i32 %3, %3") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestOptimizeInPlaceChangesNothingOnAnError(t *testing.T) {
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	m := frontEnd()
+	if _, err := passes.OptimizeInPlace(cancelled, m, passes.Options{}); err == nil || !reflect.DeepEqual(m, frontEnd()) {
+		t.Errorf("the module changed, or the error is %v", err)
+	}
+	m.Funcs[1].Blocks[0].Term = nil
+	_, err := passes.OptimizeInPlace(t.Context(), m, passes.Options{Name: "built"})
+	if err == nil || !strings.HasPrefix(err.Error(), "built: llir cannot print the module: missing terminator") || !m.Globals[0].IsUnnamed() {
+		t.Errorf("got %v", err)
+	}
+}
