@@ -49,6 +49,7 @@ const (
 	// FlushesDenormals marks a function whose floating point may not be IEEE's for tiny values.
 	FlushesDenormals
 	NoJumpTables
+	NoImplicitFloat
 	// UnknownAttr stands for an attribute that llopt does not know.
 	UnknownAttr
 )
@@ -130,12 +131,13 @@ var attrKinds = func() map[string]attrKind {
 		ByVal: "byval", Pinned: "immarg swifterror inalloca preallocated", Speculatable: "speculatable",
 		Convergent: "convergent", NoMerge: "nomerge", NoDuplicate: "noduplicate", ReturnsTwice: "returns_twice",
 		StrictFP: "strictfp", NoBuiltin: "nobuiltin", OptNone: "optnone", OptSize: "optsize minsize", Naked: "naked",
-		NullIsValid: "null_pointer_is_valid", Coroutine: "presplitcoroutine", FlushesDenormals: "denormal_fpenv",
+		NoImplicitFloat: "noimplicitfloat",
+		NullIsValid:     "null_pointer_is_valid", Coroutine: "presplitcoroutine", FlushesDenormals: "denormal_fpenv",
 		Sanitized: "sanitize_address sanitize_hwaddress sanitize_memtag sanitize_thread sanitize_memory",
 		0: `alignstack allocalign allockind allocptr allocsize alwaysinline builtin byref cold coro_elide_safe
 			coro_only_destroy_when_complete disable_sanitizer_instrumentation elementtype flatten fn_ret_thunk_extern
 			hot hybrid_patchable inlinehint inreg jumptable mustprogress nest nocallback nocf_check
-			nocreateundeforpoison nodivergencesource noext noimplicitfloat noinline noipa nonlazybind nooutline
+			nocreateundeforpoison nodivergencesource noext noinline noipa nonlazybind nooutline
 			noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage optdebug optforfuzzing
 			prefalign safestack sanitize_alloc_token sanitize_numerical_stability sanitize_realtime
 			sanitize_realtime_blocking sanitize_realtime_unsafe sanitize_type shadowcallstack signext skipprofile

@@ -106,6 +106,9 @@ func (v *Value) CanMove() bool {
 	return v.Op.IsPure()
 }
 
+// HasConstants reports whether a constant of type t, if only undef, may be any operand.
+func (t *Type) HasConstants() bool { return t.Kind != OtherType || t.name != "x86_amx" }
+
 // CanBePhi reports whether a phi may have type t.
 func (t *Type) CanBePhi() bool {
 	return t.Kind != VoidType && t.Kind < FuncType || t.Kind == OtherType && t.Size > 0

@@ -19,6 +19,9 @@ const (
 	// Marker orders nothing that a program can see, although its attributes say that it writes.
 	Marker
 	InvariantStart
+	InvariantEnd
+	// ConvergenceLoop must be the first convergent call of its block.
+	ConvergenceLoop
 	// Guard reads all memory and may leave the function.
 	Guard
 	// Launder returns a pointer to the same place as its argument.
@@ -54,7 +57,8 @@ var intrinsicNames = func() map[string]Intrinsic {
 	for id, names := range [...]string{
 		MemSet: "memset memset.inline", MemCopy: "memcpy memcpy.inline memmove",
 		LifetimeStart: "lifetime.start", LifetimeEnd: "lifetime.end", Assume: "assume",
-		ScopeDecl: "experimental.noalias.scope.decl", Marker: "sideeffect pseudoprobe invariant.end",
+		ScopeDecl: "experimental.noalias.scope.decl", Marker: "sideeffect pseudoprobe",
+		InvariantEnd: "invariant.end", ConvergenceLoop: "experimental.convergence.loop",
 		InvariantStart: "invariant.start", Guard: "experimental.guard experimental.deoptimize",
 		Launder: "launder.invariant.group strip.invariant.group", Expect: "expect expect.with.probability",
 		MaskedLoad: "masked.load", MaskedStore: "masked.store", StackRestore: "stackrestore",

@@ -22,6 +22,7 @@ const (
 	MDDereferenceable
 	MDProf
 	MDLoop
+	MDCaptures
 )
 
 func mdKindOf(word string) MDKind {
@@ -52,6 +53,8 @@ func mdKindOf(word string) MDKind {
 		return MDProf
 	case "!llvm.loop":
 		return MDLoop
+	case "!captures":
+		return MDCaptures
 	}
 	return MDOther
 }

@@ -44,8 +44,10 @@ func (s *SSA) QueryOf(a *Access) (Query, bool) {
 	switch v := a.Inst; {
 	case v.Call != nil && a.Kind == Use:
 		return Query{Call: v}, true
-	case v.Op == llirext.OpLoad || v.Op == llirext.OpStore || v.Is(llirext.MemSet):
+	case v.Op == llirext.OpLoad:
 		return Query{Loc: s.Alias.Of(v)}, true
+	case v.Op == llirext.OpStore || v.Is(llirext.MemSet):
+		return Query{Loc: s.Alias.Of(v).Untyped()}, true
 	}
 	return Query{}, false
 }

@@ -55,6 +55,17 @@ func (loc *Location) Part(offset, size int64) Location {
 // Anywhere returns a location that holds loc whatever the values in its address are.
 func (loc *Location) Anywhere() Location { return loc.Part(0, Anywhere) }
 
+// Untyped returns loc without its type tag, as questions about a write must have it. A write may
+// give memory a new type, so tags show only that a read does not see a write of another.
+func (loc *Location) Untyped() *Location {
+	if loc.typeTag == nil {
+		return loc
+	}
+	untyped := *loc
+	untyped.typeTag = nil
+	return &untyped
+}
+
 // AcrossRounds returns loc as it may be compared with accesses of another round of a loop.
 // A scope that is declared in a loop is a new one each round, so it says nothing there.
 func (a *Analysis) AcrossRounds(loc *Location) *Location {

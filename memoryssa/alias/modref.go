@@ -13,7 +13,10 @@ func (a *Analysis) MayWrite(v *llirext.Value, loc *Location) bool {
 }
 
 // MayAccess reports whether an instruction may read or write loc, or order an access to it.
-func (a *Analysis) MayAccess(v *llirext.Value, loc *Location) bool { return a.touches(v, loc, mod|ref) }
+// It is what a write to loc must ask before it passes the instruction, so type tags do not count.
+func (a *Analysis) MayAccess(v *llirext.Value, loc *Location) bool {
+	return a.touches(v, loc.Untyped(), mod|ref)
+}
 
 func (a *Analysis) touches(v *llirext.Value, loc *Location, how llirext.ModRef) bool {
 	switch v.Op {
@@ -23,7 +26,8 @@ func (a *Analysis) touches(v *llirext.Value, loc *Location, how llirext.ModRef) 
 		if orders && !a.isPrivate(loc.Object, v) {
 			return true
 		}
-		if v.Op == llirext.OpFence || v.Op == llirext.OpLoad && how == mod && v.Ordering <= llirext.UnorderedAtomic {
+		// A volatile load may change what lies at its own address.
+		if v.Op == llirext.OpFence || v.Op == llirext.OpLoad && how == mod && v.IsUnordered() {
 			return false
 		}
 		return a.MayAlias(a.Of(v), loc)
@@ -49,7 +53,7 @@ func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModR
 		if c.Bundled {
 			break
 		}
-		if c.Intrinsic == llirext.MemCopy && how&ref != 0 {
+		if c.Intrinsic == llirext.MemCopy && (how&ref != 0 || v.Volatile) {
 			if source := a.Source(v); a.MayAlias(&source, loc) {
 				return true
 			}
@@ -58,7 +62,7 @@ func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModR
 	case llirext.LifetimeStart, llirext.LifetimeEnd:
 		slot := a.At(v.Operand(int(c.NumArgs)), Anywhere)
 		return a.MayAlias(&slot, loc)
-	case llirext.Guard, llirext.InvariantStart:
+	case llirext.Guard, llirext.InvariantStart, llirext.InvariantEnd:
 		return how&ref != 0
 	case llirext.StackRestore:
 		if alloca := loc.Object.Value; alloca != nil && alloca.Op == llirext.OpAlloca && alloca.Block != a.f.Entry() {
@@ -130,11 +134,13 @@ func (a *Analysis) anyArgument(call *llirext.Value, how llirext.ModRef, test fun
 // MayChangeResult reports whether an instruction may write something that a call reads.
 func (a *Analysis) MayChangeResult(v, call *llirext.Value) bool {
 	switch {
+	case v.Volatile && (v.Op != llirext.OpStore || call.Call.Attrs.Memory().On(llirext.InaccessibleMem) != 0):
+		return true // it may change what it reads, and state that no address reaches
 	case v.Op == llirext.OpStore && v.Ordering <= llirext.Monotonic:
 		return a.callTouches(call, a.Of(v), ref)
 	case v.Call == nil:
 		return v.Memory()&mod != 0
-	case hasNoEffect(v.Call) || v.Is(llirext.Guard) || v.Is(llirext.InvariantStart):
+	case hasNoEffect(v.Call) || v.Is(llirext.Guard) || v.Is(llirext.InvariantStart) || v.Is(llirext.InvariantEnd):
 		return false
 	case v.Is(llirext.MemSet) || v.Is(llirext.MemCopy):
 		return v.Call.Bundled || a.callTouches(call, a.Of(v), ref)

@@ -236,6 +236,9 @@ func (b *Builder) asVector(load *llirext.Value, lane int64) operand {
 	if b.Leader(load) != load || !load.IsSimple() || !hasPlainBits(old) || old.Scalar().Kind == llirext.PointerType || old.Size/lane > mostLanes {
 		return b.fail()
 	}
+	if old.Kind != llirext.VectorType && b.f.Attrs.Has(llirext.NoImplicitFloat) { // vector registers may not be in use
+		return b.fail()
+	}
 	t := b.types.Vector(old.Size/lane, b.types.Int(8*lane))
 	if b.cost++; b.before == nil {
 		return operand{t: t}

@@ -167,7 +167,7 @@ func (p *Pass) eliminate() {
 func (p *Pass) followBack(b *llirext.Block) {
 	for v := range b.Instructions() {
 		switch {
-		case p.n.IsRedundant(v):
+		case p.n.IsRedundant(v) || !v.Type.HasConstants():
 		case v.Op == llirext.OpLoad:
 			p.load(v)
 		case p.OnlyCoerce:

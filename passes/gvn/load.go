@@ -91,6 +91,9 @@ func (p *Pass) loadAcrossJoin(v *llirext.Value, join *llirext.Block, loc *alias.
 	cost, coerces := 0, false
 	for _, b := range s.visited {
 		if src := s.at(b).source; src != nil {
+			if src.cost > 0 && b.Term().Op.IsPad() { // only phis may stand before a catchswitch
+				return false
+			}
 			sources, cost, coerces = append(sources, b), cost+src.cost, coerces || !src.isWhole(v.Type)
 		}
 	}

@@ -74,7 +74,8 @@ func (s *search) start(asker *llirext.Value) *alias.Location {
 	s.serial++
 	s.visited, s.pieces = s.visited[:0], s.pieces[:0]
 	s.locs.Reset()
-	return s.keep(*s.aa.Of(asker))
+	q, _ := s.memory.QueryOf(s.memory.Of(asker))
+	return s.keep(*q.Loc)
 }
 
 func (s *search) keep(loc alias.Location) *alias.Location {

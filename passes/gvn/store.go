@@ -1,9 +1,6 @@
 package gvn
 
-import (
-	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/memoryssa/alias"
-)
+import "github.com/llopt/llopt/llirext"
 
 // store removes a store of a phi or a constant, if each path into the join above it leaves that very value there.
 func (p *Pass) store(v *llirext.Value) {
@@ -23,16 +20,16 @@ func (p *Pass) store(v *llirext.Value) {
 			}
 		}
 	}
-	if p.holds(join, value, loc) {
+	if p.holds(join, v) {
 		p.ed.Removal(v, "every path into %s leaves that value there", join.Label())
 		p.ed.Remove(v)
 		p.ed.Openings++
 	}
 }
 
-// holds reports whether the sources that the search found amount to a value at the top of a join.
-func (p *Pass) holds(join *llirext.Block, value *llirext.Value, loc *alias.Location) bool {
-	wanted := map[*llirext.Block]*llirext.Value{join: value} // at the top of each block
+// holds reports whether the sources that the search found amount to a store's value at the top of a join.
+func (p *Pass) holds(join *llirext.Block, store *llirext.Value) bool {
+	wanted := map[*llirext.Block]*llirext.Value{join: store.Operand(0)} // at the top of each block
 	for work := []*llirext.Block{join}; len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
@@ -49,7 +46,7 @@ func (p *Pass) holds(join *llirext.Block, value *llirext.Value, loc *alias.Locat
 			}
 			switch src, before := p.search.at(e.Block).source, wanted[e.Block]; {
 			case src != nil:
-				if piece := src.pieces[0]; p.n.Leader(piece.Value) != want || !p.n.KeepsType(piece.Source, loc) {
+				if piece := src.pieces[0]; p.n.Leader(piece.Value) != want || !p.n.AddsNothing(store, piece.Source) {
 					return false
 				}
 			case before == nil:

@@ -76,7 +76,7 @@ func (p *Pass) promote() bool {
 }
 
 func qualifies(alloca *llirext.Value) bool {
-	if alloca.Volatile || !alloca.Elem.CanBePhi() {
+	if alloca.Volatile || !alloca.Elem.CanBePhi() || !alloca.Elem.HasConstants() {
 		return false
 	}
 	if alloca.NumOperands() > 0 {

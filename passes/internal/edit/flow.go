@@ -70,7 +70,15 @@ func absorbs(b *llirext.Block) bool {
 		return false
 	}
 	next := b.Succs[0].Block
-	return len(next.Preds) == 1 && next != b && !next.AddressTaken
+	if len(next.Preds) != 1 || next == b || next.AddressTaken {
+		return false
+	}
+	for v := range next.Instructions() {
+		if v.Is(llirext.ConvergenceLoop) || v.Op == llirext.OpPhi && v.Operand(0).Const != nil && !v.Type.HasConstants() {
+			return false
+		}
+	}
+	return true
 }
 
 // landing follows an edge through blocks that only branch on.

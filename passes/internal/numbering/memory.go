@@ -45,8 +45,7 @@ func (n *Numbering) access(v *llirext.Value) {
 	if v.Op == llirext.OpStore {
 		now.value, now.origin = n.args[0], nil
 	}
-	if before := &n.known.entries[i]; i != 0 && n.repeats(v, loc, before) &&
-		n.unchanged(v, memoryssa.Query{Loc: loc}, before.item.value, a.Defining(), before.item.state) {
+	if before := &n.known.entries[i]; i != 0 && n.repeats(v, before) && n.stillHolds(a, before.item.value, before.item.state) {
 		if v.Op == llirext.OpStore {
 			n.settle(v, before.after, nil)
 		} else {
@@ -81,19 +80,34 @@ func (n *Numbering) constantAt(loc *alias.Location, t *llirext.Type) *llirext.Va
 }
 
 // repeats reports whether v would be redundant if its location were unchanged since an earlier access.
-func (n *Numbering) repeats(v *llirext.Value, loc *alias.Location, before *scopedEntry[computed]) bool {
+func (n *Numbering) repeats(v *llirext.Value, before *scopedEntry[computed]) bool {
 	earlier := before.after
 	if v.Op == llirext.OpLoad { // a plain access may race, which an atomic load must not inherit
 		return v.IsUnordered() && v.Ordering <= earlier.Ordering
 	}
-	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.KeepsType(earlier, loc)
+	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.AddsNothing(v, earlier)
 }
 
-// KeepsType reports whether a store to loc, of the value that an earlier access shows is there, leaves the
-// memory's type as it is. If not, a later load could rely on its tag to pass the write of that value.
-func (n *Numbering) KeepsType(earlier *llirext.Value, loc *alias.Location) bool {
+// AddsNothing reports whether a store, of the value that an earlier access shows is there, leaves all else as it is too.
+func (n *Numbering) AddsNothing(store, earlier *llirext.Value) bool {
+	// It may lift the limits that !captures put on the pointer that is there.
+	if store.Operand(0).Type.Kind == llirext.PointerType && n.limitsCaptures() {
+		return false
+	}
+	// If it changes the memory's type, a later load could rely on its tag to pass the write of that value.
 	tags := &n.memory.Alias.Of(earlier).Tags
-	return tags.SameType(&loc.Tags) || earlier.Op == llirext.OpStore && !tags.HasType()
+	return tags.SameType(&n.memory.Alias.Of(store).Tags) || earlier.Op == llirext.OpStore && !tags.HasType()
+}
+
+// limitsCaptures reports whether any store of the function has !captures.
+func (n *Numbering) limitsCaptures() bool {
+	if !n.capturesKnown {
+		n.capturesKnown, n.hasCaptures = true, false
+		for v := range n.f.Instructions() {
+			n.hasCaptures = n.hasCaptures || v.Has(llirext.MDCaptures)
+		}
+	}
+	return n.hasCaptures
 }
 
 // invariantGroup uses that all accesses with !invariant.group through one pointer see one value.
@@ -130,9 +144,13 @@ func (n *Numbering) unchanged(v *llirext.Value, q memoryssa.Query, holds *llirex
 }
 
 // Unchanged reports whether what a use reads is the same as in a state above it.
-func (n *Numbering) Unchanged(use, then *memoryssa.Access) bool {
-	q, _ := n.memory.QueryOf(use)
-	return n.unchanged(use.Inst, q, nil, use.Defining(), then)
+func (n *Numbering) Unchanged(use, then *memoryssa.Access) bool { return n.stillHolds(use, nil, then) }
+
+// stillHolds reports whether what an access reads or overwrites is the same as in a state above it.
+// holds, if not nil, is what it was there.
+func (n *Numbering) stillHolds(a *memoryssa.Access, holds *llirext.Value, then *memoryssa.Access) bool {
+	q, _ := n.memory.QueryOf(a)
+	return n.unchanged(a.Inst, q, holds, a.Defining(), then)
 }
 
 // confirm checks an assumption, now that its loop has been numbered.
@@ -181,7 +199,7 @@ func (l *lens) Harmless(def *memoryssa.Access) bool {
 		return false
 	}
 	size := holds.Type.Size
-	return size > 0 && min(store.Align(), asker.Align()) >= size && (asker.Op == llirext.OpLoad || n.KeepsType(store, n.memory.Alias.Of(asker)))
+	return size > 0 && min(store.Align(), asker.Align()) >= size && (asker.Op == llirext.OpLoad || n.AddsNothing(asker, store))
 }
 
 func (l *lens) Assume(phi *memoryssa.Access) bool {

@@ -48,6 +48,8 @@ type Numbering struct {
 	asking     assumption // for the walk under way
 	args, raw  []*llirext.Value
 	inputs     []phiInput
+
+	capturesKnown, hasCaptures bool // the answer of limitsCaptures
 }
 
 // Substitution is an operand and the value that may take its place.
@@ -82,6 +84,7 @@ func (n *Numbering) Reset(memory *memoryssa.SSA) {
 	n.f, n.dom, n.memory = f, memory.Dom, memory
 	n.values, n.blocks = slab.Zeroed(n.values, f.NumValues()), slab.Zeroed(n.blocks, f.NumBlocks())
 	n.Substitutions, n.assumed, n.optimistic = n.Substitutions[:0], n.assumed[:0], false
+	n.capturesKnown = false
 	n.simp.Reset(f, n)
 	n.table.Reset(f.NumValues() / 2)
 	n.known.reset(n.dom, f.NumValues()/2)
@@ -126,8 +129,12 @@ func (n *Numbering) Flags(v *llirext.Value) llirext.Flags {
 
 // settle records the outcome for v.
 func (n *Numbering) settle(v, leader, twin *llirext.Value) {
+	if !v.Type.HasConstants() && leader != nil && leader.Const != nil {
+		leader, twin = nil, nil
+	}
 	s := n.state(v)
-	if s.leader, s.twin = leader, twin; twin == nil {
+	s.leader, s.twin = leader, twin
+	if twin == nil {
 		return
 	}
 	lost := n.Flags(twin)
