@@ -49,7 +49,7 @@ type Access struct {
 	// here follows it, so a removal need not find its users.
 	replacement *Access
 	phiUsers    *phiUser
-	differs     int32 // of a phi, the input that last showed it to be needed
+	differ      [2]int32 // of a phi, two inputs that last showed it to be needed
 	visited     uint32
 	cached      cachedClobber
 }

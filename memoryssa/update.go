@@ -127,9 +127,11 @@ func (s *SSA) replace(old, state *Access) {
 	for gone := []*Access{old}; len(gone) > 0; {
 		old = gone[len(gone)-1]
 		gone = gone[:len(gone)-1]
+		s.visit++
 		for user := old.phiUsers; user != nil; {
 			phi, next := user.phi, user.next
-			if phi.replacement == nil {
+			if phi.replacement == nil && phi.visited != s.visit { // one entry serves for all of a phi's edges
+				phi.visited = s.visit
 				if only := phi.onlyInput(); only != nil {
 					phi.replacement, s.blocks[phi.Block.ID].phi = only, nil
 					gone = append(gone, phi)
@@ -145,15 +147,21 @@ func (s *SSA) replace(old, state *Access) {
 
 // onlyInput returns the one state, itself aside, that a phi gets, or nil if it gets several.
 func (phi *Access) onlyInput() *Access {
-	var only *Access
+	counts := func(input *Access) bool { return input != nil && input != phi }
+	first := int(phi.differ[0])
+	only := phi.Input(first)
+	if !counts(only) {
+		only = nil
+	}
 	for n := range phi.inputs {
-		i := (n + int(phi.differs)) % len(phi.inputs)
-		if input := phi.Input(i); input != nil && input != phi && input != only {
-			if only != nil {
-				phi.differs = int32(i)
-				return nil
-			}
-			only = input
+		i := (n + int(phi.differ[1])) % len(phi.inputs)
+		switch input := phi.Input(i); {
+		case !counts(input) || input == only:
+		case only == nil:
+			only, first = input, i
+		default:
+			phi.differ = [2]int32{int32(first), int32(i)}
+			return nil
 		}
 	}
 	return only
@@ -186,7 +194,7 @@ func (s *SSA) AddEdgeBlock(mid *llirext.Block) {
 	s.blocks[mid.ID].in = s.AtEnd(mid.Preds[0].Block)
 	to := mid.Succs[0].Block
 	if phi := s.Phi(to); phi != nil && len(phi.inputs) != len(to.Preds) { // several edges became one
-		phi.inputs, phi.differs = phi.inputs[:len(to.Preds)], 0
+		phi.inputs, phi.differ = phi.inputs[:len(to.Preds)], [2]int32{}
 		for i, e := range to.Preds {
 			if phi.inputs[i] = nil; s.Dom.Has(e.Block) {
 				phi.inputs[i] = s.AtEnd(e.Block)

@@ -1,6 +1,8 @@
 package memoryssa
 
 import (
+	"iter"
+
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
@@ -118,13 +120,16 @@ func (s *SSA) clean(phi *Access, q *Query, above *Access, limit int) bool {
 	return s.push(phi, q, true) && s.drain(q, limit)
 }
 
-// LoopLeavesAlone reports whether nothing on the way from a phi round to its edge i may change what q asks about.
+// LoopLeavesAlone reports whether nothing on the way from a phi round to some of its edges may change what q asks about.
 // It is how a [Lens] confirms what it assumed.
-func (s *SSA) LoopLeavesAlone(phi *Access, i int, q Query) bool {
+func (s *SSA) LoopLeavesAlone(phi *Access, edges iter.Seq[int], q Query) bool {
 	s.visit++
 	phi.visited = s.visit
-	s.stack = append(s.stack[:0], phi.Input(i))
-	return s.prepareFor(phi, &q) && s.drain(&q, s.Steps+walkBudget)
+	s.stack = s.stack[:0]
+	for i := range edges {
+		s.stack = append(s.stack, phi.Input(i))
+	}
+	return len(s.stack) == 0 || s.prepareFor(phi, &q) && s.drain(&q, s.Steps+walkBudget)
 }
 
 // push stacks the inputs of a phi. Only the phi that a walk stands at may have pending edges.

@@ -23,6 +23,11 @@ var scaleShapes = []scaleShape{
 	{"nest", 500, scaleNest},
 	{"switch-phi", 20_000, scaleSwitchPhi},
 	{"switch-shared", 5_000, scaleSwitchShared},
+	{"else-ifs", 30_000, scaleElseIfs},
+	{"empty-nest", 20_000, scaleEmptyNest},
+	{"cleanup-flags", 20_000, scaleCleanupFlags},
+	{"loop-counters", 20_000, scaleLoopCounters},
+	{"variables-by-cases", 3_000, scaleVariablesByCases},
 	{"functions", 200_000, scaleFunctions},
 	{"initializer-bytes", 100_000_000, scaleInitializer},
 }
@@ -174,6 +179,114 @@ func scaleSwitch(w *scaleWriter, n int, body func(i int) string) {
   %result = select i1 %same, i32 1, i32 %sum
   ret i32 %result
 }`)
+}
+
+// scaleElseIfs has a ladder of n tests. Every arm loads and stores the same, and all but the last multiplies the same.
+func scaleElseIfs(w *scaleWriter, n int) {
+	w.open()
+	w.lines(0, "  br label %test0")
+	for i := range n {
+		w.lines(i, `test#:
+  %c# = icmp ule i32 %x, #
+  br i1 %c#, label %arm#, label %test#+
+arm#:
+  %v# = load i32, ptr %q
+  store i32 %x, ptr %p
+  %m# = mul i32 %v#, %s0
+  %r# = add i32 %m#, #
+  ret i32 %r#`)
+	}
+	w.lines(n, "test#:\n  %v = load i32, ptr %q\n  store i32 %x, ptr %p\n  ret i32 %v\n}")
+}
+
+// scaleEmptyNest has ifs n deep with nothing in them.
+func scaleEmptyNest(w *scaleWriter, n int) {
+	w.open()
+	w.lines(0, "  br label %test0")
+	for i := range n {
+		w.lines(i, `test#:
+  %at# = getelementptr i32, ptr %q, i64 #
+  %v# = load i32, ptr %at#
+  %c# = icmp eq i32 %v#, %x
+  br i1 %c#, label %test#+, label %end#
+end#+:
+  br label %end#`)
+	}
+	w.lines(n, "test#:\n  br label %end#\nend0:\n  ret i32 %s0\n}")
+}
+
+// variables opens the function with a sum and n more variables.
+func (w *scaleWriter) variables(n int) {
+	w.open()
+	w.lines(0, "  %sum = alloca i32\n  store i32 %s0, ptr %sum")
+	for i := range n {
+		w.lines(i, "  %var# = alloca i32\n  store i32 #, ptr %var#")
+	}
+}
+
+const (
+	scaleAddVariable = `  %read# = load i32, ptr %var#
+  %old# = load i32, ptr %sum
+  %new# = add i32 %old#, %read#
+  store i32 %new#, ptr %sum`
+	scaleReturnSum = "  %result = load i32, ptr %sum\n  ret i32 %result\n}"
+)
+
+// scaleCleanupFlags has n steps that each set a flag, and leave by a ladder of cleanups that read them.
+func scaleCleanupFlags(w *scaleWriter, n int) {
+	w.variables(n)
+	w.lines(0, "  br label %step0")
+	for i := range n {
+		w.lines(i, `step#:
+  %c# = icmp eq i32 %x, #
+  br i1 %c#, label %cleanup#+, label %set#
+set#:
+  store i32 %x, ptr %var#
+  br label %step#+
+cleanup#+:
+`+scaleAddVariable+"\n  br label %cleanup#")
+	}
+	w.lines(n, "step#:\n  br label %cleanup#\ncleanup0:\n"+scaleReturnSum)
+}
+
+// scaleLoopCounters has n loops in a row, whose counters are set at the top and read at the end.
+func scaleLoopCounters(w *scaleWriter, n int) {
+	w.variables(n)
+	w.lines(0, "  br label %loop0")
+	for i := range n {
+		w.lines(i, `loop#:
+  %count# = load i32, ptr %var#
+  %next# = add i32 %count#, 3
+  store i32 %next#, ptr %var#
+  %more# = icmp ult i32 %next#, %x
+  br i1 %more#, label %loop#, label %loop#+`)
+	}
+	w.lines(n, "loop#:")
+	for i := range n {
+		w.lines(i, scaleAddVariable)
+	}
+	w.lines(0, scaleReturnSum)
+}
+
+// scaleVariablesByCases has a loop round n cases that each change a variable of their own. Its phis would have n² operands.
+func scaleVariablesByCases(w *scaleWriter, n int) {
+	w.variables(n)
+	w.lines(0, `  %left = alloca i32
+  store i32 %x, ptr %left
+  br label %head
+head:
+  %count = load i32, ptr %left
+  %less = sub i32 %count, 1
+  store i32 %less, ptr %left
+  switch i32 %count, label %done [`)
+	for i := range n {
+		w.lines(i, "    i32 #, label %case#")
+	}
+	w.lines(0, "  ]")
+	for i := range n {
+		w.lines(i, "case#:\n"+scaleAddVariable+"\n  store i32 %new#, ptr %var#\n  br label %head")
+	}
+	w.lines(0, "done:\n"+scaleReturnSum)
 }
 
 func scaleFunctions(w *scaleWriter, n int) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/metrics"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,7 +16,7 @@ import (
 )
 
 var (
-	scalePasses = flag.String("scale.passes", "default", "the pipeline of the scale tests and benchmarks")
+	scalePasses = flag.String("scale.passes", "mem2reg,default", "the pipeline of the scale tests and benchmarks")
 	scaleShrink = flag.Int("scale.shrink", 50, "how many times smaller than the benchmarks' large size the shapes are when they are run")
 )
 
@@ -131,27 +132,45 @@ done:
 }
 `
 
-// Huge functions are where a walk runs out of budget, and what it leaves must still be right.
-func TestScaleShapesStayRight(t *testing.T) {
+// The slots that do not fit mem2reg's budget stay in memory, and the function is still right.
+func TestPhisStayWithinTheBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a function large enough to use up the budget")
+	}
+	const n = 700
+	in := scaleShape{write: scaleVariablesByCases}.module(n)
+	out := string(optimize(t, in, "mem2reg").Text())
+	if left := strings.Count(out, "= alloca"); left == 0 || left >= n {
+		t.Errorf("%d of %d slots are left, want some but not all", left, n)
+	}
+	scaleCompare(t, in, out)
+}
+
+// scaleCompare runs a shape before and after.
+func scaleCompare(t *testing.T, in, out string) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the shapes have the data layout of x86-64 Linux")
 	}
+	run := func(module string) string {
+		bitcode := llvmtest.Run(t, "opt-22", module+fmt.Sprintf(scaleMain, scaleWords), "-passes=globaldce")
+		prints, err := llvmtest.JIT(t.Context(), llvmtest.Tool(t, "lli-22"), bitcode)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return prints
+	}
+	if got, want := run(out), run(in); got != want || want == "" {
+		t.Errorf("prints\n%swant\n%s", got, want)
+	}
+}
+
+// Huge functions are where a walk runs out of budget, and what it leaves must still be right.
+func TestScaleShapesStayRight(t *testing.T) {
 	for _, shape := range scaleShapes {
 		t.Run(shape.name, func(t *testing.T) {
 			t.Parallel()
 			in := shape.module(shape.large / *scaleShrink)
-			out := string(scaleOptimize(t, []byte(in), scaleOptions(t)).Text())
-			run := func(module string) string {
-				bitcode := llvmtest.Run(t, "opt-22", module+fmt.Sprintf(scaleMain, scaleWords), "-passes=globaldce")
-				prints, err := llvmtest.JIT(t.Context(), llvmtest.Tool(t, "lli-22"), bitcode)
-				if err != nil {
-					t.Fatal(err)
-				}
-				return prints
-			}
-			if got, want := run(out), run(in); got != want || want == "" {
-				t.Errorf("prints\n%swant\n%s", got, want)
-			}
+			scaleCompare(t, in, string(scaleOptimize(t, []byte(in), scaleOptions(t)).Text()))
 		})
 	}
 }

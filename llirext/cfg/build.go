@@ -24,12 +24,14 @@ type vertex struct {
 	// ancestor is the parent in the search, until path compression shortens it.
 	ancestor, semi, label, idom int32
 	nextEdge                    int32
+	// jump is a dominator at a skew-binary distance, which keeps the search for idom logarithmic.
+	jump, depth int32
 }
 
 // Build computes the tree of f, of the same kind as before. The zero Tree is a dominator tree.
 func (t *Tree) Build(f *llirext.Func) {
 	s := &t.scratch
-	t.f, t.floor, t.patched = f, t.floor[:0], false
+	t.f, t.floor, t.rungs, t.patched = f, t.floor[:0], t.rungs[:0], false
 	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
 	s.number = slab.Zeroed(s.number, f.NumBlocks())
 	s.vertices, s.postorder = append(s.vertices[:0], vertex{}), s.postorder[:0]
@@ -126,7 +128,16 @@ func (t *Tree) findParents() {
 	for n := 1; n < len(vs); n++ {
 		v := &vs[n]
 		for v.idom > v.semi {
-			v.idom = vs[v.idom].idom
+			if above := &vs[v.idom]; above.jump > v.semi {
+				v.idom = above.jump
+			} else {
+				v.idom = above.idom
+			}
+		}
+		parent := &vs[v.idom]
+		v.jump, v.depth = v.idom, parent.depth+1
+		if far := &vs[parent.jump]; parent.depth-far.depth == far.depth-vs[far.jump].depth {
+			v.jump = far.jump
 		}
 		t.nodes[v.block.ID].parent = vs[v.idom].block
 	}

@@ -157,3 +157,38 @@ func TestLoopsAndFloors(t *testing.T) {
 		return nil
 	})
 }
+
+// TestClimb checks, for every pair of bounds, that no path which a climb crosses leaves them.
+func TestClimb(t *testing.T) {
+	climbs := 0
+	eachGraph(t, func(_ *rand.Rand, f *llirext.Func) error {
+		tree := cfg.Dominators(f)
+		order := tree.Order()
+		for i, b := range order {
+			var preds []*llirext.Block
+			for _, e := range b.Preds {
+				preds = append(preds, e.Block)
+			}
+			for _, low := range order[:i] {
+				for _, high := range order[i:] {
+					top := tree.Climb(b, tree.Position(low), tree.Position(high))
+					if top == b {
+						continue
+					}
+					climbs++
+					crossed := reached(preds, top, true)
+					crossed[top] = true
+					for c := range crossed {
+						if tree.Has(c) && (!tree.Dominates(top, c) || tree.Position(c) <= tree.Position(low) || tree.Position(c) >= tree.Position(high)) {
+							return fmt.Errorf("from %s to %s crosses %s", f.Spell(b.Label()), f.Spell(top.Label()), f.Spell(c.Label()))
+						}
+					}
+				}
+			}
+		}
+		return nil
+	})
+	if climbs == 0 {
+		t.Error("nothing climbed")
+	}
+}

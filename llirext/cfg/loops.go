@@ -38,6 +38,21 @@ func (t *Tree) InLoop(b *llirext.Block, loop *Loop) bool {
 	return inner == loop
 }
 
+// commonLoop returns the innermost loop that holds two others, or nil.
+func commonLoop(a, b *Loop) *Loop {
+	for a != b {
+		switch {
+		case a == nil || b == nil:
+			return nil
+		case a.Depth > b.Depth:
+			a = a.Parent
+		default:
+			b = b.Parent
+		}
+	}
+	return a
+}
+
 // sharedDepth counts the loops that hold both b and its immediate dominator.
 func (t *Tree) sharedDepth(b *llirext.Block) int {
 	if loop := t.loops[b.ID]; loop != nil && loop.Header == b {

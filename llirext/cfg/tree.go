@@ -9,6 +9,7 @@ package cfg
 
 import (
 	"iter"
+	"math"
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
@@ -22,8 +23,9 @@ type Tree struct {
 	nodes   []treeNode // by block ID
 	order   []*llirext.Block
 	roots   []*llirext.Block
-	loops   []*Loop // by block ID
-	floor   []int32 // by block ID; empty until asked for
+	loops   []*Loop  // by block ID
+	floor   []floors // by block ID; empty until asked for
+	rungs   []rung   // likewise
 
 	scratch  builder
 	loopSlab slab.Slab[Loop]
@@ -34,6 +36,7 @@ type treeNode struct {
 	// which leaves room for a block put on an edge; 0 is for a block that is not in the tree.
 	pos, size      uint32
 	depth          int32
+	entries        int32 // the edges in that close no loop; 0 until asked for
 	parent         *llirext.Block
 	child, sibling *llirext.Block
 }
@@ -118,13 +121,21 @@ func (t *Tree) AvailableAbove(v *llirext.Value, b *llirext.Block) bool {
 
 // onlyWayIn reports whether every path to b enters it first by its edge i.
 func (t *Tree) onlyWayIn(b *llirext.Block, i int) bool {
-	for j := range b.Preds {
-		if from := b.Preds[j].Block; j != i && t.Has(from) && !t.Dominates(b, from) {
-			return false
+	n := &t.nodes[b.ID]
+	if n.entries == 0 {
+		for j := range b.Preds {
+			if t.enters(b.Preds[j].Block, b) {
+				n.entries++
+			}
 		}
 	}
-	return true
+	return n.entries == 0 || n.entries == 1 && t.enters(b.Preds[i].Block, b)
 }
+
+func (t *Tree) enters(from, to *llirext.Block) bool { return t.Has(from) && !t.Dominates(to, from) }
+
+// floors are the lowest positions that can be reached from the two ends of a block.
+type floors struct{ top, end int32 }
 
 // Floor returns the lowest position of any block that can be reached from the end of b.
 // A block at a lower position cannot run after b.
@@ -132,11 +143,7 @@ func (t *Tree) Floor(b *llirext.Block) int {
 	if len(t.floor) == 0 {
 		t.findFloors()
 	}
-	lowest := int32(1<<31 - 1)
-	for i := range b.Succs {
-		lowest = min(lowest, t.floor[b.Succs[i].Block.ID])
-	}
-	return int(lowest)
+	return int(t.floor[b.ID].end)
 }
 
 // MayRepeat reports whether b may lie on a cycle.
@@ -146,23 +153,30 @@ func (t *Tree) findFloors() {
 	t.floor = slab.Zeroed(t.floor, len(t.nodes))
 	stack := t.scratch.blocks[:0]
 	for _, start := range t.order {
-		if t.floor[start.ID] != 0 {
+		if t.floor[start.ID].top != 0 {
 			continue
 		}
 		pos := max(int32(t.nodes[start.ID].pos)-1, 1) // a block on the edge into it may lie just before
-		t.floor[start.ID] = pos
+		t.floor[start.ID].top = pos
 		for stack = append(stack, start); len(stack) > 0; {
 			b := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
 			for i := range b.Preds {
-				if from := b.Preds[i].Block; t.floor[from.ID] == 0 {
-					t.floor[from.ID] = pos
+				if from := b.Preds[i].Block; t.floor[from.ID].top == 0 {
+					t.floor[from.ID].top = pos
 					stack = append(stack, from)
 				}
 			}
 		}
 	}
 	t.scratch.blocks = stack
+	for b := range t.f.Blocks() {
+		lowest := int32(math.MaxInt32)
+		for i := range b.Succs {
+			lowest = min(lowest, t.floor[b.Succs[i].Block.ID].top)
+		}
+		t.floor[b.ID].end = lowest
+	}
 }
 
 // CanAddEdgeBlock reports whether [Tree.AddEdgeBlock] can follow the split of an edge of a
@@ -184,16 +198,18 @@ func (t *Tree) AddEdgeBlock(mid *llirext.Block) {
 	parent, n := &t.nodes[from.ID], &t.nodes[mid.ID]
 	*n = treeNode{pos: parent.pos, depth: parent.depth + 1, parent: from, sibling: parent.child}
 	parent.child = mid
+	if len(mid.Preds) > 1 { // several edges became one
+		t.nodes[to.ID].entries = 0
+	}
 	if t.nodes[to.ID].parent == from && t.onlyWayIn(to, int(edge.Index)) {
 		t.adopt(mid, to)
 	}
-	loop := t.loops[from.ID]
-	for loop != nil && !t.InLoop(to, loop) {
-		loop = loop.Parent
-	}
-	if t.loops[mid.ID] = loop; len(t.floor) > 0 {
+	t.loops[mid.ID] = commonLoop(t.loops[from.ID], t.loops[to.ID])
+	if len(t.floor) > 0 {
 		t.floor = slab.Extended(t.floor, size)
-		t.floor[mid.ID] = min(t.floor[to.ID], int32(n.pos))
+		end := t.floor[to.ID].top
+		t.floor[mid.ID] = floors{min(end, int32(n.pos)), end}
+		t.floor[from.ID].end = min(t.floor[from.ID].end, t.floor[mid.ID].top)
 	}
 }
 

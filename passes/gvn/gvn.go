@@ -190,6 +190,9 @@ func (p *Pass) replace(v, x *llirext.Value) {
 	p.ed.Openings++
 }
 
+// maxSweeps bounds how often in a round folding branches and deleting dead code feed each other.
+const maxSweeps = 8
+
 // cleanUp folds the decided branches and deletes what is dead.
 func (p *Pass) cleanUp() {
 	if p.OnlyCoerce {
@@ -216,7 +219,7 @@ func (p *Pass) cleanUp() {
 	if p.ed.Thread() {
 		p.ed.RemoveUnreachable()
 	}
-	for p.ed.Straighten() {
+	for i := 0; p.ed.Straighten() && i < maxSweeps; i++ {
 		p.ed.SweepDead(nil)
 		p.ed.Openings++
 	}

@@ -38,7 +38,8 @@ func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Loc
 	b := s.asker.Block
 	for a := s.memory.Of(s.asker).Prev(); ; a = s.memory.Last(b) {
 		src, result := s.scan(b, a, loc)
-		if s.steps--; result != passed || b == s.f.Entry() || s.steps < 0 {
+		s.steps -= stepsAt(b)
+		if result != passed || b == s.f.Entry() || s.steps < 0 {
 			return src, nil, nil
 		}
 		v := s.at(b)
@@ -201,7 +202,8 @@ func (p *Pass) findReload(v *llirext.Value, join *llirext.Block, loc *alias.Loca
 // isPlainExit reports whether a load at the end of b sees all that b does, and reads memory that is in use.
 func (p *Pass) isPlainExit(b *llirext.Block) bool {
 	for a := range p.memory.Accesses(b) {
-		if a.Inst == b.Term() || a.Inst.Is(llirext.LifetimeEnd) {
+		p.search.steps--
+		if p.search.steps < 0 || a.Inst == b.Term() || a.Inst.Is(llirext.LifetimeEnd) {
 			return false
 		}
 	}

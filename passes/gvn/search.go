@@ -60,6 +60,9 @@ const (
 	budgetPerValue = 100
 )
 
+// stepsAt is what it costs to look over the edges into b, which may be many even if few can run.
+func stepsAt(b *llirext.Block) int { return 1 + len(b.Preds)/8 }
+
 func (s *search) reset(p *Pass) {
 	s.Pass, s.steps, s.total = p, 0, budgetPerValue*p.f.NumValues()+10*searchBudget
 }
@@ -239,10 +242,12 @@ func (s *search) gather(b *llirext.Block, a *memoryssa.Access, loc *alias.Locati
 			if s.steps--; s.steps < 0 {
 				return false
 			}
-			if !writes && (a.Inst.Op != llirext.OpLoad || a.Inst == s.asker) {
+			if !writes && a.Inst.Op != llirext.OpLoad {
 				continue
 			}
-			if piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc); ok && (writes || piece.Size == loc.Size) {
+			piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc)
+			// The asker itself, met round a loop, serves with its value of the round before, but only whole.
+			if ok && (writes || piece.Size == loc.Size) && (a.Inst != s.asker || piece.IsWhole(s.typ)) {
 				return s.complete(piece, b, a, loc, offset, depth)
 			}
 			if writes {
@@ -368,7 +373,8 @@ func (s *search) available(start *llirext.Block, loc *alias.Location, tolerate f
 
 // enter scans a block from its end, and stacks it if the search must go on above it.
 func (s *search) enter(b *llirext.Block, loc *alias.Location, tolerate func(b *llirext.Block) bool) bool {
-	if s.steps--; s.steps < 0 {
+	s.steps -= stepsAt(b)
+	if s.steps < 0 {
 		s.obstacle = s.asker
 		return false
 	}

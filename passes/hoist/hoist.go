@@ -38,7 +38,7 @@ type Pass struct {
 	classes, exact numbering.Table
 	values         []valueState // by value ID
 	lists, groups  []memberList // by class of each table
-	args, members  []*llirext.Value
+	args           []*llirext.Value
 	region         region
 	shared         []sharedValue // by class, for the dispatch at hand
 	// unblocked is set when an instruction moved that others could not pass.
@@ -48,6 +48,7 @@ type Pass struct {
 type valueState struct {
 	first *llirext.Value // of its class
 	next  *llirext.Value // in its list
+	twins int32          // that were merged into it
 }
 
 type memberList struct{ first, last *llirext.Value }
@@ -163,41 +164,54 @@ func (p *Pass) nearCommon(a, b *llirext.Block) *llirext.Block {
 
 // hoistGroup tries each block at which the paths to equal instructions part, the deepest first.
 func (p *Pass) hoistGroup(v *llirext.Value) {
-	type fork struct {
-		block *llirext.Block
-		from  int // where the members below it start
-	}
 	var room [8]fork
 	forks := room[:0]
-	for p.members = append(p.members[:0], v); v != nil; {
+	p.region.startGroup()
+	for count := 1; v != nil; count++ {
+		p.region.add(v)
 		var common *llirext.Block
-		next, from := p.values[v.ID].next, len(p.members)-1
+		next, before := p.values[v.ID].next, count-1
 		if next != nil {
 			common = p.nearCommon(v.Block, next.Block)
 		}
 		for len(forks) > 0 && (common == nil || !p.dom.Dominates(forks[len(forks)-1].block, common)) {
 			top := forks[len(forks)-1]
-			forks, from = forks[:len(forks)-1], top.from
-			p.members = append(p.members[:from], p.hoistTo(top.block, p.members[from:])...)
+			forks, before = forks[:len(forks)-1], top.before
+			p.hoistTo(top.block, count-before)
 		}
 		if common != nil && (len(forks) == 0 || forks[len(forks)-1].block != common) {
-			forks = append(forks, fork{common, from})
+			forks = append(forks, fork{common, before})
 		}
-		v, p.members = next, append(p.members, next)
+		v = next
 	}
 }
 
-// hoistTo merges into one, at the end of a block, those members that cover all paths from it,
-// if there are such. It returns the members that are left.
-func (p *Pass) hoistTo(to *llirext.Block, members []*llirext.Value) []*llirext.Value {
+// fork is a block at which the paths to some members of a group part.
+type fork struct {
+	block  *llirext.Block
+	before int // counts the members that come before those below it
+}
+
+// manyTwins is how many more twins a copy must stand for than the first, to be kept in its place.
+// Up a long ladder of branches, keeping the first would move all the uses again at each step.
+const manyTwins = 16
+
+// hoistTo merges into one, at the end of a block with so many members below it, those that
+// cover all paths from it, if there are such.
+func (p *Pass) hoistTo(to *llirext.Block, members int) {
 	copies := p.region.cover(to, members)
 	if len(copies) < 2 {
-		return members
+		return
+	}
+	for i, v := range copies {
+		if p.values[v.ID].twins > p.values[copies[0].ID].twins+manyTwins {
+			copies[0], copies[i] = v, copies[0]
+		}
 	}
 	keep := copies[0]
 	for _, v := range copies[1:] {
 		if !p.f.CanMergeMoved(keep, v) || keepsTooMuchAlignment(keep, v) {
-			return members
+			return
 		}
 	}
 	p.ed.Remarkf(keep, keep.Op.String()+" hoisted above %s, since every path from there runs it", to.Term())
@@ -208,20 +222,18 @@ func (p *Pass) hoistTo(to *llirext.Block, members []*llirext.Value) []*llirext.V
 		p.f.DropAttachments(keep, llirext.MDScope, llirext.MDNoAlias) // it may now come before its scope is declared anew
 		p.ed.Memory().Alias.ForgetValue(keep)
 	}
+	for _, v := range copies {
+		p.region.drop(v)
+	}
 	p.ed.Hoist(keep, to)
+	p.region.add(keep)
 	for _, v := range copies[1:] {
+		p.values[keep.ID].twins += 1 + p.values[v.ID].twins
 		p.ed.Removal(v, "hoisted together with %s", keep)
 		p.ed.Replace(v, keep)
 		p.ed.Remove(v)
 	}
 	p.unblocked = p.unblocked || keep.HasEffect()
-	left := members[:0]
-	for _, v := range members {
-		if v.Block != nil {
-			left = append(left, v)
-		}
-	}
-	return left
 }
 
 // keepsTooMuchAlignment reports whether an access that leaves its alignment to the target may claim more than its twin does.

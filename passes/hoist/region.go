@@ -9,28 +9,57 @@ import (
 // region is the blocks between a branch and the equal instructions below it.
 type region struct {
 	*Pass
-	serial uint32
+	// Marks are current if they have the serial of the group, or of the walk.
+	group, walk uint32
+	// credit is how many edges the walks for this group may yet follow. Without it, each
+	// fork of a long ladder would walk all that lies below it again.
+	credit int
 	blocks []regionBlock // by block ID
 	inside []*llirext.Block
 	copies []*llirext.Value
 }
 
 type regionBlock struct {
-	serial uint32
-	seen   bool
-	member *llirext.Value // the first in the block
+	group, walk uint32
+	member      *llirext.Value // the first in the block
 }
 
+// The credit of a group is a base, and so much for each member.
+const baseCredit, creditPerMember = 256, 64
+
 func (r *region) reset(p *Pass) {
-	r.Pass, r.serial, r.blocks = p, 0, slab.Zeroed(r.blocks, p.f.NumBlocks())
+	r.Pass, r.group, r.walk, r.blocks = p, 0, 0, slab.Zeroed(r.blocks, p.f.NumBlocks())
+}
+
+// startGroup turns to another group of equal instructions.
+func (r *region) startGroup() {
+	r.group++
+	r.credit = baseCredit
 }
 
 func (r *region) at(b *llirext.Block) *regionBlock {
 	s := &r.blocks[b.ID]
-	if s.serial != r.serial {
-		*s = regionBlock{serial: r.serial}
+	if s.group != r.group {
+		*s = regionBlock{group: r.group}
 	}
 	return s
+}
+
+// add enters a member of the group, which comes after any other of its block.
+func (r *region) add(v *llirext.Value) {
+	r.credit += creditPerMember
+	if s := r.at(v.Block); s.member == nil {
+		s.member = v
+	}
+}
+
+// drop takes out the first member of a block, which is about to leave it.
+func (r *region) drop(v *llirext.Value) {
+	s := r.at(v.Block)
+	s.member = r.values[v.ID].next
+	if s.member != nil && s.member.Block != v.Block {
+		s.member = nil
+	}
 }
 
 // isNoPath reports whether entering b is undefined behaviour.
@@ -43,36 +72,29 @@ func branches(b *llirext.Block) bool {
 
 // cover returns the members that the paths from the end of a block meet first, if each path
 // meets one and they all can move there. Otherwise it returns nil.
-func (r *region) cover(top *llirext.Block, members []*llirext.Value) []*llirext.Value {
-	budget := 32 + 8*len(members)
-	if !branches(top) || len(top.Succs) > 8*budget {
-		return nil
-	}
-	r.serial++
+func (r *region) cover(top *llirext.Block, members int) []*llirext.Value {
+	mostBlocks := 32 + 8*members
+	r.walk++
 	r.inside, r.copies = append(r.inside[:0], top), r.copies[:0]
-	for _, v := range members {
-		if s := r.at(v.Block); s.member == nil {
-			s.member = v
-		}
-	}
 	for i := 0; i < len(r.inside); i++ {
 		from := r.inside[i]
-		if i > budget || !branches(from) {
+		if i > mostBlocks || len(from.Succs) > r.credit || !branches(from) {
 			return nil
 		}
+		r.credit -= len(from.Succs)
 		for _, e := range from.Succs {
 			b, s := e.Block, r.at(e.Block)
 			switch {
 			case isNoPath(b):
 			case r.dom.LeadsBack(from, b) || !r.dom.Dominates(top, b): // a loop may never end
 				return nil
-			case s.seen:
+			case s.walk == r.walk:
 			case s.member != nil:
 				r.copies = append(r.copies, s.member)
 			default:
 				r.inside = append(r.inside, b)
 			}
-			s.seen = true
+			s.walk = r.walk
 		}
 	}
 	if len(r.copies) < 2 || !r.canRise(top) {
@@ -134,7 +156,7 @@ func (p *Pass) readsSame(v *llirext.Value, top *llirext.Block) bool {
 func (r *region) runsOnce(top *llirext.Block) bool {
 	entered := func(b *llirext.Block) bool {
 		for _, e := range b.Preds {
-			if s := r.at(e.Block); e.Block != top && (!s.seen || s.member != nil) {
+			if s := r.at(e.Block); e.Block != top && (s.walk != r.walk || s.member != nil) {
 				return false
 			}
 		}

@@ -92,7 +92,10 @@ func markWriters(pointer *llirext.Value, depth int, mark func(*llirext.Value)) {
 }
 
 // RemoveUnused deletes an instruction whose result is not used, and in turn the operands that this leaves without a use.
-func (e *Editor) RemoveUnused(v *llirext.Value) {
+func (e *Editor) RemoveUnused(v *llirext.Value) { e.removeUnused(v, "") }
+
+// removeUnused makes a remark on each instruction if it is given a reason.
+func (e *Editor) removeUnused(v *llirext.Value, why string) {
 	for work := []*llirext.Value{v}; len(work) > 0; {
 		v, work = work[len(work)-1], work[:len(work)-1]
 		if !v.IsInstruction() || v.Block == nil || v.IsUsed() || v.HasEffect() {
@@ -100,6 +103,9 @@ func (e *Editor) RemoveUnused(v *llirext.Value) {
 		}
 		for i := range v.NumOperands() {
 			work = append(work, v.Operand(i))
+		}
+		if why != "" {
+			e.Removal(v, why)
 		}
 		e.Remove(v)
 	}

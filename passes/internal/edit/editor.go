@@ -31,7 +31,7 @@ type Editor struct {
 	// Each analysis is current if the function's count of flow edits is the one noted for it.
 	domAt, memoryAt int
 
-	stops  []*llirext.Value // by block ID: its first instruction that may stop, or its terminator
+	stops  []*llirext.Value // by block ID: an instruction before which none may stop, or nil
 	marks  []bool
 	values []*llirext.Value
 	blocks []*llirext.Block
@@ -96,15 +96,32 @@ func (e *Editor) FirstStop(b *llirext.Block) *llirext.Value {
 	e.stops = slab.Extended(e.stops, int(b.ID)+1)
 	v := e.stops[b.ID]
 	if v == nil || v.Block != b {
-		for v = b.First(); v != b.Term() && !v.MayStop(); {
-			v = v.Next()
-		}
-		e.stops[b.ID] = v
+		v = b.First()
 	}
+	for v != b.Term() && !v.MayStop() {
+		v = v.Next()
+	}
+	e.stops[b.ID] = v
 	if !v.MayStop() {
 		return nil
 	}
 	return v
+}
+
+// leaving keeps e.stops true when an instruction is about to leave its block.
+func (e *Editor) leaving(v *llirext.Value) {
+	if id := int(v.Block.ID); id < len(e.stops) && e.stops[id] == v {
+		e.stops[id] = v.Next()
+	}
+}
+
+// arrived keeps e.stops true when an instruction was put in a block.
+func (e *Editor) arrived(v *llirext.Value) {
+	if id := int(v.Block.ID); id < len(e.stops) && v.MayStop() {
+		if known := e.stops[id]; known != nil && known.Block == v.Block && v.Before(known) {
+			e.stops[id] = v
+		}
+	}
 }
 
 // Remarkf notes something about an instruction. An argument that is an instruction is shown as its line number.
@@ -142,6 +159,7 @@ func (e *Editor) Removal(v *llirext.Value, why string, about ...*llirext.Value) 
 
 // Added enters an instruction that was just inserted into the analyses, and returns it.
 func (e *Editor) Added(v *llirext.Value) *llirext.Value {
+	e.arrived(v)
 	if e.hasMemory() && e.dom.Has(v.Block) {
 		e.memory.Insert(v)
 	}
@@ -153,6 +171,7 @@ func (e *Editor) Remove(v *llirext.Value) {
 	if e.hasMemory() {
 		e.memory.Remove(v)
 	}
+	e.leaving(v)
 	e.F.Remove(v)
 }
 
@@ -192,13 +211,17 @@ func (e *Editor) forgetAddresses(v *llirext.Value, depth int) {
 
 // Hoist moves an instruction to the end of a block from which every path leads to it or to a copy of it.
 func (e *Editor) Hoist(v *llirext.Value, to *llirext.Block) {
-	if e.F.Move(v, to.Term()); v.MayStop() && int(to.ID) < len(e.stops) {
-		e.stops[to.ID] = nil
+	e.leaving(v)
+	e.F.Move(v, to.Term())
+	e.arrived(v)
+	e.Hoisted++
+	e.Openings++
+	if !e.hasMemory() {
+		return
 	}
-	if e.Hoisted, e.Openings = e.Hoisted+1, e.Openings+1; e.hasMemory() {
-		if e.memory.Hoist(v); v.Op != llirext.OpLoad {
-			e.alias.ForgetCapturesBy(v)
-		}
+	e.memory.Hoist(v)
+	if v.Op != llirext.OpLoad {
+		e.alias.ForgetCapturesBy(v)
 	}
 }
 

@@ -22,8 +22,11 @@ type place struct {
 // Value returns the simplest value that is known to equal v at the instruction being asked about.
 func (n *Numbering) Value(v *llirext.Value) *llirext.Value { return n.informed(n.Leader(v)) }
 
+// maxEqualities bounds the chain of equal values that is followed.
+const maxEqualities = 16
+
 func (n *Numbering) informed(leader *llirext.Value) *llirext.Value {
-	for n.facts.has(leader.ID) {
+	for steps := 0; steps < maxEqualities && n.facts.has(leader.ID); steps++ {
 		f := &n.facts.entries[n.facts.find(leader.ID, n.at)].item
 		if !f.replaces {
 			break

@@ -67,7 +67,7 @@ func (n *Numbering) constantAt(loc *alias.Location, t *llirext.Type) *llirext.Va
 	if base == nil {
 		return n.ConstantLoad(loc, t)
 	}
-	for i := n.facts.find(base.ID, n.at); i != 0 && loc.Index == nil; i = n.facts.entries[i].up {
+	for i, seen := n.facts.find(base.ID, n.at), 0; i != 0 && seen < maxRelations && loc.Index == nil; i, seen = n.facts.entries[i].up, seen+1 {
 		if r := n.facts.entries[i].item; r.Pred == llirext.EQ && r.Other.IsConst(llirext.ConstAddress) {
 			global := n.memory.Alias.At(r.Other, 0)
 			global = global.Part(loc.Offset, loc.Size)
@@ -129,6 +129,9 @@ func (n *Numbering) invariantGroup(v *llirext.Value, now *computed) {
 	}
 }
 
+// stepsPerWork is how many steps of a walk cost as much as numbering an instruction.
+const stepsPerWork = 8
+
 // unchanged reports whether what v asks about is the same in two states, one above the other.
 func (n *Numbering) unchanged(v *llirext.Value, q memoryssa.Query, holds *llirext.Value, now, then *memoryssa.Access) bool {
 	if then = then.After(); now == then {
@@ -136,7 +139,10 @@ func (n *Numbering) unchanged(v *llirext.Value, q memoryssa.Query, holds *llirex
 	}
 	mark := len(n.assumed)
 	n.asking, q.Lens = assumption{inst: v, holds: holds}, (*lens)(n)
-	if n.memory.Walk(now, q, then) == then {
+	steps := n.memory.Steps
+	clobber := n.memory.Walk(now, q, then)
+	n.work += (n.memory.Steps - steps) / stepsPerWork
+	if clobber == then {
 		return true
 	}
 	n.assumed = n.assumed[:mark]
@@ -157,12 +163,7 @@ func (n *Numbering) stillHolds(a *memoryssa.Access, holds *llirext.Value, then *
 func (n *Numbering) confirm(a assumption) bool {
 	q, _ := n.memory.QueryOf(n.memory.Of(a.inst))
 	n.asking, q.Lens = a, (*lens)(n)
-	for i := range n.backEdges(a.phi.Block) {
-		if !n.memory.LoopLeavesAlone(a.phi, i, q) {
-			return false
-		}
-	}
-	return true
+	return n.memory.LoopLeavesAlone(a.phi, n.backEdges(a.phi.Block), q)
 }
 
 // lens shows the walks of MemorySSA what the numbering knows and assumes.

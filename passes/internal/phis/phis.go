@@ -4,9 +4,12 @@
 // It looks backwards from the blocks that are asked about, so it never visits a block, or
 // makes a phi, where the variable is dead. Each join that it meets is a phi at first; one whose
 // edges all bring the same value, or itself, is then struck out, until none is left to strike.
+// Stretches of the graph that hold no definition are crossed in one step, by [cfg.Tree.Climb], so
+// the work follows the definitions and the phis, and not the length of the variable's life.
 package phis
 
 import (
+	"math"
 	"slices"
 
 	"github.com/llopt/llopt/llirext"
@@ -25,6 +28,7 @@ type Builder struct {
 	serial uint32
 	blocks []blockState // by block ID
 	region []*llirext.Block
+	defs   []int // the positions of the blocks that define it
 }
 
 type blockState struct {
@@ -43,6 +47,7 @@ type source struct {
 // Start turns to a new variable. live says which edges can run; it may be nil.
 func (b *Builder) Start(f *llirext.Func, dom *cfg.Tree, live func(from, to *llirext.Block) bool) {
 	b.f, b.dom, b.live, b.region, b.Made = f, dom, live, b.region[:0], b.Made[:0]
+	b.defs = b.defs[:0]
 	b.serial++
 }
 
@@ -58,7 +63,10 @@ func (b *Builder) state(block *llirext.Block) *blockState {
 }
 
 // Define gives the variable's value at the end of a block.
-func (b *Builder) Define(block *llirext.Block, v *llirext.Value) { b.state(block).out = v }
+func (b *Builder) Define(block *llirext.Block, v *llirext.Value) {
+	b.state(block).out = v
+	b.defs = append(b.defs, b.dom.Position(block))
+}
 
 // Want asks for the value at the top of a block.
 func (b *Builder) Want(block *llirext.Block) {
@@ -92,22 +100,77 @@ func (b *Builder) atTop(block *llirext.Block) source {
 	return found
 }
 
-// Plan works out where phis are needed. Where no definition reaches, the value is undef.
-func (b *Builder) Plan(t *llirext.Type) {
+// Cost is what a plan took, and what building it would make.
+type Cost struct {
+	// Steps counts the blocks and edges that were looked at, and Operands those of the phis.
+	Steps, Operands int
+}
+
+const (
+	// nearBlocks is how many blocks are visited one by one. Most variables need no more.
+	nearBlocks = 16
+	// maxSweeps bounds the striking. A phi that outlasts it is needless, but right.
+	maxSweeps = 16
+)
+
+// Plan works out where phis are needed, and changes nothing. Where no definition reaches, the value is undef.
+func (b *Builder) Plan(t *llirext.Type) Cost {
+	cost := Cost{Steps: b.explore()}
+	// Going forwards strikes out the phis of joins, and going backwards those of nested loops.
+	slices.SortFunc(b.region, func(x, y *llirext.Block) int { return b.dom.Position(x) - b.dom.Position(y) })
+	for sweep, before := 0, -1; sweep < maxSweeps && before != len(b.region); sweep++ {
+		before = len(b.region)
+		b.region = slices.DeleteFunc(b.region, func(block *llirext.Block) bool { return b.strike(block, t) })
+		slices.Reverse(b.region)
+	}
+	for _, block := range b.region {
+		cost.Operands += len(block.Preds)
+	}
+	return cost
+}
+
+// explore extends the region backwards as far as the definitions, and leaves in it the blocks
+// whose value depends on their edges. It returns its steps.
+func (b *Builder) explore() (steps int) {
+	kept := 0
 	for i := 0; i < len(b.region); i++ {
-		block := b.region[i]
+		block, top := b.region[i], b.region[i]
+		steps++
+		if i == nearBlocks {
+			slices.Sort(b.defs)
+		}
+		if i >= nearBlocks {
+			top = b.climb(block)
+		}
+		if top != block {
+			b.Want(top)
+			b.blocks[block.ID].in = source{top: top}
+			continue
+		}
+		b.region[kept] = block
+		kept++
+		steps += len(block.Preds)
 		for j := range block.Preds {
 			if from := block.Preds[j].Block; b.runs(from, block) && b.state(from).out == nil {
 				b.Want(from)
 			}
 		}
 	}
-	// Going forwards strikes out the phis of joins, and going backwards those of nested loops.
-	slices.SortFunc(b.region, func(x, y *llirext.Block) int { return b.dom.Position(x) - b.dom.Position(y) })
-	for before := -1; before != len(b.region); slices.Reverse(b.region) {
-		before = len(b.region)
-		b.region = slices.DeleteFunc(b.region, func(block *llirext.Block) bool { return b.strike(block, t) })
+	b.region = b.region[:kept]
+	return steps
+}
+
+// climb returns a dominator at whose top the variable is what it is at the top of a block.
+func (b *Builder) climb(block *llirext.Block) *llirext.Block {
+	low, high := 0, math.MaxInt
+	i, _ := slices.BinarySearch(b.defs, b.dom.Position(block))
+	if i > 0 {
+		low = b.defs[i-1]
 	}
+	if i < len(b.defs) {
+		high = b.defs[i]
+	}
+	return b.dom.Climb(block, low, high)
 }
 
 // strike reports whether a block needs no phi, and if so notes what it has instead.
