@@ -8,8 +8,22 @@ import (
 )
 
 // maxAssembly bounds the instructions that put several pieces together. A load that follows
-// narrower stores stalls until they retire, so this many cost less.
-const maxAssembly = 5
+// narrower stores stalls until they retire, so this many cost less. One that straddles two
+// stores may have maxStraddle, which leaves room for the casts from and to floats.
+const maxAssembly, maxStraddle = 5, 8
+
+// affordable reports whether pieces are worth putting together at a cost.
+func affordable(pieces []Piece, cost int) bool {
+	return len(pieces) == 1 || cost <= maxAssembly || cost <= maxStraddle && straddles(pieces)
+}
+
+// straddles reports whether the pieces are of two stored values, of which one reaches beyond the load.
+func straddles(pieces []Piece) bool {
+	if len(pieces) != 2 || pieces[0].Kind != Stored || pieces[1].Kind != Stored {
+		return false
+	}
+	return pieces[0].Size < pieces[0].Value.Type.Size || pieces[1].Size < pieces[1].Value.Type.Size
+}
 
 // assemble puts a value together from several pieces.
 func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
@@ -19,6 +33,8 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 	}
 	b.used = b.used[:0]
 	switch {
+	case canShuffle(pieces, t):
+		return b.shuffle(pieces, t)
 	case t.Kind == llirext.VectorType || t.IsAggregate():
 		return b.assembleMembers(pieces, t)
 	case hasPlainBits(t) && t.Kind != llirext.PointerType && t.Size <= 16:
@@ -34,6 +50,30 @@ func (b *Builder) use(p *Piece) {
 		b.fail()
 	}
 	b.used = append(b.used, p.Source)
+}
+
+// canShuffle reports whether a vector is made of whole lanes of two stored vectors of one type.
+func canShuffle(pieces []Piece, t *llirext.Type) bool {
+	if len(pieces) != 2 || t.Kind != llirext.VectorType || !hasPlainBits(t) || t.Elem.Bits%8 != 0 {
+		return false
+	}
+	return !slices.ContainsFunc(pieces, func(p Piece) bool {
+		return p.Kind != Stored || p.Value.Type != pieces[0].Value.Type || p.Value.Type.Kind != llirext.VectorType ||
+			p.Value.Type.Elem != t.Elem || p.From%t.Elem.Size != 0 || p.Size%t.Elem.Size != 0
+	})
+}
+
+func (b *Builder) shuffle(pieces []Piece, t *llirext.Type) operand {
+	lane, mask := t.Elem.Size, make([]*llirext.Value, t.Len)
+	for i := range pieces {
+		p := &pieces[i]
+		b.use(p)
+		for j := range p.Size / lane {
+			mask[p.At/lane+j] = b.f.Number(b.types.I32, uint64(int64(i)*p.Value.Type.Len+p.From/lane+j))
+		}
+	}
+	return b.emit(llirext.Spec{Op: llirext.OpShuffleVector, Type: t}, of(b.Leader(pieces[0].Value)), of(b.Leader(pieces[1].Value)),
+		of(b.f.Aggregate(b.types.Vector(t.Len, b.types.I32), mask)))
 }
 
 // assembleMembers builds each lane or field from the one piece that holds it, so that each is poison alone.
@@ -84,11 +124,7 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 			constants = append(constants, *p)
 		default:
 			b.use(p)
-			part := b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
-			if shift := b.bitsBelow(t.Size, p.At, p.Size); shift != 0 {
-				part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
-			}
-			join(part)
+			join(b.placed(p, whole))
 		}
 	}
 	if len(constants) > 0 {
@@ -101,6 +137,43 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 		}
 	}
 	return b.reinterpret(sum, t)
+}
+
+// placed returns an integer that has a piece in its place, and zeros elsewhere.
+func (b *Builder) placed(p *Piece, whole *llirext.Type) operand {
+	shift := b.bitsBelow(whole.Size, p.At, p.Size)
+	part, ok := b.shiftedDown(p, whole, shift)
+	if !ok {
+		part = b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
+	}
+	if shift != 0 {
+		part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
+	}
+	return part
+}
+
+// shiftedDown brings a piece of a stored scalar to the low end of an integer without masking it, if
+// the scalar has no bits above the piece, or a shift up by so many bits will drop them.
+func (b *Builder) shiftedDown(p *Piece, whole *llirext.Type, shift int64) (operand, bool) {
+	if p.Kind != Stored {
+		return operand{}, false
+	}
+	t := p.Value.Type
+	if !hasPlainBits(t) || t.Kind == llirext.VectorType {
+		return operand{}, false
+	}
+	below := b.bitsBelow(t.Size, p.From, p.Size)
+	if below+8*p.Size != t.Bits && shift+8*p.Size != whole.Bits {
+		return operand{}, false
+	}
+	x := b.reinterpret(of(b.Leader(p.Value)), b.types.Int(t.Bits))
+	if below != 0 {
+		x = b.arithmetic(llirext.OpLShr, x, big.NewInt(below))
+	}
+	if t.Bits > whole.Bits {
+		return b.cast(llirext.OpTrunc, x, whole), true
+	}
+	return b.cast(llirext.OpZExt, x, whole), true
 }
 
 // patched finds a stored integer or float that spans the whole load and that other pieces

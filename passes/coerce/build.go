@@ -44,7 +44,7 @@ func (b *Builder) Reset(ed *edit.Editor) {
 // Cost returns how many instructions it takes to build a load from pieces that cover it, if it can be done.
 func (b *Builder) Cost(pieces []Piece, load *llirext.Value) (int, bool) {
 	b.build(pieces, load, nil)
-	return b.cost, !b.failed && (len(pieces) == 1 || b.cost <= maxAssembly)
+	return b.cost, !b.failed && affordable(pieces, b.cost)
 }
 
 // Build inserts, before an instruction, what [Builder.Cost] counted, and returns the value.

@@ -50,7 +50,8 @@ func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
 		}
 	}
 	for _, x := range p.args {
-		if consider(x); x.Op.IsCast() || x.Op == llirext.OpExtractValue || x.Op.IsBinary() && x.Operand(1).Const != nil {
+		consider(x)
+		if x.Op.IsCast() || x.Op == llirext.OpExtractValue || x.Op == llirext.OpGEP && v.Call != nil || x.Op.IsBinary() && x.Operand(1).Const != nil {
 			consider(x.Operand(0))
 		}
 	}
@@ -144,19 +145,17 @@ func (p *Pass) onEdge(v *llirext.Value, join *llirext.Block, i int) edgeValue {
 	from := join.Preds[i].Block
 	defer p.n.LeaveEdge(p.n.EnterEdge(join, i))
 	var room [4]*llirext.Value
-	args, same := room[:0], true
+	args := room[:0]
 	for j := range v.NumOperands() {
 		x := p.translate(v.Operand(j), join, i, 1)
 		if x == nil || x == from.Term() {
 			return edgeValue{}
 		}
-		args, same = append(args, x), same && x == v.Operand(j) && !p.isBelow(x, join)
+		args = append(args, x)
 	}
 	var state *memoryssa.Access
 	if p.memory.Of(v) != nil {
-		if state = p.memory.AtEnd(from); !same {
-			return edgeValue{}
-		}
+		state = p.memory.AtEnd(from)
 	}
 	found, twin := p.n.Find(v, args, from.Term(), state)
 	if found != nil && found.Const != nil && found.Const.Traps {

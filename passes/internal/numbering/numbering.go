@@ -225,16 +225,29 @@ func (n *Numbering) lookup(v *llirext.Value, class Class, state *memoryssa.Acces
 		if (state == nil) != (c.state == nil) || !n.f.CanMerge(c.value, v) {
 			return nil, i
 		}
-		if state != nil && !n.unchanged(v, memoryssa.Query{Call: v}, nil, state, c.state) {
+		reader := v
+		if n.at != v && !n.sameOperands(v, c.value) { // on an edge, v's own operands may not exist yet
+			reader = c.value
+		}
+		if state != nil && !n.unchanged(v, memoryssa.Query{Call: reader}, nil, state, c.state) {
 			return nil, i
 		}
 	}
 	return c.value, i
 }
 
+func (n *Numbering) sameOperands(v, twin *llirext.Value) bool {
+	for i := range v.NumOperands() {
+		if n.Leader(v.Operand(i)) != n.Leader(twin.Operand(i)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Find returns a value that is available just before an instruction and equals v's operation on
 // other operands there, or nil. If twin is not nil, it must be merged with v.
-// For a call that reads memory, state is the state there and the operands must be its own.
+// For a call that reads memory, state is the state there.
 func (n *Numbering) Find(v *llirext.Value, args []*llirext.Value, at *llirext.Value, state *memoryssa.Access) (found, twin *llirext.Value) {
 	n.at, n.args = at, n.args[:0]
 	for _, x := range args {
