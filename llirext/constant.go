@@ -45,8 +45,10 @@ type Const struct {
 	Big              *big.Int
 	Global           *Global
 	Offset           int64
-	Elems            []*Const
-	Data             string
+	// Place is set for an opaque address whose offset in a global depends on the candidate layout.
+	Place *Place
+	Elems []*Const
+	Data  string
 
 	text string // as written; empty if it is spelled from its value
 	ll   value.Value

@@ -87,21 +87,39 @@ func (f *Func) ConstantGEP(gep *Value, flags Flags, operands []*Value) *Value {
 	return f.Const(&c)
 }
 
+// Place is an address in a global, with its offset under each candidate layout.
+type Place struct {
+	Global  *Global
+	Offsets PerLayout
+}
+
 // offsetFrom makes c the address that some indices lead to from another, if they are all integers.
+// If the candidate layouts disagree on it, it only sets c.Place.
 func (c *Const) offsetFrom(base *Const, elem *Type, indices []*Const, flagged bool) bool {
-	walk, offset, ascends := NewIndexWalk(elem), int64(0), true
+	place := Place{base.Global, PerLayout{base.Offset, base.Offset, base.Offset}}
+	if base.Place != nil {
+		place = *base.Place
+	}
+	walk, ascends := NewIndexWalk(elem), true
 	for _, index := range indices {
 		if index.Kind != ConstInt || index.Big != nil {
 			return false
 		}
-		stride, fixed, ok := walk.Step(index)
+		strides, fixed, ok := walk.StepPerLayout(index)
 		if !ok {
 			return false
 		}
-		offset += stride*index.Signed() + fixed
+		for i := range place.Offsets {
+			place.Offsets[i] += strides[i]*index.Signed() + fixed[i]
+		}
 		ascends = ascends && index.Signed() >= 0 && index.Signed() < 1<<31
 	}
-	c.Kind, c.Global, c.Offset = ConstAddress, base.Global, base.Offset+offset
+	offset := place.Offsets[0]
+	if base.Place != nil || place.Offsets != (PerLayout{offset, offset, offset}) {
+		c.Place = &Place{place.Global, place.Offsets}
+		return false
+	}
+	c.Kind, c.Global, c.Offset = ConstAddress, base.Global, offset
 	inside := ascends && base.Offset >= 0 && c.Offset >= 0 && c.Offset <= c.Global.Type.Size
 	c.Undefined = c.Undefined || flagged && !inside
 	return true

@@ -189,7 +189,7 @@ func (p *parser) expression(c *Const, op Op) {
 		}
 	})
 	c.Traps = c.Traps || op.IsDivision()
-	if len(args) > 0 && args[0].Kind == ConstAddress && c.Typ.Kind == PointerType && (op == OpGEP || op == OpBitCast) &&
+	if len(args) > 0 && (args[0].Kind == ConstAddress || args[0].Place != nil) && c.Typ.Kind == PointerType && (op == OpGEP || op == OpBitCast) &&
 		c.offsetFrom(args[0], elem, args[1:], flagged) {
 		return
 	}

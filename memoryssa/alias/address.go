@@ -168,6 +168,10 @@ func (a *Analysis) placeOf(v *llirext.Value, depth int) place {
 			p = place{Address{Object: a.objectOf(v)}, true, true}
 			if v.IsConst(llirext.ConstAddress) {
 				p.Address = p.Plus(v.Const.Offset)
+			} else if v.Const != nil && v.Const.Place != nil {
+				s := p.open()
+				s.addPerLayout(1, v.Const.Place.Offsets)
+				p = a.close(&s)
 			}
 		}
 		facts.pointer, facts.pointerEpoch = p, a.epoch

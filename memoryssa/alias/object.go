@@ -48,7 +48,10 @@ func (a *Analysis) newObject(t *llirext.Type) *Object {
 
 func (a *Analysis) objectOf(v *llirext.Value) *Object {
 	if v.IsConst(llirext.ConstAddress) {
-		return a.globalObject(v)
+		return a.globalObject(v.Const.Global, v.Type)
+	}
+	if v.Const != nil && v.Const.Place != nil {
+		return a.globalObject(v.Const.Place.Global, v.Type)
 	}
 	facts := a.facts(v)
 	if facts.object == nil {
@@ -62,11 +65,10 @@ func (a *Analysis) objectOf(v *llirext.Value) *Object {
 	return facts.object
 }
 
-func (a *Analysis) globalObject(v *llirext.Value) *Object {
-	g := v.Const.Global
+func (a *Analysis) globalObject(g *llirext.Global, pointer *llirext.Type) *Object {
 	o := a.globals[g]
 	if o == nil {
-		o = a.newObject(v.Type)
+		o = a.newObject(pointer)
 		if o.Global, o.kind = g, variable; g.Kind == llirext.Alias {
 			o.kind = outside
 		}

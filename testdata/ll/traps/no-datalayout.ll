@@ -11,6 +11,17 @@ define i64 @fields_stay_distinct(ptr %p, i64 %i, i64 %j) {
   ret i64 %v
 }
 
+@g = global %T zeroinitializer
+
+define i64 @fields_of_a_global() {
+  store i64 7, ptr getelementptr inbounds (%T, ptr @g, i32 0, i32 1)
+  store i32 1, ptr @g
+  %v = load i64, ptr getelementptr inbounds (%T, ptr @g, i32 0, i32 1)
+  %w = load i64, ptr getelementptr (i8, ptr @g, i64 4)
+  %sum = add i64 %v, %w
+  ret i64 %sum
+}
+
 define %T @whole_value(ptr %p, %T %x) {
   %next = getelementptr %T, ptr %p, i64 1
   store %T %x, ptr %p
