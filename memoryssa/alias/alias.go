@@ -38,14 +38,16 @@ type Analysis struct {
 	dom  *cfg.Tree
 	view View
 
-	// An entry of values is current if it has this epoch, and an object's capture if it has that one.
-	epoch, captureEpoch uint32
-	values              []*valueFacts // by value ID
-	globals             map[*llirext.Global]*Object
-	indexes             map[Index]*Index
-	numObjects          int32
-	loopScopes          answer // whether a scope is declared on a cycle
-	tags                tagCache
+	// An entry of values is current if it has this epoch.
+	epoch      uint32
+	values     []*valueFacts // by value ID
+	globals    map[*llirext.Global]*Object
+	indexes    map[Index]*Index
+	numObjects int32
+	loopScopes answer // whether a scope is declared on a cycle
+	tags       tagCache
+	// hoisted is the earliest capture that was moved up, of a pointer whose object is not known.
+	hoisted capture
 
 	factSlab   slab.Slab[valueFacts]
 	objectSlab slab.Slab[Object]
@@ -77,7 +79,7 @@ func New(f *llirext.Func, dom *cfg.Tree) *Analysis {
 
 // Reset starts afresh, on the same function after any edit or on another.
 func (a *Analysis) Reset(f *llirext.Func, dom *cfg.Tree) {
-	a.f, a.dom, a.view, a.epoch, a.captureEpoch = f, dom, asWritten{}, 1, 1
+	a.f, a.dom, a.view, a.epoch, a.hoisted = f, dom, asWritten{}, 1, capture{floor: never}
 	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
 	a.globals, a.indexes = emptied(a.globals), emptied(a.indexes)
 	a.factSlab.Reset()
@@ -111,15 +113,17 @@ func (a *Analysis) ForgetValue(v *llirext.Value) {
 	}
 }
 
-// ForgetCapturesBy must follow the move of an instruction, which may now capture a local object sooner.
-func (a *Analysis) ForgetCapturesBy(v *llirext.Value) {
+// NoteHoisted must follow the move of an instruction to a dominator, where it may capture a local object sooner.
+func (a *Analysis) NoteHoisted(v *llirext.Value) {
 	for i := range v.NumOperands() {
 		if captures, _ := effectOf(v.Use(i)); !captures || v.Operand(i).Type.Kind != llirext.PointerType {
 			continue
 		}
 		for _, origin := range a.origins(a.Address(v.Operand(i)).Object) {
-			if origin.epoch = 0; origin.kind == unknownObject { // it may be any of them
-				a.captureEpoch++
+			if origin.kind == unknownObject {
+				a.note(&a.hoisted, v)
+			} else if origin.capture.known {
+				a.note(&origin.capture, v)
 			}
 		}
 	}

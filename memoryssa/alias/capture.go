@@ -9,7 +9,7 @@ import (
 
 // capture says from where on code that was not handed a local object may know its address.
 type capture struct {
-	epoch uint32
+	known bool
 	// Every block from position floor on may run after a capture. In the block at the
 	// position just before, first is the earliest capture.
 	floor int
@@ -25,16 +25,20 @@ func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor !=
 
 // capturedBy reports whether an instruction, or any that may run before it, may capture a local object.
 func (a *Analysis) capturedBy(o *Object, at *llirext.Value) bool {
-	c, pos := a.captureOf(o), a.dom.Position(at.Block)
+	return a.precedes(a.captureOf(o), at) || a.everCaptured(o) && a.precedes(&a.hoisted, at)
+}
+
+func (a *Analysis) precedes(c *capture, at *llirext.Value) bool {
+	pos := a.dom.Position(at.Block)
 	return pos >= c.floor || pos == c.floor-1 && c.first != nil && (at.Block != c.first.Block || !at.Before(c.first))
 }
 
 func (a *Analysis) captureOf(o *Object) *capture {
 	c := &o.capture
-	if c.epoch == a.captureEpoch {
+	if c.known {
 		return c
 	}
-	*c = capture{epoch: a.captureEpoch, floor: never}
+	*c = capture{known: true, floor: never}
 	var merges []*llirext.Value
 	stack := append(a.stack[:0], o.Value)
 	for len(stack) > 0 {

@@ -221,7 +221,7 @@ func (e *Editor) Hoist(v *llirext.Value, to *llirext.Block) {
 	}
 	e.memory.Hoist(v)
 	if v.Op != llirext.OpLoad {
-		e.alias.ForgetCapturesBy(v)
+		e.alias.NoteHoisted(v)
 	}
 }
 
