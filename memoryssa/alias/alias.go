@@ -122,7 +122,7 @@ func (a *Analysis) NoteHoisted(v *llirext.Value) {
 		for _, origin := range a.origins(a.Address(v.Operand(i)).Object) {
 			if origin.kind == unknownObject {
 				a.note(&a.hoisted, v)
-			} else if origin.capture.known {
+			} else if origin.known {
 				a.note(&origin.capture, v)
 			}
 		}

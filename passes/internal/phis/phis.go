@@ -106,12 +106,8 @@ type Cost struct {
 	Steps, Operands int
 }
 
-const (
-	// nearBlocks is how many blocks are visited one by one. Most variables need no more.
-	nearBlocks = 16
-	// maxSweeps bounds the striking. A phi that outlasts it is needless, but right.
-	maxSweeps = 16
-)
+// maxSweeps bounds the striking. A phi that outlasts it is needless, but right.
+const maxSweeps = 16
 
 // Plan works out where phis are needed, and changes nothing. Where no definition reaches, the value is undef.
 func (b *Builder) Plan(t *llirext.Type) Cost {
@@ -132,17 +128,12 @@ func (b *Builder) Plan(t *llirext.Type) Cost {
 // explore extends the region backwards as far as the definitions, and leaves in it the blocks
 // whose value depends on their edges. It returns its steps.
 func (b *Builder) explore() (steps int) {
+	slices.Sort(b.defs)
 	kept := 0
 	for i := 0; i < len(b.region); i++ {
-		block, top := b.region[i], b.region[i]
+		block := b.region[i]
 		steps++
-		if i == nearBlocks {
-			slices.Sort(b.defs)
-		}
-		if i >= nearBlocks {
-			top = b.climb(block)
-		}
-		if top != block {
+		if top := b.climb(block); top != block {
 			b.Want(top)
 			b.blocks[block.ID].in = source{top: top}
 			continue
