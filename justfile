@@ -19,9 +19,9 @@ lint:
 soak seed="1" programs="20000" csmith="1000":
     go test ./passes -timeout 0 -run Soak -soak.seed {{ seed }} -soak.programs {{ programs }} -soak.csmith {{ csmith }} -soak.stress 1000
 
-# Fuzz the index, the bridge and the pipeline, each for a time.
+# Fuzz the index, the reader and the pipeline, each for a time.
 fuzz time="7m":
-    for target in Index Bridge Pipeline; do go test ./passes -run '^$' -fuzz "Fuzz$target" -fuzztime {{ time }} || exit; done
+    for target in Index Reader Pipeline; do go test ./passes -run '^$' -fuzz "Fuzz$target" -fuzztime {{ time }} || exit; done
 
 # Measure llopt beside opt.
 bench *flags:

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/text"
 )
 
-// An edit shows in llir's AST at once, and in the text when it is spliced.
+// An edit shows in the text when it is spliced.
 func Example() {
 	m, err := llirext.Parse("in.ll", []byte(`define i32 @f(i32 %0) {
   %2 = or disjoint i32 %0, 0
@@ -26,10 +27,8 @@ func Example() {
 	f.ReplaceUses(idle, idle.Operand(0))
 	f.Remove(idle)
 
-	fmt.Printf("%T\n", f.IR().Blocks[0].Insts[0])
-	fmt.Println(strings.Join(m.Assemble([]*llirext.Edit{f.Splice()}), ""))
+	fmt.Println(strings.Join(m.Assemble(text.Changes{Edits: []*text.Edit{text.Splice(f)}}), ""))
 	// Output:
-	// *ir.InstMul
 	// define i32 @f(i32 %0) {
 	//   %2 = mul nsw i32 %0, 7 ; scaled
 	//   ret i32 %2

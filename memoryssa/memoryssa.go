@@ -17,9 +17,9 @@ package memoryssa
 import (
 	"iter"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
 
@@ -39,8 +39,8 @@ const (
 type Access struct {
 	Kind Kind
 	// Inst is the instruction of a use or a def.
-	Inst  *llirext.Value
-	Block *llirext.Block
+	Inst  *ssa.Value
+	Block *ssa.Block
 
 	defining   *Access
 	inputs     []*Access // of a phi, by the block's Preds; nil for an edge that cannot run
@@ -95,7 +95,7 @@ func (a *Access) Prev() *Access { return a.prev }
 
 // SSA is the memory of one function. [SSA.Build] reuses its own.
 type SSA struct {
-	F     *llirext.Func
+	F     *ssa.Func
 	Dom   *cfg.Tree
 	Alias *alias.Analysis
 	// Steps counts the accesses that walks have looked at.
@@ -111,7 +111,7 @@ type SSA struct {
 	accessSlab slab.Slab[Access]
 	inputSlab  slab.Slab[*Access]
 	userSlab   slab.Slab[phiUser]
-	writers    []*llirext.Block
+	writers    []*ssa.Block
 	stack      []*Access
 }
 
@@ -122,25 +122,25 @@ type blockAccesses struct {
 }
 
 // New builds the form for f, with a dominator tree and an alias analysis of its own.
-func New(f *llirext.Func) *SSA {
+func New(f *ssa.Func) *SSA {
 	dom, s := cfg.Dominators(f), new(SSA)
 	s.Build(f, dom, alias.New(f, dom))
 	return s
 }
 
 // kindOf returns the kind of access that an instruction is, or Entry if it is none.
-func kindOf(v *llirext.Value) Kind {
+func kindOf(v *ssa.Value) Kind {
 	switch how := v.Memory(); {
-	case how == 0 || v.Is(llirext.Assume) || v.Is(llirext.ScopeDecl):
+	case how == 0 || v.Is(ssa.IntrinsicAssume) || v.Is(ssa.IntrinsicScopeDecl):
 		return Entry
-	case how&llirext.Mod != 0:
+	case how&ssa.Mod != 0:
 		return Def
 	}
 	return Use
 }
 
 // Build computes the form for the blocks of f that can be reached.
-func (s *SSA) Build(f *llirext.Func, dom *cfg.Tree, aa *alias.Analysis) {
+func (s *SSA) Build(f *ssa.Func, dom *cfg.Tree, aa *alias.Analysis) {
 	s.F, s.Dom, s.Alias, s.visit = f, dom, aa, 0
 	s.accessSlab.Reset()
 	s.inputSlab.Reset()
@@ -181,7 +181,7 @@ func (s *SSA) Build(f *llirext.Func, dom *cfg.Tree, aa *alias.Analysis) {
 }
 
 // newAccess lists an access for v after another of its block, or first.
-func (s *SSA) newAccess(v *llirext.Value, kind Kind, after *Access) *Access {
+func (s *SSA) newAccess(v *ssa.Value, kind Kind, after *Access) *Access {
 	a, list := s.accessSlab.New(), &s.blocks[v.Block.ID]
 	a.Kind, a.Inst, a.Block, a.prev = kind, v, v.Block, after
 	if after == nil {
@@ -198,7 +198,7 @@ func (s *SSA) newAccess(v *llirext.Value, kind Kind, after *Access) *Access {
 	return a
 }
 
-func (s *SSA) newPhi(b *llirext.Block) *Access {
+func (s *SSA) newPhi(b *ssa.Block) *Access {
 	phi := s.accessSlab.New()
 	phi.Kind, phi.Block, phi.inputs = Phi, b, s.inputSlab.Make(len(b.Preds))
 	s.blocks[b.ID].phi = phi
@@ -206,7 +206,7 @@ func (s *SSA) newPhi(b *llirext.Block) *Access {
 }
 
 // feedPhis gives the phis that follow b the state at its end.
-func (s *SSA) feedPhis(b *llirext.Block, state *Access) {
+func (s *SSA) feedPhis(b *ssa.Block, state *Access) {
 	for i := range b.Succs {
 		if e := &b.Succs[i]; s.blocks[e.Block.ID].phi != nil {
 			s.setInput(s.blocks[e.Block.ID].phi, int(e.Index), state)
@@ -224,7 +224,7 @@ func (s *SSA) setInput(phi *Access, i int, state *Access) {
 func (s *SSA) Entry() *Access { return s.entry }
 
 // Of returns the use or def of an instruction, or nil if it has none.
-func (s *SSA) Of(v *llirext.Value) *Access {
+func (s *SSA) Of(v *ssa.Value) *Access {
 	if int(v.ID) >= len(s.accesses) {
 		return nil
 	}
@@ -232,16 +232,16 @@ func (s *SSA) Of(v *llirext.Value) *Access {
 }
 
 // Phi returns a block's phi, or nil.
-func (s *SSA) Phi(b *llirext.Block) *Access { return s.blocks[b.ID].phi }
+func (s *SSA) Phi(b *ssa.Block) *Access { return s.blocks[b.ID].phi }
 
 // Last returns the last use or def of a block, or nil.
-func (s *SSA) Last(b *llirext.Block) *Access { return s.blocks[b.ID].last }
+func (s *SSA) Last(b *ssa.Block) *Access { return s.blocks[b.ID].last }
 
 // AtStart returns the state at the top of a block.
-func (s *SSA) AtStart(b *llirext.Block) *Access { return current(&s.blocks[b.ID].in) }
+func (s *SSA) AtStart(b *ssa.Block) *Access { return current(&s.blocks[b.ID].in) }
 
 // AtEnd returns the state in which a block is left.
-func (s *SSA) AtEnd(b *llirext.Block) *Access {
+func (s *SSA) AtEnd(b *ssa.Block) *Access {
 	if last := s.blocks[b.ID].last; last != nil {
 		return last.After()
 	}
@@ -249,7 +249,7 @@ func (s *SSA) AtEnd(b *llirext.Block) *Access {
 }
 
 // Accesses yields the uses and defs of a block in order.
-func (s *SSA) Accesses(b *llirext.Block) iter.Seq[*Access] {
+func (s *SSA) Accesses(b *ssa.Block) iter.Seq[*Access] {
 	return func(yield func(*Access) bool) {
 		for a := s.blocks[b.ID].first; a != nil && yield(a); {
 			a = a.next

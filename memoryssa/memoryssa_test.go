@@ -9,6 +9,8 @@ import (
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/llirext/ssa"
+	irtext "github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/memoryssa"
 )
 
@@ -40,20 +42,20 @@ func Example() {
 	s := memoryssa.New(f)
 	use := s.Of(f.Lookup("v"))
 	fmt.Println(use.Defining().Kind == memoryssa.Phi)
-	fmt.Println(f.Text(s.Clobber(use).Inst))
+	fmt.Println(irtext.Instruction(f, s.Clobber(use).Inst))
 	// Output:
 	// true
 	// store i32 2, ptr %p
 }
 
-func stores(f *llirext.Func) []*llirext.Value {
-	return slices.DeleteFunc(slices.Collect(f.Instructions()), func(v *llirext.Value) bool { return v.Op != llirext.OpStore })
+func stores(f *ssa.Func) []*ssa.Value {
+	return slices.DeleteFunc(slices.Collect(f.Instructions()), func(v *ssa.Value) bool { return v.Op != ssa.OpStore })
 }
 
 func TestClobberIsRememberedUntilItLapses(t *testing.T) {
 	f := llvmtest.Func(t, neighbours)
 	s, load, store := memoryssa.New(f), f.Lookup("v"), stores(f)
-	ask := func(when string, want *llirext.Value, walks bool) {
+	ask := func(when string, want *ssa.Value, walks bool) {
 		t.Helper()
 		before := s.Steps
 		if got := s.Clobber(s.Of(load)).Inst; got != want || (s.Steps > before) != walks {
@@ -69,7 +71,7 @@ func TestClobberIsRememberedUntilItLapses(t *testing.T) {
 	f.SetOperand(load, 0, f.Lookup("q"))
 	ask("with another address", nil, true)
 	ask("asked again", nil, false)
-	added := f.InsertCopy(store[2], load, []*llirext.Value{store[2].Operand(0), f.Lookup("q")})
+	added := f.InsertCopy(store[2], load, []*ssa.Value{store[2].Operand(0), f.Lookup("q")})
 	s.Insert(added)
 	ask("below a new def", added, true)
 }
@@ -133,8 +135,8 @@ loop:
 
 // reachingDefs returns the defs that may be the last to run before an access, with nil for none. Phis
 // that change nothing do not show in it, so two forms of one function must agree on it.
-func reachingDefs(a *memoryssa.Access) map[*llirext.Value]bool {
-	defs, seen := map[*llirext.Value]bool{}, map[*memoryssa.Access]bool{nil: true}
+func reachingDefs(a *memoryssa.Access) map[*ssa.Value]bool {
+	defs, seen := map[*ssa.Value]bool{}, map[*memoryssa.Access]bool{nil: true}
 	for work := []*memoryssa.Access{a.Defining()}; len(work) > 0; work = work[1:] {
 		switch state := work[0]; {
 		case seen[state]:
@@ -152,7 +154,7 @@ func reachingDefs(a *memoryssa.Access) map[*llirext.Value]bool {
 
 func editAtRandom(r *rand.Rand, s *memoryssa.SSA) {
 	f := s.F
-	all := slices.DeleteFunc(slices.Collect(f.Instructions()), func(v *llirext.Value) bool { return !s.Dom.Has(v.Block) })
+	all := slices.DeleteFunc(slices.Collect(f.Instructions()), func(v *ssa.Value) bool { return !s.Dom.Has(v.Block) })
 	v, before := all[r.IntN(len(all))], all[r.IntN(len(all))]
 	switch kind := r.IntN(3); {
 	case s.Of(v) == nil:
@@ -171,7 +173,7 @@ func editAtRandom(r *rand.Rand, s *memoryssa.SSA) {
 		f.Move(v, before)
 		s.Move(v)
 	default:
-		operands := make([]*llirext.Value, v.NumOperands())
+		operands := make([]*ssa.Value, v.NumOperands())
 		for i := range operands {
 			operands[i] = v.Operand(i)
 		}
@@ -194,7 +196,7 @@ func TestRandomEditsMatchAFreshBuild(t *testing.T) {
 			fresh := memoryssa.New(f)
 			for v := range f.Instructions() {
 				if a := s.Of(v); a != nil && fmt.Sprint(reachingDefs(a)) != fmt.Sprint(reachingDefs(fresh.Of(v))) {
-					t.Fatalf("seed %d, step %d: other defs reach %s in:\n%s\nthan in:\n%s", seed, step, f.Text(v), s, fresh)
+					t.Fatalf("seed %d, step %d: other defs reach %s in:\n%s\nthan in:\n%s", seed, step, irtext.Instruction(f, v), s, fresh)
 				}
 			}
 		}

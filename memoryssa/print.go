@@ -5,12 +5,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
 )
 
 // Describer returns a function that spells the access of an instruction, or the phi of a
 // label's block, as opt does. It returns "" for any other value. A use is shown with its clobber.
-func (s *SSA) Describer() func(v *llirext.Value) string {
+func (s *SSA) Describer() func(v *ssa.Value) string {
 	names := map[*Access]string{s.entry: "liveOnEntry"}
 	number := func(a *Access) { names[a] = strconv.Itoa(len(names)) }
 	for v := range s.F.Instructions() {
@@ -23,9 +24,9 @@ func (s *SSA) Describer() func(v *llirext.Value) string {
 			number(phi)
 		}
 	}
-	return func(v *llirext.Value) string {
+	return func(v *ssa.Value) string {
 		switch a := s.Of(v); {
-		case v.Op == llirext.OpLabel && s.Phi(v.Block) != nil:
+		case v.Op == ssa.OpLabel && s.Phi(v.Block) != nil:
 			return s.describePhi(s.Phi(v.Block), names)
 		case a == nil:
 			return ""
@@ -53,4 +54,4 @@ func (s *SSA) describePhi(phi *Access, names map[*Access]string) string {
 }
 
 // String returns the function's text with a comment for each access.
-func (s *SSA) String() string { return s.F.Annotated(s.Describer()) }
+func (s *SSA) String() string { return text.Annotated(s.F, s.Describer()) }

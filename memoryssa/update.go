@@ -1,19 +1,19 @@
 package memoryssa
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Insert makes the access for an instruction that was just put in a block that can be
 // reached. It returns nil if the instruction does not touch memory.
-func (s *SSA) Insert(v *llirext.Value) *Access {
+func (s *SSA) Insert(v *ssa.Value) *Access {
 	a := s.place(v)
 	if a == nil || a.Kind == Use {
 		return a
 	}
 	var made []*Access
-	for _, b := range s.Dom.IteratedFrontier([]*llirext.Block{v.Block}) {
+	for _, b := range s.Dom.IteratedFrontier([]*ssa.Block{v.Block}) {
 		if s.Phi(b) != nil {
 			continue
 		}
@@ -34,7 +34,7 @@ func (s *SSA) Insert(v *llirext.Value) *Access {
 }
 
 // place lists an access for v and gives it its defining state.
-func (s *SSA) place(v *llirext.Value) *Access {
+func (s *SSA) place(v *ssa.Value) *Access {
 	kind := kindOf(v)
 	if kind == Entry {
 		return nil
@@ -52,7 +52,7 @@ func (s *SSA) place(v *llirext.Value) *Access {
 }
 
 // Before returns the nearest use or def above an instruction in its block, or nil.
-func (s *SSA) Before(v *llirext.Value) *Access {
+func (s *SSA) Before(v *ssa.Value) *Access {
 	// Look both ways at once: the nearest access on either side tells the place.
 	for up, down := v.Prev(), v.Next(); up != nil; up, down = up.Prev(), down.Next() {
 		switch {
@@ -82,7 +82,7 @@ func (s *SSA) spread(state, from *Access) {
 	if !reachesEnd(from) {
 		return
 	}
-	for stack := []*llirext.Block{state.Block}; len(stack) > 0; {
+	for stack := []*ssa.Block{state.Block}; len(stack) > 0; {
 		b := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		s.feedPhis(b, state)
@@ -97,7 +97,7 @@ func (s *SSA) spread(state, from *Access) {
 }
 
 // Remove deletes the access of an instruction, if it has one, and any phi that is left with one value.
-func (s *SSA) Remove(v *llirext.Value) {
+func (s *SSA) Remove(v *ssa.Value) {
 	if a := s.Of(v); a != nil {
 		s.accesses[v.ID] = nil
 		s.remove(a)
@@ -168,7 +168,7 @@ func (phi *Access) onlyInput() *Access {
 }
 
 // Move follows the move of an instruction to any block that can be reached.
-func (s *SSA) Move(v *llirext.Value) {
+func (s *SSA) Move(v *ssa.Value) {
 	s.Remove(v)
 	s.Insert(v)
 }
@@ -176,7 +176,7 @@ func (s *SSA) Move(v *llirext.Value) {
 // Hoist is a cheaper [SSA.Move] for an instruction that went up to a block from which every
 // path leads to its old place or to an equal def. Then all the phis that it needs are there.
 // Remove the equal defs afterwards.
-func (s *SSA) Hoist(v *llirext.Value) {
+func (s *SSA) Hoist(v *ssa.Value) {
 	old := s.Of(v)
 	if old == nil {
 		return
@@ -188,8 +188,8 @@ func (s *SSA) Hoist(v *llirext.Value) {
 	s.remove(old)
 }
 
-// AddEdgeBlock follows [llirext.Func.SplitEdge], once the dominator tree knows of the new block.
-func (s *SSA) AddEdgeBlock(mid *llirext.Block) {
+// AddEdgeBlock follows [ssa.Func.SplitEdge], once the dominator tree knows of the new block.
+func (s *SSA) AddEdgeBlock(mid *ssa.Block) {
 	s.blocks = slab.Extended(s.blocks, s.F.NumBlocks())
 	s.blocks[mid.ID].in = s.AtEnd(mid.Preds[0].Block)
 	to := mid.Succs[0].Block

@@ -3,7 +3,8 @@ package memoryssa
 import (
 	"fmt"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
 )
 
 // Verify checks the form against the function: each instruction has the access that it
@@ -20,7 +21,7 @@ func (s *SSA) Verify() error {
 	return nil
 }
 
-func (s *SSA) verifyBlock(b *llirext.Block) error {
+func (s *SSA) verifyBlock(b *ssa.Block) error {
 	state, phi := s.AtStart(b), s.Phi(b)
 	if phi != nil && (state != phi || len(phi.inputs) != len(b.Preds)) || b == s.F.Entry() && state != s.entry {
 		return fmt.Errorf("it starts in the wrong state")
@@ -41,7 +42,7 @@ func (s *SSA) verifyBlock(b *llirext.Block) error {
 			continue
 		}
 		if next == nil || next != s.Of(v) || next.Kind != kind || next.Block != b || next.Defining() != state {
-			return fmt.Errorf("the access of %q is wrong", s.F.Text(v))
+			return fmt.Errorf("the access of %q is wrong", text.Instruction(s.F, v))
 		}
 		state, next = next.After(), next.next
 	}

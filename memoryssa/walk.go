@@ -3,14 +3,14 @@ package memoryssa
 import (
 	"iter"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
 
 // Query is what a walk looks out for: a write to a location, or else to anything that a call reads.
 type Query struct {
 	Loc  *alias.Location
-	Call *llirext.Value
+	Call *ssa.Value
 	// Lens, if not nil, lets the walk use what a value numbering has found or assumes.
 	Lens Lens
 }
@@ -18,7 +18,7 @@ type Query struct {
 // Lens shows a walk the function as it is about to be rewritten. Answers found through one are not cached.
 type Lens interface {
 	// Edge says whether b.Preds[i] can run.
-	Edge(b *llirext.Block, i int) EdgeState
+	Edge(b *ssa.Block, i int) EdgeState
 	// Harmless reports whether a def is known to leave what the walk asks about as it is.
 	Harmless(def *Access) bool
 	// Assume reports whether the walk may take it that the pending edges of a phi change
@@ -46,9 +46,9 @@ func (s *SSA) QueryOf(a *Access) (Query, bool) {
 	switch v := a.Inst; {
 	case v.Call != nil && a.Kind == Use:
 		return Query{Call: v}, true
-	case v.Op == llirext.OpLoad:
+	case v.Op == ssa.OpLoad:
 		return Query{Loc: s.Alias.Of(v)}, true
-	case v.Op == llirext.OpStore || v.Is(llirext.MemSet):
+	case v.Op == ssa.OpStore || v.Is(ssa.IntrinsicMemSet):
 		return Query{Loc: s.Alias.Of(v).Untyped()}, true
 	}
 	return Query{}, false
@@ -100,7 +100,7 @@ func (s *SSA) prepareFor(phi *Access, q *Query) bool {
 				return false
 			}
 		}
-		return !q.Call.Has(llirext.MDScope) && !q.Call.Has(llirext.MDNoAlias) || !s.Alias.DeclaresScopeInLoop()
+		return !q.Call.Has(ssa.MDScope) && !q.Call.Has(ssa.MDNoAlias) || !s.Alias.DeclaresScopeInLoop()
 	}
 	for part := range q.Loc.Parts {
 		if q.Loc.Size != alias.Anywhere && !s.Dom.AvailableAbove(part, phi.Block) && s.Dom.MayRepeat(phi.Block) {
@@ -108,7 +108,7 @@ func (s *SSA) prepareFor(phi *Access, q *Query) bool {
 			q.Loc = &anywhere
 		}
 	}
-	q.Loc = s.Alias.AcrossRounds(q.Loc)
+	q.Loc = s.Alias.AcrossIterations(q.Loc)
 	return true
 }
 
@@ -179,7 +179,7 @@ func (s *SSA) drain(q *Query, limit int) bool {
 // cachedClobber is the answer to a query, with all that it depends on.
 type cachedClobber struct {
 	clobber, from *Access
-	address       *llirext.Value
+	address       *ssa.Value
 	inserted      uint32
 }
 
@@ -200,11 +200,11 @@ func (s *SSA) Clobber(a *Access) *Access {
 // given another state or address, or a def is inserted.
 func (s *SSA) ClobberAbove(a *Access) *Access {
 	from, v := a.Defining(), a.Inst
-	if v.Volatile || v.Ordering > llirext.UnorderedAtomic {
+	if v.Volatile || v.Ordering > ssa.UnorderedAtomic {
 		return from
 	}
-	var address *llirext.Value
-	if v.Op == llirext.OpLoad || v.Op == llirext.OpStore {
+	var address *ssa.Value
+	if v.Op == ssa.OpLoad || v.Op == ssa.OpStore {
 		address = v.Address()
 	}
 	c := &a.cached

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -19,7 +21,7 @@ func seedWithGoldens(f *testing.F) {
 	}
 }
 
-// FuzzIndex and FuzzBridge fail on a panic, which the package passes would catch.
+// FuzzIndex and FuzzReader fail on a panic, which the package passes would catch.
 func FuzzIndex(f *testing.F) {
 	seedWithGoldens(f)
 	f.Fuzz(func(t *testing.T, src []byte) {
@@ -29,13 +31,13 @@ func FuzzIndex(f *testing.F) {
 			if fault.Line > 0 && !strings.HasSuffix(fault.Excerpt(), "^") {
 				t.Errorf("no caret in %q", fault.Excerpt())
 			}
-		} else if err != nil || strings.Join(m.Assemble(nil), "") != m.Source() {
+		} else if err != nil || strings.Join(m.Assemble(text.Changes{}), "") != m.Source() {
 			t.Errorf("the text is not kept, or %v", err)
 		}
 	})
 }
 
-func FuzzBridge(f *testing.F) {
+func FuzzReader(f *testing.F) {
 	seedWithGoldens(f)
 	f.Fuzz(func(t *testing.T, src []byte) {
 		m, err := llirext.Parse("in.ll", src)
@@ -45,10 +47,7 @@ func FuzzBridge(f *testing.F) {
 		reader := m.NewReader(nil)
 		for _, g := range m.Funcs {
 			fn, err := reader.Read(g)
-			if err != nil && strings.Contains(err.Error(), "llir cannot") {
-				t.Fatal(err)
-			}
-			if err == nil && !strings.Contains(m.Text(g), "uselistorder") && fn.Annotated(func(*llirext.Value) string { return "" }) != m.Text(g) {
+			if err == nil && !strings.Contains(m.Text(g), "uselistorder") && text.Annotated(fn, func(*ssa.Value) string { return "" }) != m.Text(g) {
 				t.Errorf("the splice changes a function that was not edited:\n%s", m.Text(g))
 			}
 		}
@@ -59,7 +58,7 @@ func FuzzBridge(f *testing.F) {
 func FuzzPipeline(f *testing.F) {
 	seedWithGoldens(f)
 	verify, _ := passes.ParsePipeline("verify")
-	all, _ := passes.ParsePipeline("load-coerce,gvn-hoist<always-split>,mem2reg,default,print<memoryssa>,print<postdomtree>,print<dot>,print<ast>")
+	all, _ := passes.ParsePipeline("load-coerce,gvn-hoist<always-split>,mem2reg,default,print<memoryssa>,print<postdomtree>,print<dot>")
 	pool := passes.NewPool(1)
 	f.Fuzz(func(t *testing.T, src []byte) {
 		if _, err := passes.Optimize(t.Context(), src, passes.Options{Pipeline: verify, Pool: pool}); err != nil {

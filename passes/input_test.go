@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/token"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -19,7 +20,7 @@ func inBody(lines ...string) string {
 }
 
 func TestBadInputNamesCauseAndPlace(t *testing.T) {
-	deep := llirext.MaxNesting + 1
+	deep := token.MaxNesting + 1
 	for _, c := range []struct{ name, text, place, cause string }{
 		{"bitcode", "BC\xC0\xDE\x35\x14", "", "llvm-dis"},
 		{"object file", "\x7FELF\x02\x01", "", "ELF"},

@@ -16,10 +16,13 @@ import (
 	"sync/atomic"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
+	"github.com/llopt/llopt/llirext/token"
 )
 
 // MaxInput is the size of the largest module that [Optimize] takes, in bytes.
-const MaxInput int64 = llirext.MaxSource
+const MaxInput int64 = token.MaxSource
 
 // Optimize runs a pipeline on the text of a module. The result shares src's memory, so src must
 // not change while it is in use. An error is the context's, or an [*llirext.Error].
@@ -53,7 +56,7 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 // job is one call of [Optimize].
 type job struct {
 	Options
-	module *llirext.Module
+	module *text.Module
 	// tasks has the chosen functions in the input's order, and queue their indexes in the order that they are taken.
 	tasks []task
 	queue []int32
@@ -67,8 +70,8 @@ type job struct {
 
 // task is one function and what became of it.
 type task struct {
-	g       *llirext.Global
-	edit    *llirext.Edit
+	g       *ssa.Global
+	edit    *text.Edit
 	err     error
 	printed string
 	remarks []Remark
@@ -146,14 +149,14 @@ func (j *job) isWarning(err error) bool {
 	return errors.As(err, &fault) && fault.Unknown && !j.Pipeline.strict
 }
 
-func (j *job) skips(g *llirext.Global) bool { return g.Attrs.Has(llirext.OptNone) && !j.IgnoreOptnone }
+func (j *job) skips(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrOptNone) && !j.IgnoreOptnone }
 
 func (j *job) result() (*Result, error) {
 	r := &Result{Functions: len(j.tasks), Stats: j.stats}
 	for i, name := range j.Pipeline.rows {
 		r.Stats[i].Pass = name
 	}
-	edits := make([]*llirext.Edit, len(j.tasks))
+	edits := make([]*text.Edit, len(j.tasks))
 	for i, t := range j.tasks {
 		var fault *llirext.Error
 		if errors.As(t.err, &fault) && j.isWarning(fault) {
@@ -168,7 +171,7 @@ func (j *job) result() (*Result, error) {
 		r.Printed, r.Remarks = append(r.Printed, t.printed...), append(r.Remarks, t.remarks...)
 	}
 	err := guard(&llirext.Error{File: j.Name, Message: "internal error while splicing"}, func() error {
-		r.pieces = j.module.Assemble(edits)
+		r.pieces = j.module.Assemble(text.Changes{Edits: edits, Declared: j.module.Declared()})
 		return nil
 	})
 	if err != nil {

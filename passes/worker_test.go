@@ -3,15 +3,23 @@ package passes
 import (
 	"strings"
 	"testing"
+
+	"github.com/llopt/llopt/passes/edit"
 )
 
+type faultyPass struct{}
+
+func (faultyPass) Run(ed *edit.Editor) {
+	if ed.Name == "bad" {
+		ed.Entry().Term().Operand(3)
+	}
+}
+
 func TestInternalFaultNamesTheFunction(t *testing.T) {
-	faulty := &Pipeline{rows: []string{"faulty"}, steps: []step{{pass: &pass{run: func(w *worker, _ *step) error {
-		if w.ed.F.Name == "bad" {
-			w.ed.F.Entry().Term().Operand(3)
-		}
-		return nil
-	}}}}}
+	faulty, err := ParsePipeline("faulty", Pass{Info{Name: "faulty"}, func([]string) edit.Pass { return faultyPass{} }})
+	if err != nil {
+		t.Fatal(err)
+	}
 	const text = "define void @good() {\n  ret void\n}\ndefine void @bad() {\n  ret void\n}\n"
 	pool := NewPool(1)
 	result, err := Optimize(t.Context(), []byte(text), Options{Name: "in.ll", Pipeline: faulty, Pool: pool})

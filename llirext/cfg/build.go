@@ -3,8 +3,8 @@ package cfg
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // builder is the scratch memory of a build. Vertices are numbered in the preorder of a
@@ -12,15 +12,15 @@ import (
 type builder struct {
 	number    []int32 // by block ID
 	vertices  []vertex
-	postorder []*llirext.Block
+	postorder []*ssa.Block
 	stack     []int32
-	blocks    []*llirext.Block
+	blocks    []*ssa.Block
 	// For IteratedFrontier: a stack of blocks for each depth, linked by below, and the result.
-	levels, below, frontier []*llirext.Block
+	levels, below, frontier []*ssa.Block
 }
 
 type vertex struct {
-	block *llirext.Block
+	block *ssa.Block
 	// ancestor is the parent in the search, until path compression shortens it.
 	ancestor, semi, label, idom int32
 	nextEdge                    int32
@@ -29,7 +29,7 @@ type vertex struct {
 }
 
 // Build computes the tree of f, of the same kind as before. The zero Tree is a dominator tree.
-func (t *Tree) Build(f *llirext.Func) {
+func (t *Tree) Build(f *ssa.Func) {
 	s := &t.scratch
 	t.f, t.floor, t.rungs, t.patched = f, t.floor[:0], t.rungs[:0], false
 	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
@@ -44,19 +44,19 @@ func (t *Tree) Build(f *llirext.Func) {
 	t.link(s.postorder)
 	if !t.post && t.findLoops() {
 		// Children that stay in their parent's loop go first, so that a loop's blocks lie close together.
-		slices.SortStableFunc(s.postorder, func(a, b *llirext.Block) int { return t.sharedDepth(a) - t.sharedDepth(b) })
+		slices.SortStableFunc(s.postorder, func(a, b *ssa.Block) int { return t.sharedDepth(a) - t.sharedDepth(b) })
 		t.link(s.postorder)
 	}
 }
 
-func (t *Tree) edgesOut(b *llirext.Block) []llirext.Edge {
+func (t *Tree) edgesOut(b *ssa.Block) []ssa.Edge {
 	if t.post {
 		return b.Preds
 	}
 	return b.Succs
 }
 
-func (t *Tree) edgesIn(b *llirext.Block) []llirext.Edge {
+func (t *Tree) edgesIn(b *ssa.Block) []ssa.Edge {
 	if t.post {
 		return b.Succs
 	}
@@ -64,9 +64,9 @@ func (t *Tree) edgesIn(b *llirext.Block) []llirext.Edge {
 }
 
 // search numbers the blocks that can be reached from root, as a child of the virtual root.
-func (t *Tree) search(root *llirext.Block) {
+func (t *Tree) search(root *ssa.Block) {
 	s := &t.scratch
-	visit := func(b *llirext.Block, parent int32) int32 {
+	visit := func(b *ssa.Block, parent int32) int32 {
 		n := int32(len(s.vertices))
 		s.number[b.ID] = n
 		s.vertices = append(s.vertices, vertex{block: b, ancestor: parent, semi: parent, label: n, idom: parent, nextEdge: int32(len(t.edgesOut(b)))})
@@ -93,7 +93,7 @@ func (t *Tree) searchFromExits() {
 		}
 	}
 	// What is left never exits. Following edges from it ends in a cycle, and a block of that serves as an exit.
-	seen := map[*llirext.Block]bool{}
+	seen := map[*ssa.Block]bool{}
 	for start := range t.f.Blocks() {
 		if s.number[start.ID] != 0 {
 			continue
@@ -101,7 +101,7 @@ func (t *Tree) searchFromExits() {
 		b := start
 		for {
 			seen[b] = true
-			next := slices.IndexFunc(b.Succs, func(e llirext.Edge) bool { return !seen[e.Block] && s.number[e.Block.ID] == 0 })
+			next := slices.IndexFunc(b.Succs, func(e ssa.Edge) bool { return !seen[e.Block] && s.number[e.Block.ID] == 0 })
 			if next < 0 {
 				break
 			}
@@ -162,7 +162,7 @@ func (s *builder) lowestAbove(v, limit int32) int32 {
 }
 
 // link lists each block's children in the reverse of the order given, and numbers the tree.
-func (t *Tree) link(blocks []*llirext.Block) {
+func (t *Tree) link(blocks []*ssa.Block) {
 	t.order, t.roots = t.order[:0], t.roots[:0]
 	for _, b := range blocks {
 		t.nodes[b.ID].child = nil

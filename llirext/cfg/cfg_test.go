@@ -10,6 +10,7 @@ import (
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 func Example() {
@@ -31,8 +32,8 @@ join:  ret void
 }
 
 // reached returns the blocks that paths from some blocks get to without entering another.
-func reached(from []*llirext.Block, avoid *llirext.Block, backwards bool) map[*llirext.Block]bool {
-	seen := map[*llirext.Block]bool{}
+func reached(from []*ssa.Block, avoid *ssa.Block, backwards bool) map[*ssa.Block]bool {
+	seen := map[*ssa.Block]bool{}
 	for work := slices.Clone(from); len(work) > 0; work = work[1:] {
 		if b := work[0]; b != avoid && !seen[b] {
 			seen[b] = true
@@ -48,7 +49,7 @@ func reached(from []*llirext.Block, avoid *llirext.Block, backwards bool) map[*l
 	return seen
 }
 
-func eachGraph(t *testing.T, check func(r *rand.Rand, f *llirext.Func) error) {
+func eachGraph(t *testing.T, check func(r *rand.Rand, f *ssa.Func) error) {
 	for seed := range uint64(1500) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		text := llvmtest.RandomGraph(r, func(int) string { return "" })
@@ -59,7 +60,7 @@ func eachGraph(t *testing.T, check func(r *rand.Rand, f *llirext.Func) error) {
 }
 
 // byDefinition checks a tree against the definition: a dominates b if b cannot be reached without a.
-func byDefinition(f *llirext.Func, tree *cfg.Tree, roots []*llirext.Block, backwards bool) error {
+func byDefinition(f *ssa.Func, tree *cfg.Tree, roots []*ssa.Block, backwards bool) error {
 	all := reached(roots, nil, backwards)
 	for a := range f.Blocks() {
 		without := reached(roots, a, backwards)
@@ -73,15 +74,15 @@ func byDefinition(f *llirext.Func, tree *cfg.Tree, roots []*llirext.Block, backw
 }
 
 func TestDominators(t *testing.T) {
-	eachGraph(t, func(_ *rand.Rand, f *llirext.Func) error {
-		return byDefinition(f, cfg.Dominators(f), []*llirext.Block{f.Entry()}, false)
+	eachGraph(t, func(_ *rand.Rand, f *ssa.Func) error {
+		return byDefinition(f, cfg.Dominators(f), []*ssa.Block{f.Entry()}, false)
 	})
 }
 
 func TestPostDominators(t *testing.T) {
-	eachGraph(t, func(_ *rand.Rand, f *llirext.Func) error {
+	eachGraph(t, func(_ *rand.Rand, f *ssa.Func) error {
 		tree := cfg.PostDominators(f)
-		var exits []*llirext.Block
+		var exits []*ssa.Block
 		for b := range f.Blocks() {
 			if !tree.Has(b) {
 				return fmt.Errorf("%s is not in the tree", f.Spell(b.Label()))
@@ -98,7 +99,7 @@ func TestPostDominators(t *testing.T) {
 }
 
 func TestSplitEdgesKeepTheTree(t *testing.T) {
-	eachGraph(t, func(r *rand.Rand, f *llirext.Func) error {
+	eachGraph(t, func(r *rand.Rand, f *ssa.Func) error {
 		dom := cfg.Dominators(f)
 		for _, to := range slices.Clone(dom.Order()[1:]) {
 			i := r.IntN(len(to.Preds))
@@ -106,25 +107,25 @@ func TestSplitEdgesKeepTheTree(t *testing.T) {
 				dom.AddEdgeBlock(f.SplitEdge(to, i))
 			}
 		}
-		return byDefinition(f, dom, []*llirext.Block{f.Entry()}, false)
+		return byDefinition(f, dom, []*ssa.Block{f.Entry()}, false)
 	})
 }
 
 func TestIteratedFrontier(t *testing.T) {
-	eachGraph(t, func(r *rand.Rand, f *llirext.Func) error {
+	eachGraph(t, func(r *rand.Rand, f *ssa.Func) error {
 		dom := cfg.Dominators(f)
-		defs := slices.DeleteFunc(slices.Clone(dom.Order()), func(*llirext.Block) bool { return r.IntN(3) > 0 })
-		var want []*llirext.Block
+		defs := slices.DeleteFunc(slices.Clone(dom.Order()), func(*ssa.Block) bool { return r.IntN(3) > 0 })
+		var want []*ssa.Block
 		for work := slices.Clone(defs); len(work) > 0; work = work[1:] {
 			for _, b := range dom.Order() {
-				leadsIn := slices.ContainsFunc(b.Preds, func(e llirext.Edge) bool { return dom.Dominates(work[0], e.Block) })
+				leadsIn := slices.ContainsFunc(b.Preds, func(e ssa.Edge) bool { return dom.Dominates(work[0], e.Block) })
 				if leadsIn && (b == work[0] || !dom.Dominates(work[0], b)) && !slices.Contains(want, b) {
 					want, work = append(want, b), append(work, b)
 				}
 			}
 		}
 		got := dom.IteratedFrontier(defs)
-		if len(got) != len(want) || slices.ContainsFunc(want, func(b *llirext.Block) bool { return !slices.Contains(got, b) }) {
+		if len(got) != len(want) || slices.ContainsFunc(want, func(b *ssa.Block) bool { return !slices.Contains(got, b) }) {
 			return fmt.Errorf("got %d blocks, want %d", len(got), len(want))
 		}
 		return nil
@@ -132,10 +133,10 @@ func TestIteratedFrontier(t *testing.T) {
 }
 
 func TestLoopsAndFloors(t *testing.T) {
-	eachGraph(t, func(_ *rand.Rand, f *llirext.Func) error {
+	eachGraph(t, func(_ *rand.Rand, f *ssa.Func) error {
 		dom := cfg.Dominators(f)
 		for _, b := range dom.Order() {
-			var latches, succs []*llirext.Block
+			var latches, succs []*ssa.Block
 			for _, e := range b.Preds {
 				if dom.Dominates(b, e.Block) {
 					latches = append(latches, e.Block)
@@ -161,11 +162,11 @@ func TestLoopsAndFloors(t *testing.T) {
 // TestClimb checks, for every pair of bounds, that no path which a climb crosses leaves them.
 func TestClimb(t *testing.T) {
 	climbs := 0
-	eachGraph(t, func(_ *rand.Rand, f *llirext.Func) error {
+	eachGraph(t, func(_ *rand.Rand, f *ssa.Func) error {
 		tree := cfg.Dominators(f)
 		order := tree.Order()
 		for i, b := range order {
-			var preds []*llirext.Block
+			var preds []*ssa.Block
 			for _, e := range b.Preds {
 				preds = append(preds, e.Block)
 			}

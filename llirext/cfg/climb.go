@@ -3,13 +3,13 @@ package cfg
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // rung lets a climb take many steps at once. The jumps are skew-binary, so any dominator is O(log n) away.
 type rung struct {
-	jump *llirext.Block
+	jump *ssa.Block
 	// reach bounds the positions, from the block's own on, that a path from its dominator to it may
 	// pass. jumpReach is the same for a path from jump.
 	reach, jumpReach uint32
@@ -18,7 +18,7 @@ type rung struct {
 // Climb returns a dominator of b, as high as it can tell, such that every block on a path from its
 // top to the top of b has a position strictly between two others, which lie on either side of b's.
 // In a tree that was patched that is b itself.
-func (t *Tree) Climb(b *llirext.Block, low, high int) *llirext.Block {
+func (t *Tree) Climb(b *ssa.Block, low, high int) *ssa.Block {
 	if t.patched {
 		return b
 	}
@@ -59,8 +59,8 @@ func (t *Tree) findRungs() {
 // findReaches gives a loop's header the last position of the loop. A cycle with several entries runs
 // among the children of one block, and each of those gets as far as edges that lead back may come from.
 func (t *Tree) findReaches() {
-	raise := func(b *llirext.Block, reach uint32) { t.rungs[b.ID].reach = max(t.rungs[b.ID].reach, reach) }
-	tangled := map[*llirext.Block]bool{}
+	raise := func(b *ssa.Block, reach uint32) { t.rungs[b.ID].reach = max(t.rungs[b.ID].reach, reach) }
+	tangled := map[*ssa.Block]bool{}
 	for _, b := range slices.Backward(t.order) {
 		if loop := t.Loop(b); loop != nil {
 			raise(loop.Header, t.nodes[b.ID].pos)

@@ -1,8 +1,8 @@
 package cfg
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // IteratedFrontier returns the blocks where paths from some of the given blocks first meet
@@ -12,12 +12,12 @@ import (
 // The frontier of a block is where the edges that leave its subtree lead. With the deepest
 // blocks taken first, each block is walked once: an edge that leaves an outer subtree from
 // inside an inner one has left that too.
-func (t *Tree) IteratedFrontier(blocks []*llirext.Block) []*llirext.Block {
+func (t *Tree) IteratedFrontier(blocks []*ssa.Block) []*ssa.Block {
 	const queued, walked, found = 1, 2, 4
 	s := &t.scratch
 	marks := slab.Zeroed(s.number, len(t.nodes))
 	s.number, s.levels, s.below = marks, s.levels[:0], slab.Zeroed(s.below, len(t.nodes))
-	enqueue := func(b *llirext.Block) {
+	enqueue := func(b *ssa.Block) {
 		if depth := t.Depth(b); marks[b.ID]&queued == 0 && t.Has(b) {
 			marks[b.ID] |= queued
 			s.levels = slab.Extended(s.levels, depth+1)

@@ -3,13 +3,13 @@ package cfg
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Loop is a natural loop: the blocks on the cycles through Header that Header dominates.
 // A cycle with several entries is no Loop; [Tree.MayRepeat] covers those too.
 type Loop struct {
-	Header *llirext.Block
+	Header *ssa.Block
 	// Parent is the next loop around this one, or nil.
 	Parent *Loop
 	// Depth is 1 for an outermost loop.
@@ -19,10 +19,10 @@ type Loop struct {
 }
 
 // Loop returns the innermost loop that b is in, or nil.
-func (t *Tree) Loop(b *llirext.Block) *Loop { return t.loops[b.ID] }
+func (t *Tree) Loop(b *ssa.Block) *Loop { return t.loops[b.ID] }
 
 // LoopDepth counts the loops that b is in.
-func (t *Tree) LoopDepth(b *llirext.Block) int {
+func (t *Tree) LoopDepth(b *ssa.Block) int {
 	if loop := t.loops[b.ID]; loop != nil {
 		return loop.Depth
 	}
@@ -30,7 +30,7 @@ func (t *Tree) LoopDepth(b *llirext.Block) int {
 }
 
 // InLoop reports whether b is in a loop, or in one inside it.
-func (t *Tree) InLoop(b *llirext.Block, loop *Loop) bool {
+func (t *Tree) InLoop(b *ssa.Block, loop *Loop) bool {
 	inner := t.loops[b.ID]
 	for inner != nil && inner.Depth > loop.Depth {
 		inner = inner.Parent
@@ -54,7 +54,7 @@ func commonLoop(a, b *Loop) *Loop {
 }
 
 // sharedDepth counts the loops that hold both b and its immediate dominator.
-func (t *Tree) sharedDepth(b *llirext.Block) int {
+func (t *Tree) sharedDepth(b *ssa.Block) int {
 	if loop := t.loops[b.ID]; loop != nil && loop.Header == b {
 		return loop.Depth - 1
 	}
@@ -77,7 +77,7 @@ func (t *Tree) findLoops() (found bool) {
 	t.loopSlab.Reset()
 	stack := t.scratch.blocks[:0]
 	for _, header := range slices.Backward(t.order) {
-		pushPreds := func(b *llirext.Block) {
+		pushPreds := func(b *ssa.Block) {
 			for i := range b.Preds {
 				if from := b.Preds[i].Block; t.Dominates(header, from) {
 					stack = append(stack, from)

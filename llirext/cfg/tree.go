@@ -11,18 +11,18 @@ import (
 	"iter"
 	"math"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Tree is a dominator or post-dominator tree. [Tree.Build] reuses its memory.
 type Tree struct {
-	f       *llirext.Func
+	f       *ssa.Func
 	post    bool
 	patched bool
 	nodes   []treeNode // by block ID
-	order   []*llirext.Block
-	roots   []*llirext.Block
+	order   []*ssa.Block
+	roots   []*ssa.Block
 	loops   []*Loop  // by block ID
 	floor   []floors // by block ID; empty until asked for
 	rungs   []rung   // likewise
@@ -37,12 +37,12 @@ type treeNode struct {
 	pos, size      uint32
 	depth          int32
 	entries        int32 // the edges in that close no loop; 0 until asked for
-	parent         *llirext.Block
-	child, sibling *llirext.Block
+	parent         *ssa.Block
+	child, sibling *ssa.Block
 }
 
 // Dominators returns the dominator tree of f.
-func Dominators(f *llirext.Func) *Tree {
+func Dominators(f *ssa.Func) *Tree {
 	t := new(Tree)
 	t.Build(f)
 	return t
@@ -51,30 +51,30 @@ func Dominators(f *llirext.Func) *Tree {
 // PostDominators returns the post-dominator tree of f, in which a dominates b if every path
 // from b to an exit passes a. It is a forest: each block without successors is a root,
 // and so is one block of each loop that never ends.
-func PostDominators(f *llirext.Func) *Tree {
+func PostDominators(f *ssa.Func) *Tree {
 	t := &Tree{post: true}
 	t.Build(f)
 	return t
 }
 
 // Has reports whether b is in the tree. For dominators that means that it can be reached.
-func (t *Tree) Has(b *llirext.Block) bool { return t.nodes[b.ID].pos != 0 }
+func (t *Tree) Has(b *ssa.Block) bool { return t.nodes[b.ID].pos != 0 }
 
 // Dominates reports whether a dominates b. A block of the tree dominates itself.
-func (t *Tree) Dominates(a, b *llirext.Block) bool {
+func (t *Tree) Dominates(a, b *ssa.Block) bool {
 	n := &t.nodes[a.ID]
 	return t.nodes[b.ID].pos-n.pos < n.size || a == b && n.pos != 0
 }
 
 // Parent returns b's immediate dominator, or nil for a root.
-func (t *Tree) Parent(b *llirext.Block) *llirext.Block { return t.nodes[b.ID].parent }
+func (t *Tree) Parent(b *ssa.Block) *ssa.Block { return t.nodes[b.ID].parent }
 
 // Depth counts the blocks that strictly dominate b.
-func (t *Tree) Depth(b *llirext.Block) int { return int(t.nodes[b.ID].depth) }
+func (t *Tree) Depth(b *ssa.Block) int { return int(t.nodes[b.ID].depth) }
 
 // Children yields the blocks whose immediate dominator is b.
-func (t *Tree) Children(b *llirext.Block) iter.Seq[*llirext.Block] {
-	return func(yield func(*llirext.Block) bool) {
+func (t *Tree) Children(b *ssa.Block) iter.Seq[*ssa.Block] {
+	return func(yield func(*ssa.Block) bool) {
 		for c := t.nodes[b.ID].child; c != nil && yield(c); {
 			c = t.nodes[c.ID].sibling
 		}
@@ -84,21 +84,21 @@ func (t *Tree) Children(b *llirext.Block) iter.Seq[*llirext.Block] {
 // Order returns the blocks of the tree, as it was built, in preorder. For dominators that
 // is also an order in which only the edges that close a cycle lead backwards, and in which
 // a block's children in its own loop come before those outside.
-func (t *Tree) Order() []*llirext.Block { return t.order }
+func (t *Tree) Order() []*ssa.Block { return t.order }
 
 // Position grows along [Tree.Order].
-func (t *Tree) Position(b *llirext.Block) int { return int(t.nodes[b.ID].pos) }
+func (t *Tree) Position(b *ssa.Block) int { return int(t.nodes[b.ID].pos) }
 
 // LeadsBack reports whether an edge between two blocks goes against [Tree.Order]. Every cycle has such an edge.
-func (t *Tree) LeadsBack(from, to *llirext.Block) bool {
+func (t *Tree) LeadsBack(from, to *ssa.Block) bool {
 	return t.nodes[from.ID].pos >= t.nodes[to.ID].pos
 }
 
 // Index returns the index in [Tree.Order] of a block that was there when the tree was built.
-func (t *Tree) Index(b *llirext.Block) int { return int(t.nodes[b.ID].pos / 2) }
+func (t *Tree) Index(b *ssa.Block) int { return int(t.nodes[b.ID].pos / 2) }
 
 // Available reports whether v is sure to have been computed just before an instruction.
-func (t *Tree) Available(v, at *llirext.Value) bool {
+func (t *Tree) Available(v, at *ssa.Value) bool {
 	if v.Block == at.Block {
 		return v.Before(at)
 	}
@@ -106,13 +106,13 @@ func (t *Tree) Available(v, at *llirext.Value) bool {
 }
 
 // AvailableAbove reports whether v is sure to have been computed before b starts.
-func (t *Tree) AvailableAbove(v *llirext.Value, b *llirext.Block) bool {
+func (t *Tree) AvailableAbove(v *ssa.Value, b *ssa.Block) bool {
 	switch {
 	case !v.IsInstruction():
 		return true
 	case v.Block == b || v.Block == nil:
 		return false
-	case v.Op == llirext.OpInvoke: // its result exists only on the normal edge
+	case v.Op == ssa.OpInvoke: // its result exists only on the normal edge
 		normal := v.Block.Succs[0]
 		return t.Dominates(normal.Block, b) && t.onlyWayIn(normal.Block, int(normal.Index))
 	}
@@ -120,7 +120,7 @@ func (t *Tree) AvailableAbove(v *llirext.Value, b *llirext.Block) bool {
 }
 
 // onlyWayIn reports whether every path to b enters it first by its edge i.
-func (t *Tree) onlyWayIn(b *llirext.Block, i int) bool {
+func (t *Tree) onlyWayIn(b *ssa.Block, i int) bool {
 	n := &t.nodes[b.ID]
 	if n.entries == 0 {
 		for j := range b.Preds {
@@ -132,14 +132,14 @@ func (t *Tree) onlyWayIn(b *llirext.Block, i int) bool {
 	return n.entries == 0 || n.entries == 1 && t.enters(b.Preds[i].Block, b)
 }
 
-func (t *Tree) enters(from, to *llirext.Block) bool { return t.Has(from) && !t.Dominates(to, from) }
+func (t *Tree) enters(from, to *ssa.Block) bool { return t.Has(from) && !t.Dominates(to, from) }
 
 // floors are the lowest positions that can be reached from the two ends of a block.
 type floors struct{ top, end int32 }
 
 // Floor returns the lowest position of any block that can be reached from the end of b.
 // A block at a lower position cannot run after b.
-func (t *Tree) Floor(b *llirext.Block) int {
+func (t *Tree) Floor(b *ssa.Block) int {
 	if len(t.floor) == 0 {
 		t.findFloors()
 	}
@@ -147,7 +147,7 @@ func (t *Tree) Floor(b *llirext.Block) int {
 }
 
 // MayRepeat reports whether b may lie on a cycle.
-func (t *Tree) MayRepeat(b *llirext.Block) bool { return t.Floor(b) <= t.Position(b) }
+func (t *Tree) MayRepeat(b *ssa.Block) bool { return t.Floor(b) <= t.Position(b) }
 
 func (t *Tree) findFloors() {
 	t.floor = slab.Zeroed(t.floor, len(t.nodes))
@@ -181,7 +181,7 @@ func (t *Tree) findFloors() {
 
 // CanAddEdgeBlock reports whether [Tree.AddEdgeBlock] can follow the split of an edge of a
 // dominator tree's function. It cannot next to a block that it added before: build the tree again then.
-func (t *Tree) CanAddEdgeBlock(from, to *llirext.Block) bool {
+func (t *Tree) CanAddEdgeBlock(from, to *ssa.Block) bool {
 	return !t.post && t.nodes[from.ID].size%2 == 1 && t.nodes[to.ID].size%2 == 1
 }
 
@@ -189,7 +189,7 @@ func (t *Tree) CanAddEdgeBlock(from, to *llirext.Block) bool {
 func (t *Tree) IsPatched() bool { return t.patched }
 
 // AddEdgeBlock enters a block that was just put on the edges from one block to another.
-func (t *Tree) AddEdgeBlock(mid *llirext.Block) {
+func (t *Tree) AddEdgeBlock(mid *ssa.Block) {
 	from, edge := mid.Preds[0].Block, mid.Succs[0]
 	to := edge.Block
 	t.patched = true
@@ -215,7 +215,7 @@ func (t *Tree) AddEdgeBlock(mid *llirext.Block) {
 
 // adopt makes mid the parent of its sibling child. The depths below are left as they are:
 // they still never fall along a path from the root, which is all that their users need.
-func (t *Tree) adopt(mid, child *llirext.Block) {
+func (t *Tree) adopt(mid, child *ssa.Block) {
 	n, c := &t.nodes[mid.ID], &t.nodes[child.ID]
 	link := &n.sibling
 	for *link != child {

@@ -4,10 +4,11 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Func reads the first function that a text defines. It needs no LLVM.
-func Func(t testing.TB, text string) *llirext.Func {
+func Func(t testing.TB, text string) *ssa.Func {
 	t.Helper()
 	m, err := llirext.Parse("in.ll", []byte(text))
 	if err != nil {

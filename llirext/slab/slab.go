@@ -78,3 +78,16 @@ func Extended[T any](s []T, n int) []T {
 	}
 	return append(s, make([]T, n-len(s))...)
 }
+
+// Reserve makes the first chunk of an unused slab hold exactly n values.
+func (s *Slab[T]) Reserve(n int) { s.free = make([]T, n) }
+
+// Emptied returns an empty map, which is m if that is small. Clearing a large one would cost every later use its size.
+func Emptied[K comparable, V any](m map[K]V) map[K]V {
+	const small = 128
+	if m == nil || len(m) > small {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
+}

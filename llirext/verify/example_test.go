@@ -28,5 +28,5 @@ func Example() {
 	fmt.Println(verify.Records(f))
 	// Output:
 	// in.ll:3:16: %a is used where its definition, at line 2, does not dominate
-	// %b = add i32 %a, 1: operand 0 was deleted
+	// in.ll:3:3: add: operand 0 was deleted
 }

@@ -1,21 +1,19 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 
-	"github.com/llir/llvm/ir/value"
-
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// Records checks that f's side records agree with each other and with llir's nodes.
-func Records(f *llirext.Func) error {
-	listed := map[*llirext.Use]bool{}
-	counted := map[*llirext.Value]bool{}
-	f.IR()
-	for b := range f.Blocks() {
+// Records checks what only a faulty edit could break: that f's lists, edges, use lists and types agree with each other.
+func Records(f *ssa.Func) error {
+	listed := map[*ssa.Use]bool{}
+	counted := map[*ssa.Value]bool{}
+	for b := f.Entry(); b != nil; b = b.Next() {
 		if err := edges(b); err != nil {
-			return fmt.Errorf("block %s: %w", f.Spell(b.Label()), err)
+			return f.Module.Errorf(b.Label().Offset(), "block %s: %v", f.Spell(b.Label()), err)
 		}
 		for v := range b.Instructions() {
 			for i := range v.NumOperands() {
@@ -26,8 +24,8 @@ func Records(f *llirext.Func) error {
 					}
 				}
 			}
-			if err := instruction(v, b, listed); err != nil {
-				return fmt.Errorf("%s: %w", f.Text(v), err)
+			if err := instruction(f, v, b, listed); err != nil {
+				return f.Module.Errorf(v.Offset(), "%s: %v", v.Op, err)
 			}
 		}
 	}
@@ -39,7 +37,10 @@ func Records(f *llirext.Func) error {
 	return nil
 }
 
-func edges(b *llirext.Block) error {
+func edges(b *ssa.Block) error {
+	if b.Term() == nil {
+		return errors.New("it is empty")
+	}
 	for i, e := range b.Succs {
 		if back := e.Block.Preds[e.Index]; back.Block != b || int(back.Index) != i {
 			return fmt.Errorf("the two ends of edge %d out disagree", i)
@@ -53,39 +54,27 @@ func edges(b *llirext.Block) error {
 	return nil
 }
 
-func instruction(v *llirext.Value, b *llirext.Block, listed map[*llirext.Use]bool) error {
+func instruction(f *ssa.Func, v *ssa.Value, b *ssa.Block, listed map[*ssa.Use]bool) error {
 	switch next := v.Next(); {
 	case v.Block != b || next != nil && (next.Prev() != v || !v.Before(next)):
-		return fmt.Errorf("its place in the block is not as recorded")
+		return errors.New("its place in the block is not as recorded")
 	case v.Op.IsTerminator() != (next == nil):
-		return fmt.Errorf("a block must end with its only terminator")
-	case v.Op == llirext.OpPhi && v.NumOperands() != len(b.Preds):
+		return errors.New("a block must end with its only terminator")
+	case (v.Op == ssa.OpPhi) != v.Before(b.FirstNonPhi()):
+		return errors.New("the phis must come first")
+	case v.Op == ssa.OpPhi && v.NumOperands() != len(b.Preds):
 		return fmt.Errorf("it has %d values for %d edges", v.NumOperands(), len(b.Preds))
-	}
-	held := map[value.Value]int{}
-	for _, slot := range v.Node().Operands() {
-		held[*slot]++
-	}
-	holds := func(x *llirext.Value) bool {
-		held[x.LL()]--
-		return held[x.LL()] >= 0
+	case v.Op == ssa.OpRet && v.NumOperands() > 0 && !v.Operand(0).Type.Matches(f.Type.Elem):
+		return errors.New("it returns another type than its function")
+	case v.TypeError() != "":
+		return errors.New(v.TypeError())
 	}
 	for i := range v.NumOperands() {
-		x := v.Operand(i)
-		switch {
+		switch x := v.Operand(i); {
 		case x.IsInstruction() && x.Block == nil:
 			return fmt.Errorf("operand %d was deleted", i)
 		case !listed[v.Use(i)]:
 			return fmt.Errorf("operand %d is not in its use list", i)
-		case !holds(x) || v.Op == llirext.OpPhi && !holds(b.Preds[i].Block.Label()):
-			return fmt.Errorf("llir's node lacks operand %d", i)
-		case !v.Takes(i, x.Type):
-			return fmt.Errorf("operand %d now has type %s", i, x.Type)
-		}
-	}
-	for i := 0; v.Op.IsTerminator() && i < len(b.Succs); i++ {
-		if !holds(b.Succs[i].Block.Label()) {
-			return fmt.Errorf("llir's node lacks successor %d", i)
 		}
 	}
 	return nil

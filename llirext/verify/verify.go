@@ -6,12 +6,12 @@
 package verify
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Func returns an [*llirext.Error] for the first fault in f, or nil. dom is f's dominator tree.
-func Func(f *llirext.Func, dom *cfg.Tree) error {
+func Func(f *ssa.Func, dom *cfg.Tree) error {
 	c := checker{f, dom}
 	if entry := f.Entry(); len(entry.Preds) > 0 {
 		return c.fault(entry.Preds[0].Block.Term(), "nothing may branch to the entry block")
@@ -25,18 +25,18 @@ func Func(f *llirext.Func, dom *cfg.Tree) error {
 }
 
 type checker struct {
-	f   *llirext.Func
+	f   *ssa.Func
 	dom *cfg.Tree
 }
 
-func (c checker) fault(at *llirext.Value, message string) error {
+func (c checker) fault(at *ssa.Value, message string) error {
 	return c.f.Module.Errorf(at.Offset(), "%s", message)
 }
 
-func (c checker) block(b *llirext.Block) error {
+func (c checker) block(b *ssa.Block) error {
 	first, reachable := b.FirstNonPhi(), c.dom.Has(b)
 	for v := first.Next(); v != nil; v = v.Next() {
-		if v.Op == llirext.OpPhi || v.Op.IsPad() {
+		if v.Op == ssa.OpPhi || v.Op.IsPad() {
 			return c.fault(v, "a "+v.Op.String()+" must be at the top of its block")
 		}
 	}
@@ -55,23 +55,23 @@ func (c checker) block(b *llirext.Block) error {
 }
 
 // reaches reports whether x is computed on every path to operand i of user.
-func (c checker) reaches(x, user *llirext.Value, i int) bool {
-	if user.Op != llirext.OpPhi {
+func (c checker) reaches(x, user *ssa.Value, i int) bool {
+	if user.Op != ssa.OpPhi {
 		return c.dom.Available(x, user)
 	}
 	edge := user.Block.Preds[i]
 	if x == edge.Block.Term() {
-		return x.Op != llirext.OpInvoke || edge.Index == 0
+		return x.Op != ssa.OpInvoke || edge.Index == 0
 	}
 	return !c.dom.Has(edge.Block) || c.dom.Available(x, edge.Block.Term())
 }
 
 // parallelEdges checks that a phi gets one value from all the edges of one block.
-func (c checker) parallelEdges(b *llirext.Block) error {
-	if b.First().Op != llirext.OpPhi {
+func (c checker) parallelEdges(b *ssa.Block) error {
+	if b.First().Op != ssa.OpPhi {
 		return nil
 	}
-	var firstFrom map[*llirext.Block]int
+	var firstFrom map[*ssa.Block]int
 	for i, e := range b.Preds {
 		if len(e.Block.Succs) == 1 || len(e.Block.Succs) == 2 && e.Block.Succs[0].Block != e.Block.Succs[1].Block {
 			continue
@@ -79,14 +79,14 @@ func (c checker) parallelEdges(b *llirext.Block) error {
 		j, seen := firstFrom[e.Block]
 		if !seen {
 			if firstFrom == nil {
-				firstFrom = map[*llirext.Block]int{}
+				firstFrom = map[*ssa.Block]int{}
 			}
 			firstFrom[e.Block] = i
 			continue
 		}
 		for phi := range b.Phis() {
 			// Two constants may be one value spelled in two ways.
-			if x, y := phi.Operand(i), phi.Operand(j); x != y && (x.Const == nil || y.Const == nil || x.IsConst(llirext.ConstInt) && y.IsConst(llirext.ConstInt)) {
+			if x, y := phi.Operand(i), phi.Operand(j); x != y && (x.Const == nil || y.Const == nil || x.IsConst(ssa.ConstInt) && y.IsConst(ssa.ConstInt)) {
 				return c.fault(phi, "this phi has different values for the edges from "+c.f.Spell(e.Block.Label()))
 			}
 		}
@@ -94,18 +94,18 @@ func (c checker) parallelEdges(b *llirext.Block) error {
 	return nil
 }
 
-func (c checker) terminator(b *llirext.Block) error {
+func (c checker) terminator(b *ssa.Block) error {
 	term := b.Term()
 	for i, e := range b.Succs {
-		unwinds := term.Op == llirext.OpInvoke && i == 1 || term.Op == llirext.OpCatchSwitch || term.Op == llirext.OpCleanupRet
-		if first := e.Block.First(); first.Op != llirext.OpPhi && unwinds != first.Op.IsPad() {
+		unwinds := term.Op == ssa.OpInvoke && i == 1 || term.Op == ssa.OpCatchSwitch || term.Op == ssa.OpCleanupRet
+		if first := e.Block.First(); first.Op != ssa.OpPhi && unwinds != first.Op.IsPad() {
 			return c.fault(term, "an edge leads to an exception pad exactly if it unwinds, but not that to "+c.f.Spell(e.Block.Label()))
 		}
 	}
-	if term.Op != llirext.OpSwitch {
+	if term.Op != ssa.OpSwitch {
 		return nil
 	}
-	cases := make(map[*llirext.Value]bool, term.NumOperands())
+	cases := make(map[*ssa.Value]bool, term.NumOperands())
 	for i := 1; i < term.NumOperands(); i++ {
 		value := term.Operand(i)
 		if value.Const == nil || cases[value] {

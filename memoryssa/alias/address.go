@@ -3,7 +3,7 @@ package alias
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Address is Object + Index + Offset. Two equal Addresses of one [Analysis] are the same byte.
@@ -19,12 +19,12 @@ func (p Address) SameRoot(q Address) bool { return p.Object == q.Object && p.Ind
 
 // Plus returns the address some bytes further on.
 func (p Address) Plus(bytes int64) Address {
-	p.Offset = llirext.SignExtend(uint64(p.Offset+bytes), p.Object.indexBits)
+	p.Offset = ssa.SignExtend(uint64(p.Offset+bytes), p.Object.indexBits)
 	return p
 }
 
 // Parts calls yield with each value that the address is computed from, until it returns false.
-func (p Address) Parts(yield func(*llirext.Value) bool) {
+func (p Address) Parts(yield func(*ssa.Value) bool) {
 	if v := p.Object.Value; v != nil && !yield(v) || p.Index == nil {
 		return
 	}
@@ -41,18 +41,18 @@ type Index struct {
 	ID    int32
 	terms terms
 	// skew is what each candidate layout adds to the offset, which is that under the first.
-	skew llirext.PerLayout
+	skew ssa.PerLayout
 }
 
 // terms is ordered by value ID. Unused entries come last and are zero.
 type terms [3]term
 
 type term struct {
-	value  *llirext.Value
+	value  *ssa.Value
 	scale  int64
 	widens widening
 	// unit is nil if scale counts bytes. Else it counts the strides of this type, on which the candidate layouts differ.
-	unit *llirext.Type
+	unit *ssa.Type
 }
 
 // widening is how a value is brought to the width of an offset.
@@ -124,7 +124,7 @@ type place struct {
 type sum struct {
 	place
 	terms terms
-	skew  llirext.PerLayout
+	skew  ssa.PerLayout
 }
 
 func (p place) open() sum {
@@ -138,7 +138,7 @@ func (p place) open() sum {
 func (a *Analysis) close(s *sum) place {
 	s.Address = s.Plus(0)
 	switch {
-	case s.terms[0].value == nil && s.skew == llirext.PerLayout{}:
+	case s.terms[0].value == nil && s.skew == ssa.PerLayout{}:
 		s.Index = nil
 	case s.Index == nil || s.Index.terms != s.terms || s.Index.skew != s.skew:
 		key := Index{terms: s.terms, skew: s.skew}
@@ -151,12 +151,12 @@ func (a *Analysis) close(s *sum) place {
 }
 
 // Address takes a pointer apart.
-func (a *Analysis) Address(pointer *llirext.Value) Address { return a.placeOf(pointer, 0).Address }
+func (a *Analysis) Address(pointer *ssa.Value) Address { return a.placeOf(pointer, 0).Address }
 
 // maxChain bounds the steps from a pointer to its object that are taken at once.
 const maxChain = 64
 
-func (a *Analysis) placeOf(v *llirext.Value, depth int) place {
+func (a *Analysis) placeOf(v *ssa.Value, depth int) place {
 	v = a.view.Leader(v)
 	facts := a.facts(v)
 	if facts.pointerEpoch != a.epoch {
@@ -166,7 +166,7 @@ func (a *Analysis) placeOf(v *llirext.Value, depth int) place {
 		}
 		if !ok {
 			p = place{Address{Object: a.objectOf(v)}, true, true}
-			if v.IsConst(llirext.ConstAddress) {
+			if v.IsConst(ssa.ConstAddress) {
 				p.Address = p.Plus(v.Const.Offset)
 			} else if v.Const != nil && v.Const.Place != nil {
 				s := p.open()
@@ -180,15 +180,15 @@ func (a *Analysis) placeOf(v *llirext.Value, depth int) place {
 }
 
 // sameAddressAs returns the operand of v that is the same address, or nil.
-func sameAddressAs(v *llirext.Value) *llirext.Value {
+func sameAddressAs(v *ssa.Value) *ssa.Value {
 	switch {
-	case v.Op == llirext.OpBitCast && v.Operand(0).Type.Kind == llirext.PointerType:
+	case v.Op == ssa.OpBitCast && v.Operand(0).Type.Kind == ssa.PointerType:
 		return v.Operand(0)
-	case v.Is(llirext.Launder):
+	case v.Is(ssa.IntrinsicLaunder):
 		return v.Operand(1)
 	case v.Call != nil:
 		for i := 1; i <= int(v.Call.NumArgs); i++ {
-			if v.Use(i).Attrs()&llirext.Returned != 0 && v.Operand(i).Type == v.Type {
+			if v.Use(i).Attrs()&ssa.AttrReturned != 0 && v.Operand(i).Type == v.Type {
 				return v.Operand(i)
 			}
 		}
@@ -197,19 +197,19 @@ func sameAddressAs(v *llirext.Value) *llirext.Value {
 }
 
 // derive works out a pointer that is computed from another.
-func (a *Analysis) derive(v *llirext.Value, depth int) (place, bool) {
-	if v.Type.Kind != llirext.PointerType {
+func (a *Analysis) derive(v *ssa.Value, depth int) (place, bool) {
+	if v.Type.Kind != ssa.PointerType {
 		return place{}, false
 	}
 	if from := sameAddressAs(v); from != nil {
 		return a.placeOf(from, depth), true
 	}
-	if v.Op != llirext.OpGEP {
+	if v.Op != ssa.OpGEP {
 		return place{}, false
 	}
 	s, flags := a.placeOf(v.Operand(0), depth).open(), a.view.Flags(v)
-	s.exact = s.exact && flags&llirext.NUSW != 0
-	walk := llirext.NewIndexWalk(v.Elem)
+	s.exact = s.exact && flags&ssa.FlagNUSW != 0
+	walk := ssa.NewIndexWalk(v.Elem)
 	for i := 1; i < v.NumOperands(); i++ {
 		index := v.Operand(i)
 		strides, fixed, ok := walk.StepPerLayout(index.Const)
@@ -218,7 +218,7 @@ func (a *Analysis) derive(v *llirext.Value, depth int) (place, bool) {
 			t.scale, t.unit = 1, walk.Type
 		}
 		s.addPerLayout(1, fixed)
-		if !ok || !a.addIndex(&s, t, flags&llirext.NUW != 0) {
+		if !ok || !a.addIndex(&s, t, flags&ssa.FlagNUW != 0) {
 			return place{}, false
 		}
 	}
@@ -250,13 +250,13 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 			return true
 		}
 		flags := a.view.Flags(v)
-		if v.Op == llirext.OpSExt || v.Op == llirext.OpZExt {
+		if v.Op == ssa.OpSExt || v.Op == ssa.OpZExt {
 			inner := v.Operand(0)
-			if v.Op == llirext.OpSExt && t.widens == unsigned || inner.Type.Bits >= s.Object.indexBits {
+			if v.Op == ssa.OpSExt && t.widens == unsigned || inner.Type.Bits >= s.Object.indexBits {
 				break
 			}
-			notNegative = notNegative || v.Op == llirext.OpZExt
-			if t.value, t.widens = inner, signed; v.Op == llirext.OpZExt && flags&llirext.NNeg == 0 {
+			notNegative = notNegative || v.Op == ssa.OpZExt
+			if t.value, t.widens = inner, signed; v.Op == ssa.OpZExt && flags&ssa.FlagNNeg == 0 {
 				t.widens = unsigned
 			}
 			continue
@@ -266,15 +266,15 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 		}
 		n, ok := a.view.Leader(v.Operand(1)).Int()
 		op := v.Op
-		if op == llirext.OpOr && flags&llirext.Disjoint != 0 {
-			op, flags = llirext.OpAdd, llirext.NSW|llirext.NUW
+		if op == ssa.OpOr && flags&ssa.FlagDisjoint != 0 {
+			op, flags = ssa.OpAdd, ssa.FlagNSW|ssa.FlagNUW
 		}
 		// Widening distributes over an operation only if that does not wrap in the same sense.
-		needs := [...]llirext.Flags{asIs: 0, signed: llirext.NSW, unsigned: llirext.NUW}[t.widens]
+		needs := [...]ssa.Flags{asIs: 0, signed: ssa.FlagNSW, unsigned: ssa.FlagNUW}[t.widens]
 		if !ok || flags&needs != needs || !s.apply(&t, op, t.widened(n, v.Type)) {
 			break
 		}
-		s.exact = s.exact && (needs != 0 || flags&llirext.NSW != 0)
+		s.exact = s.exact && (needs != 0 || flags&ssa.FlagNSW != 0)
 		t.value, notNegative = v.Operand(0), false
 	}
 	t.value = a.view.Leader(t.value)
@@ -283,11 +283,11 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 	return t.scale == 0 || s.terms.add(t)
 }
 
-func (t term) widened(n uint64, of *llirext.Type) int64 {
+func (t term) widened(n uint64, of *ssa.Type) int64 {
 	if t.widens == unsigned {
 		return int64(n)
 	}
-	return llirext.SignExtend(n, of.Bits)
+	return ssa.SignExtend(n, of.Bits)
 }
 
 // addConstant adds what a term amounts to when its value is n.
@@ -297,19 +297,19 @@ func (s *sum) addConstant(n int64, t *term) {
 	} else {
 		s.addPerLayout(n*t.scale, t.unit.Strides())
 	}
-	s.exact = s.exact && fits32(n) && fits32(t.scale) && s.Offset == llirext.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
+	s.exact = s.exact && fits32(n) && fits32(t.scale) && s.Offset == ssa.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
 }
 
 // apply moves "op n" out of a term's value, and reports whether that can be done.
-func (s *sum) apply(t *term, op llirext.Op, n int64) bool {
+func (s *sum) apply(t *term, op ssa.Op, n int64) bool {
 	switch {
-	case op == llirext.OpAdd:
+	case op == ssa.OpAdd:
 		s.addConstant(n, t)
-	case op == llirext.OpSub:
+	case op == ssa.OpSub:
 		s.addConstant(-n, t)
-	case op == llirext.OpMul && n == int64(int32(n)) && t.scale == int64(int32(t.scale)):
+	case op == ssa.OpMul && n == int64(int32(n)) && t.scale == int64(int32(t.scale)):
 		t.scale *= n
-	case op == llirext.OpShl && n >= 0 && n < min(31, t.value.Type.Bits) && t.scale == int64(int32(t.scale)):
+	case op == ssa.OpShl && n >= 0 && n < min(31, t.value.Type.Bits) && t.scale == int64(int32(t.scale)):
 		t.scale <<= n
 	default:
 		return false
@@ -320,7 +320,7 @@ func (s *sum) apply(t *term, op llirext.Op, n int64) bool {
 // Substituted returns the location with each part of its address replaced by what
 // substitute returns for it, as when a phi is followed back along one edge. It fails if
 // that returns nil.
-func (a *Analysis) Substituted(loc *Location, substitute func(*llirext.Value) *llirext.Value) (Location, bool) {
+func (a *Analysis) Substituted(loc *Location, substitute func(*ssa.Value) *ssa.Value) (Location, bool) {
 	s := sum{place: place{Address: Address{Object: loc.Object}}}
 	if base := loc.Object.Value; base != nil {
 		if base = substitute(base); base == nil {

@@ -14,34 +14,34 @@ package alias
 import (
 	"math/bits"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // View lets the analysis see a function as a value numbering is about to rewrite it.
 type View interface {
 	// Leader returns a value that is equal to v and available wherever v is.
-	Leader(v *llirext.Value) *llirext.Value
+	Leader(v *ssa.Value) *ssa.Value
 	// Flags returns the flags that a leader will keep.
-	Flags(v *llirext.Value) llirext.Flags
+	Flags(v *ssa.Value) ssa.Flags
 }
 
 type asWritten struct{}
 
-func (asWritten) Leader(v *llirext.Value) *llirext.Value { return v }
-func (asWritten) Flags(v *llirext.Value) llirext.Flags   { return v.Flags }
+func (asWritten) Leader(v *ssa.Value) *ssa.Value { return v }
+func (asWritten) Flags(v *ssa.Value) ssa.Flags   { return v.Flags }
 
 // Analysis holds what has been found out about one function. [Analysis.Reset] reuses its memory.
 type Analysis struct {
-	f    *llirext.Func
+	f    *ssa.Func
 	dom  *cfg.Tree
 	view View
 
 	// An entry of values is current if it has this epoch.
 	epoch      uint32
 	values     []*valueFacts // by value ID
-	globals    map[*llirext.Global]*Object
+	globals    map[*ssa.Global]*Object
 	indexes    map[Index]*Index
 	numObjects int32
 	loopScopes answer // whether a scope is declared on a cycle
@@ -51,7 +51,7 @@ type Analysis struct {
 
 	factSlab   slab.Slab[valueFacts]
 	objectSlab slab.Slab[Object]
-	stack      []*llirext.Value
+	stack      []*ssa.Value
 }
 
 type answer uint8
@@ -71,14 +71,14 @@ type valueFacts struct {
 }
 
 // New returns the analysis of a function. dom is its dominator tree.
-func New(f *llirext.Func, dom *cfg.Tree) *Analysis {
+func New(f *ssa.Func, dom *cfg.Tree) *Analysis {
 	a := new(Analysis)
 	a.Reset(f, dom)
 	return a
 }
 
 // Reset starts afresh, on the same function after any edit or on another.
-func (a *Analysis) Reset(f *llirext.Func, dom *cfg.Tree) {
+func (a *Analysis) Reset(f *ssa.Func, dom *cfg.Tree) {
 	a.f, a.dom, a.view, a.epoch, a.hoisted = f, dom, asWritten{}, 1, capture{floor: never}
 	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
 	a.globals, a.indexes = emptied(a.globals), emptied(a.indexes)
@@ -107,16 +107,16 @@ func (a *Analysis) SetView(view View) {
 func (a *Analysis) Forget() { a.epoch++ }
 
 // ForgetValue drops what is cached about one instruction, after its operands or attachments changed.
-func (a *Analysis) ForgetValue(v *llirext.Value) {
+func (a *Analysis) ForgetValue(v *ssa.Value) {
 	if int(v.ID) < len(a.values) && a.values[v.ID] != nil {
 		a.values[v.ID].pointerEpoch, a.values[v.ID].accessEpoch = 0, 0
 	}
 }
 
 // NoteHoisted must follow the move of an instruction to a dominator, where it may capture a local object sooner.
-func (a *Analysis) NoteHoisted(v *llirext.Value) {
+func (a *Analysis) NoteHoisted(v *ssa.Value) {
 	for i := range v.NumOperands() {
-		if captures, _ := effectOf(v.Use(i)); !captures || v.Operand(i).Type.Kind != llirext.PointerType {
+		if captures, _ := effectOf(v.Use(i)); !captures || v.Operand(i).Type.Kind != ssa.PointerType {
 			continue
 		}
 		for _, origin := range a.origins(a.Address(v.Operand(i)).Object) {
@@ -129,7 +129,7 @@ func (a *Analysis) NoteHoisted(v *llirext.Value) {
 	}
 }
 
-func (a *Analysis) facts(v *llirext.Value) *valueFacts {
+func (a *Analysis) facts(v *ssa.Value) *valueFacts {
 	if int(v.ID) >= len(a.values) {
 		a.values = slab.Extended(a.values, a.f.NumValues())
 	}
@@ -163,7 +163,7 @@ func overlap(x, y *Location) bool {
 		return true
 	}
 	width := x.Object.indexBits
-	gap := llirext.SignExtend(uint64(y.Offset-x.Offset), width) // from the start of x to that of y
+	gap := ssa.SignExtend(uint64(y.Offset-x.Offset), width) // from the start of x to that of y
 	if x.Index == y.Index {
 		return gap >= 0 && (x.Size < 0 || gap < x.Size) || gap <= 0 && (y.Size < 0 || -gap < y.Size)
 	}
@@ -195,4 +195,4 @@ func (a *Analysis) mayShareObject(x, y *Location) bool {
 }
 
 // Leader returns what the view has in place of v.
-func (a *Analysis) Leader(v *llirext.Value) *llirext.Value { return a.view.Leader(v) }
+func (a *Analysis) Leader(v *ssa.Value) *ssa.Value { return a.view.Leader(v) }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // capture says from where on code that was not handed a local object may know its address.
@@ -13,7 +13,7 @@ type capture struct {
 	// Every block from position floor on may run after a capture. In the block at the
 	// position just before, first is the earliest capture.
 	floor int
-	first *llirext.Value
+	first *ssa.Value
 }
 
 const never = math.MaxInt
@@ -24,11 +24,11 @@ const maxMerges = 32
 func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor != never }
 
 // capturedBy reports whether an instruction, or any that may run before it, may capture a local object.
-func (a *Analysis) capturedBy(o *Object, at *llirext.Value) bool {
+func (a *Analysis) capturedBy(o *Object, at *ssa.Value) bool {
 	return a.precedes(a.captureOf(o), at) || a.everCaptured(o) && a.precedes(&a.hoisted, at)
 }
 
-func (a *Analysis) precedes(c *capture, at *llirext.Value) bool {
+func (a *Analysis) precedes(c *capture, at *ssa.Value) bool {
 	pos := a.dom.Position(at.Block)
 	return pos >= c.floor || pos == c.floor-1 && c.first != nil && (at.Block != c.first.Block || !at.Before(c.first))
 }
@@ -39,7 +39,7 @@ func (a *Analysis) captureOf(o *Object) *capture {
 		return c
 	}
 	*c = capture{known: true, floor: never}
-	var merges []*llirext.Value
+	var merges []*ssa.Value
 	stack := append(a.stack[:0], o.Value)
 	for len(stack) > 0 {
 		pointer := stack[len(stack)-1]
@@ -50,7 +50,7 @@ func (a *Analysis) captureOf(o *Object) *capture {
 				continue
 			}
 			captures, derives := effectOf(u)
-			if derives && (user.Op == llirext.OpPhi || user.Op == llirext.OpSelect || user.Call != nil) {
+			if derives && (user.Op == ssa.OpPhi || user.Op == ssa.OpSelect || user.Call != nil) {
 				captures = captures || len(merges) == maxMerges
 				if derives = len(merges) < maxMerges && !slices.Contains(merges, user); derives {
 					merges = append(merges, user)
@@ -68,7 +68,7 @@ func (a *Analysis) captureOf(o *Object) *capture {
 	return c
 }
 
-func (a *Analysis) note(c *capture, at *llirext.Value) {
+func (a *Analysis) note(c *capture, at *ssa.Value) {
 	after := a.dom.Position(at.Block) + 1
 	switch floor := a.dom.Floor(at.Block); {
 	case a.f.CallsReturnsTwice: // a longjmp makes cycles that the graph does not show
@@ -86,36 +86,36 @@ func (a *Analysis) note(c *capture, at *llirext.Value) {
 
 // effectOf says whether a use may let other code access the pointer's object, and whether
 // its result points into that object.
-func effectOf(u *llirext.Use) (captures, derives bool) {
+func effectOf(u *ssa.Use) (captures, derives bool) {
 	switch user := u.User(); user.Op {
-	case llirext.OpLoad:
+	case ssa.OpLoad:
 		return user.Volatile, false
-	case llirext.OpStore:
+	case ssa.OpStore:
 		return u.Is(0) || user.Volatile, false
-	case llirext.OpAtomicRMW, llirext.OpCmpXchg:
+	case ssa.OpAtomicRMW, ssa.OpCmpXchg:
 		return !u.Is(0) || user.Volatile, false
-	case llirext.OpICmp, llirext.OpPtrToAddr, llirext.OpVAArg: // these learn at most the address
+	case ssa.OpICmp, ssa.OpPtrToAddr, ssa.OpVAArg: // these learn at most the address
 		return false, false
-	case llirext.OpGEP, llirext.OpBitCast, llirext.OpAddrSpaceCast, llirext.OpPhi, llirext.OpSelect:
-		scalar := user.Type.Kind == llirext.PointerType
+	case ssa.OpGEP, ssa.OpBitCast, ssa.OpAddrSpaceCast, ssa.OpPhi, ssa.OpSelect:
+		scalar := user.Type.Kind == ssa.PointerType
 		return !scalar, scalar
-	case llirext.OpCall, llirext.OpInvoke, llirext.OpCallBr:
+	case ssa.OpCall, ssa.OpInvoke, ssa.OpCallBr:
 		switch user.Call.Intrinsic {
-		case llirext.Launder:
+		case ssa.IntrinsicLaunder:
 			return false, true
-		case llirext.Assume, llirext.InvariantStart, llirext.MaskedLoad, llirext.MaskedStore:
+		case ssa.IntrinsicAssume, ssa.IntrinsicInvariantStart, ssa.IntrinsicMaskedLoad, ssa.IntrinsicMaskedStore:
 			return false, false
 		}
-		leavesNoTrace := user.Memory()&llirext.Mod == 0 && !user.MayStop() && user.Op == llirext.OpCall && user.Type.Kind == llirext.VoidType
-		keeps := u.Attrs()&llirext.KeepsNoAccess == 0 && !leavesNoTrace || user.Volatile
-		return keeps, !keeps && u.Attrs()&llirext.Returned != 0
+		leavesNoTrace := user.Memory()&ssa.Mod == 0 && !user.MayNotReturn() && user.Op == ssa.OpCall && user.Type.Kind == ssa.VoidType
+		keeps := u.Attrs()&ssa.AttrKeepsNoAccess == 0 && !leavesNoTrace || user.Volatile
+		return keeps, !keeps && u.Attrs()&ssa.AttrReturned != 0
 	}
 	return true, false
 }
 
 // isPrivate reports whether, when an instruction runs, only pointers computed from o in this
 // function can reach it.
-func (a *Analysis) isPrivate(o *Object, at *llirext.Value) bool {
+func (a *Analysis) isPrivate(o *Object, at *ssa.Value) bool {
 	for _, origin := range a.origins(o) {
 		if origin.kind != local || a.capturedBy(origin, at) {
 			return false

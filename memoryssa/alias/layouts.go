@@ -1,6 +1,6 @@
 package alias
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // A module with no datalayout has several candidate layouts. An address carries its offset under
 // each, so two addresses are equal only if they are under all, and apart only if they are under all.
@@ -8,7 +8,7 @@ import "github.com/llopt/llopt/llirext"
 func fits32(n int64) bool { return n == int64(int32(n)) }
 
 // addPerLayout adds n times some bytes.
-func (s *sum) addPerLayout(n int64, bytes llirext.PerLayout) {
+func (s *sum) addPerLayout(n int64, bytes ssa.PerLayout) {
 	s.Offset += n * bytes[0]
 	for i := 1; i < len(bytes); i++ {
 		s.skew[i] += n * (bytes[i] - bytes[0])
@@ -18,7 +18,7 @@ func (s *sum) addPerLayout(n int64, bytes llirext.PerLayout) {
 
 func (loc *Location) dependsOnLayout() bool {
 	x := loc.Index
-	return loc.sizedBy != nil || x != nil && (x.skew != llirext.PerLayout{} || x.terms[0].unit != nil || x.terms[1].unit != nil || x.terms[2].unit != nil)
+	return loc.sizedBy != nil || x != nil && (x.skew != ssa.PerLayout{} || x.terms[0].unit != nil || x.terms[1].unit != nil || x.terms[2].unit != nil)
 }
 
 // inLayout returns loc as it is under candidate i. Its index, if it has one, is put in room.
@@ -53,7 +53,7 @@ func overlapInSomeLayout(x, y *Location) bool {
 	if !x.dependsOnLayout() && !y.dependsOnLayout() {
 		return overlap(x, y)
 	}
-	for i := range llirext.NumCandidates {
+	for i := range ssa.NumCandidates {
 		var xIndex, yIndex Index
 		p, q := x.inLayout(i, &xIndex), y.inLayout(i, &yIndex)
 		if xIndex == yIndex {

@@ -1,6 +1,6 @@
 package alias
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // Location is the bytes that an instruction accesses.
 type Location struct {
@@ -8,7 +8,7 @@ type Location struct {
 	// Size is a number of bytes, or Onwards or Anywhere.
 	Size int64
 	// sizedBy, if not nil, is the type accessed, whose size depends on the candidate layout. Size is then Onwards.
-	sizedBy *llirext.Type
+	sizedBy *ssa.Type
 	Tags
 	// Unchanging is set if nothing writes these bytes while they can be read.
 	Unchanging bool
@@ -24,7 +24,7 @@ const (
 
 // Tags are the alias metadata of an access.
 type Tags struct {
-	typeTag, scopes, notIn *llirext.Node
+	typeTag, scopes, notIn *ssa.Node
 }
 
 // SameType reports whether two accesses have the same type tag.
@@ -33,13 +33,13 @@ func (t *Tags) SameType(u *Tags) bool { return t.typeTag == u.typeTag }
 // HasType reports whether the access has a type tag.
 func (t *Tags) HasType() bool { return t.typeTag != nil }
 
-func (a *Analysis) tagsOf(v *llirext.Value) Tags {
+func (a *Analysis) tagsOf(v *ssa.Value) Tags {
 	f := a.f
-	return Tags{f.Attachment(v, llirext.MDTBAA), f.Attachment(v, llirext.MDScope), f.Attachment(v, llirext.MDNoAlias)}
+	return Tags{f.Attachment(v, ssa.MDTBAA), f.Attachment(v, ssa.MDScope), f.Attachment(v, ssa.MDNoAlias)}
 }
 
 // At returns the location of some bytes at a pointer.
-func (a *Analysis) At(pointer *llirext.Value, size int64) Location {
+func (a *Analysis) At(pointer *ssa.Value, size int64) Location {
 	loc := Location{place: a.placeOf(pointer, 0), Size: size}
 	loc.Unchanging = a.isConstant(loc.Object)
 	return loc
@@ -66,9 +66,9 @@ func (loc *Location) Untyped() *Location {
 	return &untyped
 }
 
-// AcrossRounds returns loc as it may be compared with accesses of another round of a loop.
+// AcrossIterations returns loc as it may be compared with accesses of another round of a loop.
 // A scope that is declared in a loop is a new one each round, so it says nothing there.
-func (a *Analysis) AcrossRounds(loc *Location) *Location {
+func (a *Analysis) AcrossIterations(loc *Location) *Location {
 	if loc.scopes == nil && loc.notIn == nil || !a.DeclaresScopeInLoop() {
 		return loc
 	}
@@ -82,7 +82,7 @@ func (a *Analysis) DeclaresScopeInLoop() bool {
 	if a.loopScopes == unasked {
 		a.loopScopes = no
 		for v := range a.f.Instructions() {
-			if v.Is(llirext.ScopeDecl) && a.dom.MayRepeat(v.Block) {
+			if v.Is(ssa.IntrinsicScopeDecl) && a.dom.MayRepeat(v.Block) {
 				a.loopScopes = yes
 			}
 		}
@@ -92,7 +92,7 @@ func (a *Analysis) DeclaresScopeInLoop() bool {
 
 // Of returns what a load, store, cmpxchg or atomicrmw accesses, or what a memset or memcpy
 // writes. The result is valid until the analysis is told of a change.
-func (a *Analysis) Of(v *llirext.Value) *Location {
+func (a *Analysis) Of(v *ssa.Value) *Location {
 	facts := a.facts(v)
 	if facts.accessEpoch == a.epoch {
 		return &facts.access
@@ -112,20 +112,20 @@ func (a *Analysis) Of(v *llirext.Value) *Location {
 	}
 	loc := &facts.access
 	loc.Tags, facts.accessEpoch = tags, a.epoch
-	if v.Op == llirext.OpLoad {
-		loc.Unchanging = loc.Unchanging || v.Has(llirext.MDInvariant) || isImmutable(tags.typeTag)
+	if v.Op == ssa.OpLoad {
+		loc.Unchanging = loc.Unchanging || v.Has(ssa.MDInvariant) || isImmutable(tags.typeTag)
 	}
 	return loc
 }
 
 // Source returns what a memcpy or memmove reads.
-func (a *Analysis) Source(copy *llirext.Value) Location {
+func (a *Analysis) Source(copy *ssa.Value) Location {
 	loc := a.At(copy.Operand(2), a.length(copy))
 	loc.Tags = a.Of(copy).Tags
 	return loc
 }
 
-func (a *Analysis) length(call *llirext.Value) int64 {
+func (a *Analysis) length(call *ssa.Value) int64 {
 	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < 1<<56 {
 		return int64(n)
 	}

@@ -1,37 +1,37 @@
 package alias
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 const (
-	mod = llirext.Mod
-	ref = llirext.Ref
+	mod = ssa.Mod
+	ref = ssa.Ref
 )
 
 // MayWrite reports whether a plain load of loc may see different bytes after an instruction than before.
-func (a *Analysis) MayWrite(v *llirext.Value, loc *Location) bool {
+func (a *Analysis) MayWrite(v *ssa.Value, loc *Location) bool {
 	return !loc.Unchanging && a.touches(v, loc, mod)
 }
 
 // MayAccess reports whether an instruction may read or write loc, or order an access to it.
 // It is what a write to loc must ask before it passes the instruction, so type tags do not count.
-func (a *Analysis) MayAccess(v *llirext.Value, loc *Location) bool {
+func (a *Analysis) MayAccess(v *ssa.Value, loc *Location) bool {
 	return a.touches(v, loc.Untyped(), mod|ref)
 }
 
-func (a *Analysis) touches(v *llirext.Value, loc *Location, how llirext.ModRef) bool {
+func (a *Analysis) touches(v *ssa.Value, loc *Location, how ssa.ModRef) bool {
 	switch v.Op {
-	case llirext.OpLoad, llirext.OpStore, llirext.OpCmpXchg, llirext.OpAtomicRMW, llirext.OpFence:
+	case ssa.OpLoad, ssa.OpStore, ssa.OpCmpXchg, ssa.OpAtomicRMW, ssa.OpFence:
 		// An acquire makes other threads' writes visible, and a release lets them read.
-		orders := v.Ordering >= llirext.Acquire || v.Ordering == llirext.Release && how&ref != 0
+		orders := v.Ordering >= ssa.Acquire || v.Ordering == ssa.Release && how&ref != 0
 		if orders && !a.isPrivate(loc.Object, v) {
 			return true
 		}
 		// A volatile load may change what lies at its own address.
-		if v.Op == llirext.OpFence || v.Op == llirext.OpLoad && how == mod && v.IsUnordered() {
+		if v.Op == ssa.OpFence || v.Op == ssa.OpLoad && how == mod && v.IsUnordered() {
 			return false
 		}
 		return a.MayAlias(a.Of(v), loc)
-	case llirext.OpVAArg:
+	case ssa.OpVAArg:
 		list := a.At(v.Operand(0), Anywhere)
 		return a.MayAlias(&list, loc) || how&ref != 0
 	}
@@ -42,30 +42,30 @@ func (a *Analysis) touches(v *llirext.Value, loc *Location, how llirext.ModRef) 
 }
 
 // hasNoEffect reports whether a call only claims to write, so as to stay where it is.
-func hasNoEffect(c *llirext.Call) bool {
-	return c.Intrinsic == llirext.Assume || c.Intrinsic == llirext.ScopeDecl || c.Intrinsic == llirext.Marker || c.Intrinsic == llirext.Launder
+func hasNoEffect(c *ssa.Call) bool {
+	return c.Intrinsic == ssa.IntrinsicAssume || c.Intrinsic == ssa.IntrinsicScopeDecl || c.Intrinsic == ssa.IntrinsicMarker || c.Intrinsic == ssa.IntrinsicLaunder
 }
 
-func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModRef) bool {
+func (a *Analysis) callTouches(v *ssa.Value, loc *Location, how ssa.ModRef) bool {
 	c := v.Call
 	switch c.Intrinsic {
-	case llirext.MemSet, llirext.MemCopy:
+	case ssa.IntrinsicMemSet, ssa.IntrinsicMemCopy:
 		if c.Bundled {
 			break
 		}
-		if c.Intrinsic == llirext.MemCopy && (how&ref != 0 || v.Volatile) {
+		if c.Intrinsic == ssa.IntrinsicMemCopy && (how&ref != 0 || v.Volatile) {
 			if source := a.Source(v); a.MayAlias(&source, loc) {
 				return true
 			}
 		}
 		return a.MayAlias(a.Of(v), loc)
-	case llirext.LifetimeStart, llirext.LifetimeEnd:
+	case ssa.IntrinsicLifetimeStart, ssa.IntrinsicLifetimeEnd:
 		slot := a.At(v.Operand(int(c.NumArgs)), Anywhere)
 		return a.MayAlias(&slot, loc)
-	case llirext.Guard, llirext.InvariantStart, llirext.InvariantEnd:
+	case ssa.IntrinsicGuard, ssa.IntrinsicInvariantStart, ssa.IntrinsicInvariantEnd:
 		return how&ref != 0
-	case llirext.StackRestore:
-		if alloca := loc.Object.Value; alloca != nil && alloca.Op == llirext.OpAlloca && alloca.Block != a.f.Entry() {
+	case ssa.IntrinsicStackRestore:
+		if alloca := loc.Object.Value; alloca != nil && alloca.Op == ssa.OpAlloca && alloca.Block != a.f.Entry() {
 			return true
 		}
 	}
@@ -73,16 +73,16 @@ func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModR
 		return false
 	}
 	// Control may come back to a setjmp with whatever was stored meanwhile, private or not.
-	if c.Attrs.Has(llirext.ReturnsTwice) || loc.Object.Value == v {
+	if c.Attrs.Has(ssa.AttrReturnsTwice) || loc.Object.Value == v {
 		return true
 	}
 	effects := c.Attrs.Memory()
-	if effects.On(^llirext.InaccessibleMem)&how == 0 || !a.tags.mayAlias(a.callTags(v), &loc.Tags) {
+	if effects.On(^ssa.InaccessibleMem)&how == 0 || !a.tags.mayAlias(a.callTags(v), &loc.Tags) {
 		return false
 	}
-	reach := effects.On(llirext.OtherMem)
+	reach := effects.On(ssa.OtherMem)
 	if a.mayBeErrno(loc) {
-		reach |= effects.On(llirext.ErrnoMem)
+		reach |= effects.On(ssa.ErrnoMem)
 	}
 	if reach&how != 0 && !a.isPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
@@ -90,8 +90,8 @@ func (a *Analysis) callTouches(v *llirext.Value, loc *Location, how llirext.ModR
 	return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })
 }
 
-func (a *Analysis) callTags(call *llirext.Value) *Tags {
-	if call.Is(llirext.MemSet) || call.Is(llirext.MemCopy) {
+func (a *Analysis) callTags(call *ssa.Value) *Tags {
+	if call.Is(ssa.IntrinsicMemSet) || call.Is(ssa.IntrinsicMemCopy) {
 		return &a.Of(call).Tags
 	}
 	facts := a.facts(call)
@@ -101,26 +101,26 @@ func (a *Analysis) callTags(call *llirext.Value) *Tags {
 	return &facts.access.Tags
 }
 
-func isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == llirext.OpAlloca }
+func isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == ssa.OpAlloca }
 
 // mayBeErrno: errno is an int, and is neither on the stack nor freshly allocated.
 func (a *Analysis) mayBeErrno(loc *Location) bool {
 	v := loc.Object.Value
-	return loc.Size <= 4 && (loc.Object.kind != local || v.Op == llirext.OpParam)
+	return loc.Size <= 4 && (loc.Object.kind != local || v.Op == ssa.OpParam)
 }
 
 // anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.
-func (a *Analysis) anyArgument(call *llirext.Value, how llirext.ModRef, test func(arg Location) bool) bool {
-	allowed := call.Call.Attrs.Memory().On(llirext.ArgMem) & how
+func (a *Analysis) anyArgument(call *ssa.Value, how ssa.ModRef, test func(arg Location) bool) bool {
+	allowed := call.Call.Attrs.Memory().On(ssa.ArgMem) & how
 	for i := 1; allowed != 0 && i <= int(call.Call.NumArgs); i++ {
 		arg, attrs, access := call.Operand(i), call.Use(i).Attrs(), allowed
-		if attrs&llirext.NoWrite != 0 {
+		if attrs&ssa.AttrNoWrite != 0 {
 			access &^= mod
 		}
-		if attrs&llirext.NoRead != 0 {
+		if attrs&ssa.AttrNoRead != 0 {
 			access &^= ref
 		}
-		if access == 0 || arg.Type.Scalar().Kind != llirext.PointerType {
+		if access == 0 || arg.Type.Scalar().Kind != ssa.PointerType {
 			continue
 		}
 		loc := a.At(arg, Anywhere)
@@ -132,24 +132,24 @@ func (a *Analysis) anyArgument(call *llirext.Value, how llirext.ModRef, test fun
 }
 
 // MayChangeResult reports whether an instruction may write something that a call reads.
-func (a *Analysis) MayChangeResult(v, call *llirext.Value) bool {
+func (a *Analysis) MayChangeResult(v, call *ssa.Value) bool {
 	switch {
-	case v.Volatile && (v.Op != llirext.OpStore || call.Call.Attrs.Memory().On(llirext.InaccessibleMem) != 0):
+	case v.Volatile && (v.Op != ssa.OpStore || call.Call.Attrs.Memory().On(ssa.InaccessibleMem) != 0):
 		return true // it may change what it reads, and state that no address reaches
-	case v.Op == llirext.OpStore && v.Ordering <= llirext.Monotonic:
+	case v.Op == ssa.OpStore && v.Ordering <= ssa.Monotonic:
 		return a.callTouches(call, a.Of(v), ref)
 	case v.Call == nil:
 		return v.Memory()&mod != 0
-	case hasNoEffect(v.Call) || v.Is(llirext.Guard) || v.Is(llirext.InvariantStart) || v.Is(llirext.InvariantEnd):
+	case hasNoEffect(v.Call) || v.Is(ssa.IntrinsicGuard) || v.Is(ssa.IntrinsicInvariantStart) || v.Is(ssa.IntrinsicInvariantEnd):
 		return false
-	case v.Is(llirext.MemSet) || v.Is(llirext.MemCopy):
+	case v.Is(ssa.IntrinsicMemSet) || v.Is(ssa.IntrinsicMemCopy):
 		return v.Call.Bundled || a.callTouches(call, a.Of(v), ref)
 	}
 	reads, writes := call.Call.Attrs.Memory(), v.Call.Attrs.Memory()
-	if reads.On(llirext.InaccessibleMem)&ref != 0 && writes.On(llirext.InaccessibleMem)&mod != 0 {
+	if reads.On(ssa.InaccessibleMem)&ref != 0 && writes.On(ssa.InaccessibleMem)&mod != 0 {
 		return true
 	}
-	const shared = llirext.OtherMem | llirext.ErrnoMem
+	const shared = ssa.OtherMem | ssa.ErrnoMem
 	switch {
 	case !a.tags.mayAlias(a.callTags(v), a.callTags(call)):
 		return false

@@ -3,14 +3,14 @@ package alias
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Object is what addresses are computed from: a global, or a pointer that is not taken apart any further.
 type Object struct {
 	// One of Value and Global is set.
-	Value  *llirext.Value
-	Global *llirext.Global
+	Value  *ssa.Value
+	Global *ssa.Global
 	// ID is dense in the function.
 	ID int32
 
@@ -39,15 +39,15 @@ const (
 	local
 )
 
-func (a *Analysis) newObject(t *llirext.Type) *Object {
+func (a *Analysis) newObject(t *ssa.Type) *Object {
 	o := a.objectSlab.New()
 	o.ID, o.size, o.indexBits = a.numObjects, -1, min(a.f.Module.Layout.IndexBits(t), 64)
 	a.numObjects++
 	return o
 }
 
-func (a *Analysis) objectOf(v *llirext.Value) *Object {
-	if v.IsConst(llirext.ConstAddress) {
+func (a *Analysis) objectOf(v *ssa.Value) *Object {
+	if v.IsConst(ssa.ConstAddress) {
 		return a.globalObject(v.Const.Global, v.Type)
 	}
 	if v.Const != nil && v.Const.Place != nil {
@@ -57,7 +57,7 @@ func (a *Analysis) objectOf(v *llirext.Value) *Object {
 	if facts.object == nil {
 		o := a.newObject(v.Type)
 		o.Value, o.kind = v, a.classify(v)
-		if v.Op == llirext.OpAlloca {
+		if v.Op == ssa.OpAlloca {
 			o.size = allocaSize(v)
 		}
 		facts.object = o
@@ -65,14 +65,14 @@ func (a *Analysis) objectOf(v *llirext.Value) *Object {
 	return facts.object
 }
 
-func (a *Analysis) globalObject(g *llirext.Global, pointer *llirext.Type) *Object {
+func (a *Analysis) globalObject(g *ssa.Global, pointer *ssa.Type) *Object {
 	o := a.globals[g]
 	if o == nil {
 		o = a.newObject(pointer)
-		if o.Global, o.kind = g, variable; g.Kind == llirext.Alias {
+		if o.Global, o.kind = g, variable; g.Kind == ssa.GlobalAlias {
 			o.kind = outside
 		}
-		if g.Kind == llirext.Variable && g.Defined && !g.Replaceable {
+		if g.Kind == ssa.GlobalVariable && g.Defined && !g.Replaceable {
 			o.size = g.Type.Stride
 		}
 		a.globals[g] = o
@@ -80,7 +80,7 @@ func (a *Analysis) globalObject(g *llirext.Global, pointer *llirext.Type) *Objec
 	return o
 }
 
-func allocaSize(alloca *llirext.Value) int64 {
+func allocaSize(alloca *ssa.Value) int64 {
 	if alloca.NumOperands() == 0 {
 		return alloca.Elem.Stride
 	}
@@ -90,20 +90,20 @@ func allocaSize(alloca *llirext.Value) int64 {
 	return -1
 }
 
-func (a *Analysis) classify(v *llirext.Value) objectKind {
+func (a *Analysis) classify(v *ssa.Value) objectKind {
 	switch {
-	case v.Type.Kind != llirext.PointerType:
+	case v.Type.Kind != ssa.PointerType:
 		return unknownObject
-	case v.Op == llirext.OpAlloca, v.Call != nil && v.Call.Result.Has(llirext.NoAlias),
-		v.Op == llirext.OpParam && a.f.ParamAttrs(v).Has(llirext.NoAlias|llirext.ByVal):
+	case v.Op == ssa.OpAlloca, v.Call != nil && v.Call.Result.Has(ssa.AttrNoAlias),
+		v.Op == ssa.OpParam && a.f.ParamAttrs(v).Has(ssa.AttrNoAlias|ssa.AttrByVal):
 		return local
-	case v.IsConst(llirext.ConstPoison), v.IsConst(llirext.ConstUndef), v.IsConst(llirext.ConstZero) && v.Type.AddrSpace == 0 && !a.f.Attrs.Has(llirext.NullIsValid):
+	case v.IsConst(ssa.ConstPoison), v.IsConst(ssa.ConstUndef), v.IsConst(ssa.ConstZero) && v.Type.AddrSpace == 0 && !a.f.Attrs.Has(ssa.AttrNullIsValid):
 		return nothing
-	case v.Op == llirext.OpParam, v.Const != nil:
+	case v.Op == ssa.OpParam, v.Const != nil:
 		return outside
-	case v.Op == llirext.OpLoad, v.Call != nil && v.Call.Intrinsic == llirext.NotIntrinsic:
+	case v.Op == ssa.OpLoad, v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic:
 		return received
-	case v.Op == llirext.OpIntToPtr:
+	case v.Op == ssa.OpIntToPtr:
 		return forged
 	}
 	return unknownObject
@@ -130,23 +130,23 @@ func (a *Analysis) origins(o *Object) []*Object {
 	}
 	var found []*Object
 	seen := append(a.stack[:0], o.Value)
-	visit := func(v *llirext.Value) {
+	visit := func(v *ssa.Value) {
 		if !slices.Contains(seen, v) {
 			seen = append(seen, v)
 		}
 	}
 	for i := 0; i < len(seen); i++ {
 		switch v := seen[i]; {
-		case len(seen) > maxOrigins || v.Type.Kind != llirext.PointerType || v.Op == llirext.OpPhi && v.NumOperands() > 4*maxOrigins:
+		case len(seen) > maxOrigins || v.Type.Kind != ssa.PointerType || v.Op == ssa.OpPhi && v.NumOperands() > 4*maxOrigins:
 			return o.origins
-		case v.Op == llirext.OpPhi:
+		case v.Op == ssa.OpPhi:
 			for j := range v.NumOperands() {
 				visit(v.Operand(j))
 			}
-		case v.Op == llirext.OpSelect:
+		case v.Op == ssa.OpSelect:
 			visit(v.Operand(1))
 			visit(v.Operand(2))
-		case v.Op == llirext.OpGEP || v.Op == llirext.OpAddrSpaceCast && v.Operand(0).Const == nil:
+		case v.Op == ssa.OpGEP || v.Op == ssa.OpAddrSpaceCast && v.Operand(0).Const == nil:
 			visit(v.Operand(0))
 		case sameAddressAs(v) != nil:
 			visit(sameAddressAs(v))
@@ -184,7 +184,7 @@ func (a *Analysis) isConstant(o *Object) bool {
 			if !origin.Global.Constant {
 				return false
 			}
-		} else if v.Op != llirext.OpParam || a.f.ParamAttrs(v).Set&(llirext.NoAlias|llirext.NoWrite) != llirext.NoAlias|llirext.NoWrite {
+		} else if v.Op != ssa.OpParam || a.f.ParamAttrs(v).Set&(ssa.AttrNoAlias|ssa.AttrNoWrite) != ssa.AttrNoAlias|ssa.AttrNoWrite {
 			return false
 		}
 	}
@@ -193,10 +193,10 @@ func (a *Analysis) isConstant(o *Object) bool {
 
 // CanLoad reports whether some bytes at a pointer may be loaded, with an alignment, anywhere
 // in the function that the pointer is available, whatever was called before.
-func (a *Analysis) CanLoad(pointer *llirext.Value, bytes, align int64) bool {
+func (a *Analysis) CanLoad(pointer *ssa.Value, bytes, align int64) bool {
 	// A step that leaves the object may make the pointer poison, even if another comes back.
 	v := a.view.Leader(pointer)
-	for steps := 0; v.Op == llirext.OpGEP || v.Op == llirext.OpBitCast; steps++ {
+	for steps := 0; v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast; steps++ {
 		for i := 1; i < v.NumOperands(); i++ {
 			if n, ok := v.Operand(i).Int(); !ok || n >= 1<<31 || v.Operand(i).Const.Signed() < 0 {
 				return false
@@ -213,15 +213,15 @@ func (a *Analysis) CanLoad(pointer *llirext.Value, bytes, align int64) bool {
 	o, size, aligned := loc.Object, loc.Object.size, int64(0)
 	switch v := o.Value; {
 	case v == nil:
-		if g := o.Global; g.Kind == llirext.Variable && !g.MayBeNull {
+		if g := o.Global; g.Kind == ssa.GlobalVariable && !g.MayBeNull {
 			size, aligned = g.Type.Size, g.Align
 			if aligned == 0 {
 				aligned = g.Type.Align
 			}
 		}
-	case v.Op == llirext.OpAlloca && v.Block == a.f.Entry():
+	case v.Op == ssa.OpAlloca && v.Block == a.f.Entry():
 		aligned = v.Align()
-	case v.Op == llirext.OpParam && a.CannotBeFreed(o):
+	case v.Op == ssa.OpParam && a.CannotBeFreed(o):
 		attrs := a.f.ParamAttrs(v)
 		size, aligned = attrs.Dereferenceable, max(attrs.Align, 1)
 	}
@@ -230,11 +230,11 @@ func (a *Analysis) CanLoad(pointer *llirext.Value, bytes, align int64) bool {
 
 // CannotBeFreed reports whether an object stays allocated until the function returns.
 func (a *Analysis) CannotBeFreed(o *Object) bool {
-	const undisturbed = llirext.NoFree | llirext.NoSync
+	const undisturbed = ssa.AttrNoFree | ssa.AttrNoSync
 	for _, origin := range a.origins(o) {
 		switch v := origin.Value; {
-		case v == nil, v.Op == llirext.OpAlloca && v.Block == a.f.Entry():
-		case v.Op == llirext.OpParam && (a.f.Attrs.Set&undisturbed == undisturbed || a.f.ParamAttrs(v).Has(llirext.ByVal) || a.isConstant(origin)):
+		case v == nil, v.Op == ssa.OpAlloca && v.Block == a.f.Entry():
+		case v.Op == ssa.OpParam && (a.f.Attrs.Set&undisturbed == undisturbed || a.f.ParamAttrs(v).Has(ssa.AttrByVal) || a.isConstant(origin)):
 		default:
 			return false
 		}

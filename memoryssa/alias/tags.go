@@ -1,6 +1,6 @@
 package alias
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // tagCache remembers recent comparisons of type tags. A module has few, and they repeat.
 type tagCache struct {
@@ -8,7 +8,7 @@ type tagCache struct {
 }
 
 type tagPair struct {
-	x, y     *llirext.Node
+	x, y     *ssa.Node
 	mayAlias bool
 }
 
@@ -33,11 +33,11 @@ func (c *tagCache) mayAlias(x, y *Tags) bool {
 const maxScopes = 128
 
 // excludes reports whether, in some domain, notIn lists every one of an access's scopes.
-func excludes(notIn, scopes *llirext.Node) bool {
+func excludes(notIn, scopes *ssa.Node) bool {
 	if notIn.Len() > maxScopes || scopes.Len() > maxScopes {
 		return false
 	}
-	listed := func(scope *llirext.Node) bool {
+	listed := func(scope *ssa.Node) bool {
 		for i := range notIn.Len() {
 			if notIn.Node(i) == scope {
 				return true
@@ -61,11 +61,11 @@ func excludes(notIn, scopes *llirext.Node) bool {
 // tag is an access to a scalar at an offset in a base type. A type is a node of a name,
 // followed by a type and an offset for each field; a scalar's one field is its parent.
 type tag struct {
-	base, scalar *llirext.Node
+	base, scalar *ssa.Node
 	offset       int64
 }
 
-func readTag(n *llirext.Node) tag {
+func readTag(n *ssa.Node) tag {
 	if n.Node(0) == nil { // the old form, where the tag is the scalar type
 		return tag{base: n, scalar: n}
 	}
@@ -76,7 +76,7 @@ func readTag(n *llirext.Node) tag {
 // sized reports whether a tag has the form whose types start with a parent and a size.
 func (t tag) sized() bool { return t.base.Node(0) != nil }
 
-func isImmutable(n *llirext.Node) bool {
+func isImmutable(n *ssa.Node) bool {
 	if n == nil || n.Node(0) == nil {
 		return false
 	}
@@ -102,7 +102,7 @@ func typesMayAlias(x, y tag) bool {
 	return may
 }
 
-func commonParent(x, y *llirext.Node) *llirext.Node {
+func commonParent(x, y *ssa.Node) *ssa.Node {
 	for i := 0; x != nil && i < maxTypeDepth; i, x = i+1, x.Node(1) {
 		for j, n := 0, y; n != nil && j < maxTypeDepth; j, n = j+1, n.Node(1) {
 			if n == x {
@@ -115,7 +115,7 @@ func commonParent(x, y *llirext.Node) *llirext.Node {
 
 // reaches follows t from its base type down to its scalar and on to the root, and reports
 // whether that passes the base type of inner. If so, may says whether they are the same field.
-func (t tag) reaches(inner tag, common *llirext.Node) (found, may bool) {
+func (t tag) reaches(inner tag, common *ssa.Node) (found, may bool) {
 	if t.base == t.scalar && t.scalar == common {
 		return true, true
 	}

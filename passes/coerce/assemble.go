@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // maxAssembly bounds the instructions that put several pieces together. A load that follows
@@ -26,7 +26,7 @@ func straddles(pieces []Piece) bool {
 }
 
 // assemble puts a value together from several pieces.
-func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
+func (b *Builder) assemble(pieces []Piece, t *ssa.Type) operand {
 	// Two pieces of one load might both need to retype it.
 	if slices.ContainsFunc(pieces, func(p Piece) bool { return p.Kind == Loaded && p.Size != p.Value.Type.Size }) {
 		return b.fail()
@@ -35,9 +35,9 @@ func (b *Builder) assemble(pieces []Piece, t *llirext.Type) operand {
 	switch {
 	case canShuffle(pieces, t):
 		return b.shuffle(pieces, t)
-	case t.Kind == llirext.VectorType || t.IsAggregate():
+	case t.Kind == ssa.VectorType || t.IsAggregate():
 		return b.assembleMembers(pieces, t)
-	case hasPlainBits(t) && t.Kind != llirext.PointerType && t.Size <= 16:
+	case hasPlainBits(t) && t.Kind != ssa.PointerType && t.Size <= 16:
 		return b.assembleScalar(pieces, t)
 	}
 	return b.fail()
@@ -53,18 +53,18 @@ func (b *Builder) use(p *Piece) {
 }
 
 // canShuffle reports whether a vector is made of whole lanes of two stored vectors of one type.
-func canShuffle(pieces []Piece, t *llirext.Type) bool {
-	if len(pieces) != 2 || t.Kind != llirext.VectorType || !hasPlainBits(t) || t.Elem.Bits%8 != 0 {
+func canShuffle(pieces []Piece, t *ssa.Type) bool {
+	if len(pieces) != 2 || t.Kind != ssa.VectorType || !hasPlainBits(t) || t.Elem.Bits%8 != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(pieces, func(p Piece) bool {
-		return p.Kind != Stored || p.Value.Type != pieces[0].Value.Type || p.Value.Type.Kind != llirext.VectorType ||
+		return p.Kind != Stored || p.Value.Type != pieces[0].Value.Type || p.Value.Type.Kind != ssa.VectorType ||
 			p.Value.Type.Elem != t.Elem || p.From%t.Elem.Size != 0 || p.Size%t.Elem.Size != 0
 	})
 }
 
-func (b *Builder) shuffle(pieces []Piece, t *llirext.Type) operand {
-	lane, mask := t.Elem.Size, make([]*llirext.Value, t.Len)
+func (b *Builder) shuffle(pieces []Piece, t *ssa.Type) operand {
+	lane, mask := t.Elem.Size, make([]*ssa.Value, t.Len)
 	for i := range pieces {
 		p := &pieces[i]
 		b.use(p)
@@ -72,13 +72,13 @@ func (b *Builder) shuffle(pieces []Piece, t *llirext.Type) operand {
 			mask[p.At/lane+j] = b.f.Number(b.types.I32, uint64(int64(i)*p.Value.Type.Len+p.From/lane+j))
 		}
 	}
-	return b.emit(llirext.Spec{Op: llirext.OpShuffleVector, Type: t}, of(b.Leader(pieces[0].Value)), of(b.Leader(pieces[1].Value)),
+	return b.emit(ssa.Spec{Op: ssa.OpShuffleVector, Type: t}, of(b.Leader(pieces[0].Value)), of(b.Leader(pieces[1].Value)),
 		of(b.f.Aggregate(b.types.Vector(t.Len, b.types.I32), mask)))
 }
 
 // assembleMembers builds each lane or field from the one piece that holds it, so that each is poison alone.
-func (b *Builder) assembleMembers(pieces []Piece, t *llirext.Type) operand {
-	if t.Member(maxAssembly) != nil || t.Kind == llirext.VectorType && t.Elem.Bits%8 != 0 {
+func (b *Builder) assembleMembers(pieces []Piece, t *ssa.Type) operand {
+	if t.Member(maxAssembly) != nil || t.Kind == ssa.VectorType && t.Elem.Bits%8 != 0 {
 		return b.fail()
 	}
 	whole := of(b.f.Poison(t))
@@ -91,17 +91,17 @@ func (b *Builder) assembleMembers(pieces []Piece, t *llirext.Type) operand {
 		p := pieces[holder]
 		b.use(&p)
 		p.At, p.Size, p.From = 0, member.Size, p.From+start-p.At
-		if x := b.single(&p, member); t.Kind == llirext.VectorType {
-			whole = b.emit(llirext.Spec{Op: llirext.OpInsertElement, Type: t}, whole, x, of(b.f.Number(b.types.I32, i)))
+		if x := b.single(&p, member); t.Kind == ssa.VectorType {
+			whole = b.emit(ssa.Spec{Op: ssa.OpInsertElement, Type: t}, whole, x, of(b.f.Number(b.types.I32, i)))
 		} else {
-			whole = b.emit(llirext.Spec{Op: llirext.OpInsertValue, Type: t, Indices: []uint64{i}}, whole, x)
+			whole = b.emit(ssa.Spec{Op: ssa.OpInsertValue, Type: t, Indices: []uint64{i}}, whole, x)
 		}
 	}
 	return whole
 }
 
 // assembleScalar shifts the pieces into place. The result is poison if any of them is, as the load would be.
-func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
+func (b *Builder) assembleScalar(pieces []Piece, t *ssa.Type) operand {
 	whole := b.types.Int(t.Bits)
 	var constants []Piece
 	var sum operand
@@ -109,13 +109,13 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 		if sum.t == nil {
 			sum = x
 		} else {
-			sum = b.emit(llirext.Spec{Op: llirext.OpOr, Type: whole}, sum, x)
+			sum = b.emit(ssa.Spec{Op: ssa.OpOr, Type: whole}, sum, x)
 		}
 	}
 	under, mask := b.patched(pieces, whole)
 	if under != nil {
 		b.use(under)
-		join(b.arithmetic(llirext.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
+		join(b.arithmetic(ssa.OpAnd, b.cut(of(b.Leader(under.Value)), under.From-under.At, whole), mask))
 	}
 	for i := range pieces {
 		switch p := &pieces[i]; {
@@ -140,26 +140,26 @@ func (b *Builder) assembleScalar(pieces []Piece, t *llirext.Type) operand {
 }
 
 // placed returns an integer that has a piece in its place, and zeros elsewhere.
-func (b *Builder) placed(p *Piece, whole *llirext.Type) operand {
+func (b *Builder) placed(p *Piece, whole *ssa.Type) operand {
 	shift := b.bitsBelow(whole.Size, p.At, p.Size)
 	part, ok := b.shiftedDown(p, whole, shift)
 	if !ok {
-		part = b.cast(llirext.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
+		part = b.cast(ssa.OpZExt, b.piece(p, b.types.Int(8*p.Size)), whole)
 	}
 	if shift != 0 {
-		part = b.arithmetic(llirext.OpShl, part, big.NewInt(shift))
+		part = b.arithmetic(ssa.OpShl, part, big.NewInt(shift))
 	}
 	return part
 }
 
 // shiftedDown brings a piece of a stored scalar to the low end of an integer without masking it, if
 // the scalar has no bits above the piece, or a shift up by so many bits will drop them.
-func (b *Builder) shiftedDown(p *Piece, whole *llirext.Type, shift int64) (operand, bool) {
+func (b *Builder) shiftedDown(p *Piece, whole *ssa.Type, shift int64) (operand, bool) {
 	if p.Kind != Stored {
 		return operand{}, false
 	}
 	t := p.Value.Type
-	if !hasPlainBits(t) || t.Kind == llirext.VectorType {
+	if !hasPlainBits(t) || t.Kind == ssa.VectorType {
 		return operand{}, false
 	}
 	below := b.bitsBelow(t.Size, p.From, p.Size)
@@ -168,19 +168,19 @@ func (b *Builder) shiftedDown(p *Piece, whole *llirext.Type, shift int64) (opera
 	}
 	x := b.reinterpret(of(b.Leader(p.Value)), b.types.Int(t.Bits))
 	if below != 0 {
-		x = b.arithmetic(llirext.OpLShr, x, big.NewInt(below))
+		x = b.arithmetic(ssa.OpLShr, x, big.NewInt(below))
 	}
 	if t.Bits > whole.Bits {
-		return b.cast(llirext.OpTrunc, x, whole), true
+		return b.cast(ssa.OpTrunc, x, whole), true
 	}
-	return b.cast(llirext.OpZExt, x, whole), true
+	return b.cast(ssa.OpZExt, x, whole), true
 }
 
 // patched finds a stored integer or float that spans the whole load and that other pieces
 // only patch. It returns one of its pieces and the mask of the bits that are left of it.
-func (b *Builder) patched(pieces []Piece, whole *llirext.Type) (under *Piece, mask *big.Int) {
+func (b *Builder) patched(pieces []Piece, whole *ssa.Type) (under *Piece, mask *big.Int) {
 	i := slices.IndexFunc(pieces, func(p Piece) bool {
-		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= llirext.FloatType &&
+		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= ssa.FloatType &&
 			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size
 	})
 	if i < 0 {

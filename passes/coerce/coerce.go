@@ -16,7 +16,7 @@
 package coerce
 
 import (
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
 
@@ -44,35 +44,35 @@ type Piece struct {
 	Kind Kind
 	// The piece is Size bytes, at offset At in the load and at offset From in its source.
 	At, Size, From int64
-	Value          *llirext.Value
-	Const          *llirext.Const
+	Value          *ssa.Value
+	Const          *ssa.Const
 	// Source is the instruction that provides it; nil for a constant global.
-	Source *llirext.Value
+	Source *ssa.Value
 	// ViaCopy says that the bytes lay elsewhere, and were copied to where the load reads them.
 	ViaCopy bool
 }
 
 // IsWhole reports whether the piece is a value of type t as it stands, which needs no coercion.
-func (p *Piece) IsWhole(t *llirext.Type) bool {
+func (p *Piece) IsWhole(t *ssa.Type) bool {
 	return p.Kind <= Loaded && p.Value.Type == t && p.At == 0 && p.From == 0 && p.Size == max(t.Size, alias.Onwards)
 }
 
 // Provides returns the bytes of loc whose contents are known just after an instruction.
-func Provides(f *llirext.Func, aa *alias.Analysis, v *llirext.Value, loc *alias.Location) (Piece, bool) {
+func Provides(f *ssa.Func, aa *alias.Analysis, v *ssa.Value, loc *alias.Location) (Piece, bool) {
 	p := Piece{Source: v}
 	var source *alias.Location
 	switch {
 	case v.Volatile:
 		return p, false
-	case v.Op == llirext.OpStore:
+	case v.Op == ssa.OpStore:
 		p.Kind, p.Value, source = Stored, v.Operand(0), aa.Of(v)
-	case v.Op == llirext.OpLoad:
+	case v.Op == ssa.OpLoad:
 		p.Kind, p.Value, source = Loaded, v, aa.Of(v)
-	case v.Is(llirext.MemSet):
+	case v.Is(ssa.IntrinsicMemSet):
 		p.Kind, p.Value, source = Filled, v.Operand(2), aa.Of(v)
-	case v.Is(llirext.MemCopy):
+	case v.Is(ssa.IntrinsicMemCopy):
 		p.Kind, source = Copied, aa.Of(v)
-	case v.Is(llirext.LifetimeStart):
+	case v.Is(ssa.IntrinsicLifetimeStart):
 		slot := lifetime(aa, v)
 		p.Kind, source = Undefined, &slot
 	case v == loc.Object.Value:
@@ -97,7 +97,7 @@ func Provides(f *llirext.Func, aa *alias.Analysis, v *llirext.Value, loc *alias.
 }
 
 // lifetime returns the bytes that a lifetime.start wipes.
-func lifetime(aa *alias.Analysis, start *llirext.Value) alias.Location {
+func lifetime(aa *alias.Analysis, start *ssa.Value) alias.Location {
 	slot := aa.At(start.Operand(int(start.Call.NumArgs)), 0)
 	if size, ok := start.Operand(1).Int(); ok && size < 1<<56 {
 		slot.Size = int64(size)
@@ -108,23 +108,23 @@ func lifetime(aa *alias.Analysis, start *llirext.Value) alias.Location {
 }
 
 // Fresh returns what loc holds just after the instruction that allocates its object, if that is known.
-func Fresh(f *llirext.Func, allocation *llirext.Value, loc *alias.Location) (Piece, bool) {
+func Fresh(f *ssa.Func, allocation *ssa.Value, loc *alias.Location) (Piece, bool) {
 	p := Piece{Kind: Undefined, Size: loc.Size, Source: allocation}
 	switch c := allocation.Call; {
 	case c == nil:
-		return p, allocation.Op == llirext.OpAlloca && !allocation.Volatile
-	case c.Attrs.Has(llirext.AllocZeroed):
+		return p, allocation.Op == ssa.OpAlloca && !allocation.IsSpecialSlot()
+	case c.Attrs.Has(ssa.AttrAllocZeroed):
 		p.Kind, p.Value = Filled, f.Zero(f.Module.Types.I8)
 		return p, true
 	default:
-		return p, c.Attrs.Has(llirext.AllocFresh)
+		return p, c.Attrs.Has(ssa.AttrAllocFresh)
 	}
 }
 
 // Constant returns the bytes of loc, if they lie in a constant global whose initializer is known.
-func Constant(f *llirext.Func, loc *alias.Location) (Piece, bool) {
+func Constant(f *ssa.Func, loc *alias.Location) (Piece, bool) {
 	g := loc.Object.Global
-	if v := loc.Object.Value; v != nil && (v.IsConst(llirext.ConstUndef) || v.IsConst(llirext.ConstPoison)) {
+	if v := loc.Object.Value; v != nil && (v.IsConst(ssa.ConstUndef) || v.IsConst(ssa.ConstPoison)) {
 		return Piece{Kind: Undefined, Size: loc.Size}, true // the load is undefined behaviour
 	}
 	if g == nil || !g.Constant || loc.Size <= 0 {

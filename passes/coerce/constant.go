@@ -4,14 +4,14 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // maxConstant bounds the bytes of a constant that is put together.
 const maxConstant = 256
 
 // constantOf returns the constant that a piece holds, if it is one.
-func constantOf(p *Piece) *llirext.Const {
+func constantOf(p *Piece) *ssa.Const {
 	if p.Kind == Stored {
 		return p.Value.Const
 	}
@@ -20,7 +20,7 @@ func constantOf(p *Piece) *llirext.Const {
 
 // member finds the part of a constant that has type t and starts at an offset. That is how
 // pointers are read, which have no bytes to look at.
-func member(f *llirext.Func, c *llirext.Const, offset int64, t *llirext.Type) *llirext.Value {
+func member(f *ssa.Func, c *ssa.Const, offset int64, t *ssa.Type) *ssa.Value {
 	for offset != 0 || c.Typ != t {
 		part, index, start := memberAt(c.Typ, offset)
 		if part == nil {
@@ -38,9 +38,9 @@ func member(f *llirext.Func, c *llirext.Const, offset int64, t *llirext.Type) *l
 	return f.Const(c)
 }
 
-// memberAt is [llirext.Type.MemberAt], also for a vector whose lanes are whole bytes.
-func memberAt(t *llirext.Type, offset int64) (part *llirext.Type, index, start int64) {
-	if t.Kind != llirext.VectorType {
+// memberAt is [ssa.Type.MemberAt], also for a vector whose lanes are whole bytes.
+func memberAt(t *ssa.Type, offset int64) (part *ssa.Type, index, start int64) {
+	if t.Kind != ssa.VectorType {
 		return t.MemberAt(offset)
 	}
 	if t.Size < 0 || t.Elem.Bits%8 != 0 || offset >= t.Size {
@@ -51,11 +51,11 @@ func memberAt(t *llirext.Type, offset int64) (part *llirext.Type, index, start i
 }
 
 // memberStart returns the offset of a field, an element or a lane of whole bytes.
-func memberStart(t *llirext.Type, i int64) int64 {
+func memberStart(t *ssa.Type, i int64) int64 {
 	switch t.Kind {
-	case llirext.StructType:
+	case ssa.StructType:
 		return t.Offsets[i]
-	case llirext.VectorType:
+	case ssa.VectorType:
 		return i * t.Elem.Size
 	}
 	return i * t.Elem.Stride
@@ -63,7 +63,7 @@ func memberStart(t *llirext.Type, i int64) int64 {
 
 // image is some bytes of memory. Those that are undefined read as zero.
 type image struct {
-	f       *llirext.Func
+	f       *ssa.Func
 	bytes   []byte
 	defined bool // whether any is
 }
@@ -88,18 +88,18 @@ func (m *image) put(p *Piece) bool {
 }
 
 // read copies the bytes of c from an offset on.
-func (m *image) read(c *llirext.Const, offset int64, to []byte) bool {
+func (m *image) read(c *ssa.Const, offset int64, to []byte) bool {
 	switch c.Kind {
-	case llirext.ConstUndef, llirext.ConstPoison:
+	case ssa.ConstUndef, ssa.ConstPoison:
 		return true
-	case llirext.ConstZero:
+	case ssa.ConstZero:
 		m.defined = true
-		return c.Typ.Scalar().Kind != llirext.OtherType && (c.Typ.Scalar().Bits%8 == 0 || c.Typ.Bits%8 == 0)
-	case llirext.ConstString:
+		return c.Typ.Scalar().Kind != ssa.OtherType && (c.Typ.Scalar().Bits%8 == 0 || c.Typ.Bits%8 == 0)
+	case ssa.ConstString:
 		m.defined = true
 		copy(to, c.Data[offset:])
 		return true
-	case llirext.ConstInt, llirext.ConstFloat:
+	case ssa.ConstInt, ssa.ConstFloat:
 		if c.Typ.Bits%8 != 0 { // the bits that fill its last byte are not specified
 			return false
 		}
@@ -113,14 +113,14 @@ func (m *image) read(c *llirext.Const, offset int64, to []byte) bool {
 		}
 		copy(to, all[offset:])
 		return true
-	case llirext.ConstAggregate, llirext.ConstSplat:
+	case ssa.ConstAggregate, ssa.ConstSplat:
 		return m.readMembers(c, offset, to)
 	}
 	return false
 }
 
-func (m *image) readMembers(c *llirext.Const, offset int64, to []byte) bool {
-	if c.Typ.Kind == llirext.VectorType && c.Typ.Elem.Bits%8 != 0 {
+func (m *image) readMembers(c *ssa.Const, offset int64, to []byte) bool {
+	if c.Typ.Kind == ssa.VectorType && c.Typ.Elem.Bits%8 != 0 {
 		return false
 	}
 	for len(to) > 0 {
@@ -139,30 +139,30 @@ func (m *image) readMembers(c *llirext.Const, offset int64, to []byte) bool {
 }
 
 // value reads a constant of type t from the start of some bytes, or returns nil.
-func (m *image) value(bytes []byte, t *llirext.Type) *llirext.Value {
+func (m *image) value(bytes []byte, t *ssa.Type) *ssa.Value {
 	const mostMembers = 64
 	bytes = bytes[:t.Size]
 	switch {
-	case t.Scalar().Kind == llirext.OtherType || t.Scalar().Bits%8 != 0:
+	case t.Scalar().Kind == ssa.OtherType || t.Scalar().Bits%8 != 0:
 		return nil
 	case !slices.ContainsFunc(bytes, func(b byte) bool { return b != 0 }):
 		return m.f.Zero(t)
 	case t.Size > 1 && m.f.Module.Layout.ByteOrderUnknown:
 		return nil
-	case t.Kind == llirext.IntType || t.IsFloat():
+	case t.Kind == ssa.IntType || t.IsFloat():
 		ordered := slices.Clone(bytes)
 		if !m.f.Module.Layout.BigEndian {
 			slices.Reverse(ordered)
 		}
 		n := new(big.Int).SetBytes(ordered)
-		if t.Kind == llirext.IntType {
+		if t.Kind == ssa.IntType {
 			return m.f.BigInt(t, n)
 		}
 		return m.f.Number(t, n.Uint64())
 	case t.Member(0) == nil || t.Member(mostMembers) != nil:
 		return nil
 	}
-	var members []*llirext.Value
+	var members []*ssa.Value
 	for i := int64(0); t.Member(uint64(i)) != nil; i++ {
 		if members = append(members, m.value(bytes[memberStart(t, i):], t.Member(uint64(i)))); members[i] == nil {
 			return nil
@@ -172,7 +172,7 @@ func (m *image) value(bytes []byte, t *llirext.Type) *llirext.Value {
 }
 
 // Fold returns the constant of type t that some pieces make up, or nil.
-func Fold(f *llirext.Func, pieces []Piece, t *llirext.Type) *llirext.Value {
+func Fold(f *ssa.Func, pieces []Piece, t *ssa.Type) *ssa.Value {
 	if p := &pieces[0]; len(pieces) == 1 {
 		if p.Kind == Undefined {
 			return f.Undef(t)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -102,7 +103,7 @@ func optimized(t *testing.T, layout string) string {
 
 // model evaluates straight-line code. A value is the bytes that storing it would write, so every bitcast is the identity.
 type model struct {
-	f         *llirext.Func
+	f         *ssa.Func
 	bigEndian bool
 }
 
@@ -113,28 +114,28 @@ func (m model) ordered(bytes []byte) []byte {
 	return bytes
 }
 
-func (m model) bytes(v *llirext.Value) []byte {
+func (m model) bytes(v *ssa.Value) []byte {
 	size := v.Type.Size
 	number := func(i int) *big.Int { return new(big.Int).SetBytes(m.ordered(m.bytes(v.Operand(i)))) }
 	integer := func(n *big.Int) []byte { return m.ordered(n.FillBytes(make([]byte, 32))[32-size:]) }
-	lane := func(index *llirext.Value) []byte {
+	lane := func(index *ssa.Value) []byte {
 		width := uint64(v.Operand(0).Type.Elem.Size)
 		return m.bytes(v.Operand(0))[index.Const.Bits*width:][:width]
 	}
 	switch v.Op {
-	case llirext.OpConst:
+	case ssa.OpConst:
 		return integer(v.Const.UnsignedBig())
-	case llirext.OpParam, llirext.OpLoad: // the source
+	case ssa.OpParam, ssa.OpLoad: // the source
 		return memory[:size]
-	case llirext.OpBitCast, llirext.OpPtrToInt, llirext.OpIntToPtr:
+	case ssa.OpBitCast, ssa.OpPtrToInt, ssa.OpIntToPtr:
 		return m.bytes(v.Operand(0))
-	case llirext.OpTrunc:
+	case ssa.OpTrunc:
 		return integer(number(0))
-	case llirext.OpLShr:
+	case ssa.OpLShr:
 		return integer(new(big.Int).Rsh(number(0), uint(number(1).Uint64())))
-	case llirext.OpExtractElement:
+	case ssa.OpExtractElement:
 		return lane(v.Operand(1))
-	case llirext.OpShuffleVector:
+	case ssa.OpShuffleVector:
 		var lanes []byte
 		for i := range uint64(v.Type.Len) {
 			lanes = append(lanes, lane(m.f.Member(v.Operand(2).Const, i))...)
@@ -145,15 +146,15 @@ func (m model) bytes(v *llirext.Value) []byte {
 }
 
 // spoils returns the bytes of the source whose poison would make byte i of v poison, as a set.
-func (m model) spoils(v *llirext.Value, i int64) (set uint32) {
+func (m model) spoils(v *ssa.Value, i int64) (set uint32) {
 	grain := v.Type.Scalar().Size
 	for b := i / grain * grain; b < (i/grain+1)*grain; b++ {
 		switch v.Op {
-		case llirext.OpParam, llirext.OpLoad:
+		case ssa.OpParam, ssa.OpLoad:
 			set |= 1 << b
-		case llirext.OpExtractElement:
+		case ssa.OpExtractElement:
 			set |= m.spoils(v.Operand(0), int64(v.Operand(1).Const.Bits)*grain+b)
-		case llirext.OpShuffleVector:
+		case ssa.OpShuffleVector:
 			set |= m.spoils(v.Operand(0), int64(m.f.Member(v.Operand(2).Const, uint64(b/grain)).Const.Bits)*grain+b%grain)
 		default: // a cast, or an operation on a scalar
 			set |= m.spoils(v.Operand(0), min(b, v.Operand(0).Type.Size-1))

@@ -1,9 +1,9 @@
 package gvn
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // explain notes where a load's value comes from.
-func (p *Pass) explain(load *llirext.Value, src *source) {
+func (p *Pass) explain(load *ssa.Value, src *source) {
 	switch {
 	case !p.ed.Explain:
 	case src.choice != nil:
@@ -20,22 +20,20 @@ func (p *Pass) explain(load *llirext.Value, src *source) {
 }
 
 // explainKept notes what ended the search for a load's value.
-func (p *Pass) explainKept(load *llirext.Value) {
+func (p *Pass) explainKept(load *ssa.Value) {
 	switch obstacle := p.search.obstacle; {
 	case !p.ed.Explain:
 	case obstacle == nil:
 		p.keep(load, "on some path nothing reads or writes that address before it")
 	case obstacle == load:
 		p.keep(load, "the search for its value ran out of budget")
-	case obstacle.Memory()&llirext.Mod != 0:
+	case obstacle.Memory()&ssa.Mod != 0:
 		p.keep(load, "may be overwritten by %s", obstacle)
 	default:
 		p.keep(load, "it is the first access since %s gave its address", obstacle)
 	}
 }
 
-func (p *Pass) keep(load *llirext.Value, why string, about ...*llirext.Value) {
-	if p.ed.Explain {
-		p.kept = append(p.kept, keptLoad{load, p.ed.NewRemark(load, "load kept: "+why, about...)})
-	}
+func (p *Pass) keep(load *ssa.Value, why string, about ...*ssa.Value) {
+	p.ed.Kept(load, why, about...)
 }

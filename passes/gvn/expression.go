@@ -3,7 +3,7 @@ package gvn
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/passes/internal/phis"
 )
@@ -12,7 +12,7 @@ import (
 const maxEdges = 64
 
 // expression removes a pure operation, or a call that only reads, that is known on the edges into a join above it.
-func (p *Pass) expression(v *llirext.Value) {
+func (p *Pass) expression(v *ssa.Value) {
 	p.args = p.args[:0]
 	for i := range v.NumOperands() {
 		p.args = append(p.args, v.Operand(i))
@@ -26,7 +26,7 @@ func (p *Pass) expression(v *llirext.Value) {
 }
 
 // renumber looks again at an instruction whose operands changed, and reports whether it went.
-func (p *Pass) renumber(v *llirext.Value) bool {
+func (p *Pass) renumber(v *ssa.Value) bool {
 	found, twin := p.n.Find(v, p.args, v, p.n.StateBefore(v))
 	if found == nil {
 		p.n.Enter(v, p.args)
@@ -42,22 +42,22 @@ func (p *Pass) renumber(v *llirext.Value) bool {
 
 // joinFor returns the join at which v may be partly known: that of its latest phi operand,
 // or else, if something like v is computed elsewhere, the nearest.
-func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
-	var join *llirext.Block
-	consider := func(x *llirext.Value) {
-		if x.Op == llirext.OpPhi && (join == nil || p.dom.Position(x.Block) > p.dom.Position(join)) {
+func (p *Pass) joinFor(v *ssa.Value) *ssa.Block {
+	var join *ssa.Block
+	consider := func(x *ssa.Value) {
+		if x.Op == ssa.OpPhi && (join == nil || p.dom.Position(x.Block) > p.dom.Position(join)) {
 			join = x.Block
 		}
 	}
 	for _, x := range p.args {
 		consider(x)
-		if x.Op.IsCast() || x.Op == llirext.OpExtractValue || x.Op == llirext.OpGEP && v.Call != nil || x.Op.IsBinary() && x.Operand(1).Const != nil {
+		if x.Op.IsCast() || x.Op == ssa.OpExtractValue || x.Op == ssa.OpGEP && v.Call != nil || x.Op.IsBinary() && x.Operand(1).Const != nil {
 			consider(x.Operand(0))
 		}
 	}
 	// In a loop's header, what is computed from values outside is known on the back edge.
 	if loop := p.dom.Loop(v.Block); loop != nil && loop.Header == v.Block && !isCheap(v) &&
-		!slices.ContainsFunc(p.args, func(x *llirext.Value) bool { return p.isBelow(x, v.Block) }) {
+		!slices.ContainsFunc(p.args, func(x *ssa.Value) bool { return p.isBelow(x, v.Block) }) {
 		return v.Block
 	}
 	if p.n.IsUnique(v) {
@@ -75,12 +75,12 @@ func (p *Pass) joinFor(v *llirext.Value) *llirext.Block {
 
 // edgeValue is what an expression is on one edge.
 type edgeValue struct {
-	value *llirext.Value
+	value *ssa.Value
 	// twin is set if the value is an instruction like the expression, rather than something simpler.
-	twin *llirext.Value
+	twin *ssa.Value
 }
 
-func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
+func (p *Pass) acrossJoin(v *ssa.Value, join *ssa.Block) {
 	if a := p.memory.Of(v); a != nil && !p.n.Unchanged(a, p.memory.AtStart(join)) {
 		return
 	}
@@ -105,7 +105,7 @@ func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
 		return
 	}
 	// An address folds into the access that uses it, where a phi of addresses would take a register.
-	if v.Op == llirext.OpGEP && hasTwin {
+	if v.Op == ssa.OpGEP && hasTwin {
 		return
 	}
 	p.phis.Start(p.f, p.dom, p.runs)
@@ -128,7 +128,7 @@ func (p *Pass) acrossJoin(v *llirext.Value, join *llirext.Block) {
 }
 
 // replaceByPhis replaces v with what the definitions given to p.phis amount to at the top of a block.
-func (p *Pass) replaceByPhis(v *llirext.Value, top *llirext.Block) {
+func (p *Pass) replaceByPhis(v *ssa.Value, top *ssa.Block) {
 	p.phis.Want(top)
 	p.phis.Plan(v.Type)
 	p.phis.Build(v.Type, v)
@@ -141,10 +141,10 @@ func (p *Pass) replaceByPhis(v *llirext.Value, top *llirext.Block) {
 }
 
 // onEdge looks for v's value on the edge join.Preds[i].
-func (p *Pass) onEdge(v *llirext.Value, join *llirext.Block, i int) edgeValue {
+func (p *Pass) onEdge(v *ssa.Value, join *ssa.Block, i int) edgeValue {
 	from := join.Preds[i].Block
 	defer p.n.LeaveEdge(p.n.EnterEdge(join, i))
-	var room [4]*llirext.Value
+	var room [4]*ssa.Value
 	args := room[:0]
 	for j := range v.NumOperands() {
 		x := p.translate(v.Operand(j), join, i, 1)
@@ -165,14 +165,14 @@ func (p *Pass) onEdge(v *llirext.Value, join *llirext.Block, i int) edgeValue {
 }
 
 // isCheap reports whether v costs about nothing where it stands: it folds into its user, or sets the flags for it.
-func isCheap(v *llirext.Value) bool {
-	return v.Op == llirext.OpGEP || v.Op == llirext.OpICmp || v.Op == llirext.OpFCmp || v.Op == llirext.OpExtractValue ||
-		v.Op == llirext.OpInsertValue || v.Op.IsCast() && !v.Op.IsFloating()
+func isCheap(v *ssa.Value) bool {
+	return v.Op == ssa.OpGEP || v.Op == ssa.OpICmp || v.Op == ssa.OpFCmp || v.Op == ssa.OpExtractValue ||
+		v.Op == ssa.OpInsertValue || v.Op.IsCast() && !v.Op.IsFloating()
 }
 
 // mayInsert reports whether a copy of v may run on the edge join.Preds[i].
-func (p *Pass) mayInsert(v *llirext.Value, join *llirext.Block, i int) bool {
-	if p.NoPRE || isCheap(v) || !v.CanMove() || v.MayStop() || !p.canInsertOn(join, i) {
+func (p *Pass) mayInsert(v *ssa.Value, join *ssa.Block, i int) bool {
+	if p.NoPRE || isCheap(v) || !v.CanMove() || v.MayNotReturn() || !p.canInsertOn(join, i) {
 		return false
 	}
 	if r := p.reachFrom(join, v); r == perhaps || r != always && v.CanTrap() {
@@ -187,12 +187,12 @@ func (p *Pass) mayInsert(v *llirext.Value, join *llirext.Block, i int) bool {
 }
 
 // insertCopy puts a copy of v on the edge join.Preds[i].
-func (p *Pass) insertCopy(v *llirext.Value, join *llirext.Block, i int) *llirext.Value {
-	args := make([]*llirext.Value, v.NumOperands())
+func (p *Pass) insertCopy(v *ssa.Value, join *ssa.Block, i int) *ssa.Value {
+	args := make([]*ssa.Value, v.NumOperands())
 	for j := range args {
 		args[j] = p.translate(v.Operand(j), join, i, 1)
 	}
-	moved := p.ed.Added(p.f.InsertCopy(v, p.endOfEdge(join, i), args))
+	moved := p.f.InsertCopy(v, p.endOfEdge(join, i), args)
 	p.n.Enter(moved, args)
 	return moved
 }

@@ -14,13 +14,17 @@
 package gvn
 
 import (
-	"github.com/llopt/llopt/llirext"
+	"cmp"
+
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/cleancfg"
 	"github.com/llopt/llopt/passes/coerce"
-	"github.com/llopt/llopt/passes/internal/edit"
+	"github.com/llopt/llopt/passes/dce"
+	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/numbering"
 	"github.com/llopt/llopt/passes/internal/phis"
 )
@@ -33,13 +37,15 @@ type Options struct {
 	NoCoerce bool
 	// OnlyCoerce changes nothing but the loads that need coercion.
 	OnlyCoerce bool
+	// Rounds bounds the rounds, if it is not 0.
+	Rounds int
 }
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
 	Options
 	ed     *edit.Editor
-	f      *llirext.Func
+	f      *ssa.Func
 	dom    *cfg.Tree
 	memory *memoryssa.SSA
 	aa     *alias.Analysis
@@ -47,55 +53,37 @@ type Pass struct {
 	phis   phis.Builder
 	coerce coerce.Builder
 	search search
-	runs   func(from, to *llirext.Block) bool
+	runs   func(from, to *ssa.Block) bool
 
 	dirty []bool // by value ID: an operand was replaced after the numbering
-	args  []*llirext.Value
-	// kept has, for the remarks, why the last round left each load alone.
-	kept []keptLoad
-}
-
-type keptLoad struct {
-	load *llirext.Value
-	why  edit.Remark
+	args  []*ssa.Value
+	dce   dce.Pass
+	clean cleancfg.Pass
 }
 
 // maxRounds bounds the rounds. Real functions settle in fewer.
 const maxRounds = 5
 
-// Run optimizes the function that an editor has. An error is a fault of llopt's, found by its own checks.
-func (p *Pass) Run(ed *edit.Editor, opts Options) error {
-	p.ed, p.f, p.Options = ed, ed.F, opts
+// Run optimizes the function that an editor has.
+func (p *Pass) Run(ed *edit.Editor) {
+	p.ed, p.f = ed, ed.Func
 	if !p.OnlyCoerce {
 		ed.RemoveUnreachable()
 	}
-	for range maxRounds {
-		openings := ed.Openings
-		if err := p.round(); err != nil {
-			return err
-		}
-		if !ed.WorthAnotherLook(openings) {
+	for range cmp.Or(p.Rounds, maxRounds) {
+		changes := ed.Changes()
+		p.round()
+		if !ed.ChangedEnough(changes) {
 			break
 		}
 	}
-	return nil
 }
 
-// TakeKept returns, if remarks are asked for, why each load that the last run left, and that is still there, is needed.
-func (p *Pass) TakeKept() (remarks []edit.Remark) {
-	for _, k := range p.kept {
-		if k.load.Block != nil {
-			remarks = append(remarks, k.why)
-		}
-	}
-	p.kept = p.kept[:0]
-	return remarks
-}
-
-func (p *Pass) round() error {
+func (p *Pass) round() {
 	p.ed.Refresh()
 	p.memory, p.dom = p.ed.Memory(), p.ed.Dom()
-	p.aa, p.kept = p.memory.Alias, p.kept[:0]
+	p.aa = p.memory.Alias
+	p.ed.ForgetKept(ssa.OpLoad)
 	p.dirty = slab.Zeroed(p.dirty, p.f.NumValues())
 	p.n.Reset(p.memory)
 	defer p.aa.SetView(nil)
@@ -104,11 +92,8 @@ func (p *Pass) round() error {
 	}
 	p.coerce.Reset(p.ed)
 	if !p.OnlyCoerce {
-		if p.n.Run(); p.ed.Check {
-			if err := p.n.CheckFixedPoint(); err != nil {
-				return err
-			}
-		}
+		p.n.Run()
+		p.ed.Assert(p.n.CheckFixedPoint)
 		p.eliminate()
 	}
 	p.search.reset(p)
@@ -117,16 +102,11 @@ func (p *Pass) round() error {
 			p.followBack(b)
 		}
 	}
-	if p.ed.Check {
-		if err := p.memory.Verify(); err != nil {
-			return err
-		}
-	}
+	p.ed.Assert(p.memory.Verify)
 	p.cleanUp()
-	return nil
 }
 
-func (p *Pass) constantLoad(loc *alias.Location, t *llirext.Type) *llirext.Value {
+func (p *Pass) constantLoad(loc *alias.Location, t *ssa.Type) *ssa.Value {
 	piece, ok := coerce.Constant(p.f, loc)
 	if !ok || p.NoCoerce {
 		return nil
@@ -149,7 +129,7 @@ func (p *Pass) eliminate() {
 			if !n.IsRedundant(v) {
 				continue
 			}
-			if v.Op == llirext.OpStore {
+			if v.Op == ssa.OpStore {
 				p.ed.Removal(v, "memory already holds %s", v.Operand(0))
 				p.ed.Remove(v)
 				continue
@@ -164,14 +144,14 @@ func (p *Pass) eliminate() {
 }
 
 // followBack tries what the numbering cannot see on each instruction of a block.
-func (p *Pass) followBack(b *llirext.Block) {
+func (p *Pass) followBack(b *ssa.Block) {
 	for v := range b.Instructions() {
 		switch {
 		case p.n.IsRedundant(v) || !v.Type.HasConstants():
-		case v.Op == llirext.OpLoad:
+		case v.Op == ssa.OpLoad:
 			p.load(v)
 		case p.OnlyCoerce:
-		case v.Op == llirext.OpStore:
+		case v.Op == ssa.OpStore:
 			p.store(v)
 		case v.IsUsed() && v.IsRepeatable():
 			p.expression(v)
@@ -180,18 +160,14 @@ func (p *Pass) followBack(b *llirext.Block) {
 }
 
 // replace makes x stand for v, and marks the users for another look.
-func (p *Pass) replace(v, x *llirext.Value) {
+func (p *Pass) replace(v, x *ssa.Value) {
 	p.dirty = slab.Extended(p.dirty, p.f.NumValues())
 	for u := range v.Uses() {
 		p.dirty[u.User().ID] = true
 	}
 	p.ed.Replace(v, x)
 	p.n.SetLeader(v, x)
-	p.ed.Openings++
 }
-
-// maxSweeps bounds how often in a round folding branches and deleting dead code feed each other.
-const maxSweeps = 8
 
 // cleanUp folds the decided branches and deletes what is dead.
 func (p *Pass) cleanUp() {
@@ -199,37 +175,27 @@ func (p *Pass) cleanUp() {
 		p.removeReplaced()
 		return
 	}
-	flow, removed := p.f.Edits.Flow, p.f.Edits.Removed
 	for _, b := range p.dom.Order() {
 		if !p.n.IsLive(b) {
 			continue
 		}
 		for v := range b.Instructions() {
-			if v.Op == llirext.OpCall && p.n.IsRedundant(v) { // it may seem to have an effect, but its leader returned
+			if v.Op == ssa.OpCall && p.n.IsRedundant(v) { // it may seem to have an effect, but its leader returned
 				p.ed.Remove(v)
 			}
 		}
 	}
 	p.foldBranches()
-	if flow != p.f.Edits.Flow {
-		p.ed.RemoveUnreachable()
-		p.ed.Openings += (p.f.Edits.Removed - removed + 3) / 4
-	}
-	p.ed.SweepDead(p.n.IsRedundant)
-	if p.ed.Thread() {
-		p.ed.RemoveUnreachable()
-	}
-	for i := 0; p.ed.Straighten() && i < maxSweeps; i++ {
-		p.ed.SweepDead(nil)
-		p.ed.Openings++
-	}
+	p.ed.RemoveUnreachable()
+	p.dce.Sweep(p.ed, p.n.IsRedundant)
+	p.clean.Run(p.ed)
 }
 
 func (p *Pass) foldBranches() {
-	type decision struct{ from, to *llirext.Block }
+	type decision struct{ from, to *ssa.Block }
 	var decided []decision
 	for _, b := range p.dom.Order() {
-		if len(b.Succs) > 1 || b.Term().Op == llirext.OpSwitch {
+		if len(b.Succs) > 1 || b.Term().Op == ssa.OpSwitch {
 			if to := p.n.Decide(b.Term()); to != nil && p.n.IsLive(b) {
 				decided = append(decided, decision{b, to})
 			}
@@ -239,7 +205,7 @@ func (p *Pass) foldBranches() {
 		p.ed.Remarkf(d.from.Term(), "branch folded: it always goes to %s", d.to.Label())
 		for i, e := range d.from.Succs {
 			if e.Block == d.to {
-				p.f.Jump(d.from, i)
+				p.ed.Jump(d.from, i)
 				break
 			}
 		}
@@ -248,13 +214,13 @@ func (p *Pass) foldBranches() {
 
 // removeReplaced deletes the loads that were replaced, and the addresses that only they used.
 func (p *Pass) removeReplaced() {
-	var replaced []*llirext.Value
+	var replaced []*ssa.Value
 	for v := range p.f.Instructions() {
 		if p.n.IsRedundant(v) {
 			replaced = append(replaced, v)
 		}
 	}
 	for _, v := range replaced {
-		p.ed.RemoveUnused(v)
+		p.ed.RemoveUnused(v, "")
 	}
 }

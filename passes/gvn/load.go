@@ -3,13 +3,13 @@ package gvn
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 	"github.com/llopt/llopt/passes/coerce"
 )
 
 // load replaces a load with what its location holds, if that is known on all paths or can be made so.
-func (p *Pass) load(v *llirext.Value) {
+func (p *Pass) load(v *ssa.Value) {
 	if !v.IsUsed() {
 		return
 	}
@@ -31,7 +31,7 @@ func (p *Pass) load(v *llirext.Value) {
 
 // climb searches up from the asker as long as there is only one way. It returns the source that
 // it finds, or else the join that it comes to and what the location is called there.
-func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Location) {
+func (s *search) climb(loc *alias.Location) (*source, *ssa.Block, *alias.Location) {
 	if src := s.fromConstant(loc); src != nil {
 		return src, nil, nil
 	}
@@ -57,30 +57,30 @@ func (s *search) climb(loc *alias.Location) (*source, *llirext.Block, *alias.Loc
 }
 
 // replaceBySource builds a load, where it stands, from a source that dominates it.
-func (p *Pass) replaceBySource(load *llirext.Value, src *source) {
+func (p *Pass) replaceBySource(load *ssa.Value, src *source) {
 	x := p.build(src, load, load)
 	p.explain(load, src)
 	p.replace(load, x)
 }
 
 // build returns the value of a source, for a load, inserting what it takes before an instruction.
-func (p *Pass) build(src *source, load, before *llirext.Value) *llirext.Value {
+func (p *Pass) build(src *source, load, before *ssa.Value) *ssa.Value {
 	if src.choice == nil {
 		return p.coerce.Build(src.pieces, load, before)
 	}
 	yes, no := p.build(src.options[0], load, before), p.build(src.options[1], load, before)
-	return p.f.Insert(llirext.Spec{Op: llirext.OpSelect, Type: load.Type, For: load}, before, src.choice.Operand(0), yes, no)
+	return p.f.Insert(ssa.Spec{Op: ssa.OpSelect, Type: load.Type, For: load}, before, src.choice.Operand(0), yes, no)
 }
 
 // maxCoercion bounds the instructions that the paths into a join may get in place of one load.
 const maxCoercion = 8
 
 // loadAcrossJoin replaces a load that nothing overwrites below a join, and reports whether it did.
-func (p *Pass) loadAcrossJoin(v *llirext.Value, join *llirext.Block, loc *alias.Location) bool {
+func (p *Pass) loadAcrossJoin(v *ssa.Value, join *ssa.Block, loc *alias.Location) bool {
 	s := &p.search
 	missing, known := p.searchEdges(join, loc)
 	obstacle := s.obstacle
-	var reload *llirext.Block
+	var reload *ssa.Block
 	if len(missing) == 2 || len(missing) == 1 && p.dom.Dominates(join, join.Preds[missing[0]].Block) {
 		missing, reload = p.findReload(v, join, loc, missing)
 	}
@@ -88,7 +88,7 @@ func (p *Pass) loadAcrossJoin(v *llirext.Value, join *llirext.Block, loc *alias.
 	if len(missing) > 1 || len(missing) == 1 && (known == 0 && reload == nil || !p.mayInsertLoad(v, join, missing[0])) {
 		return false
 	}
-	var sources []*llirext.Block
+	var sources []*ssa.Block
 	cost, coerces := 0, false
 	for _, b := range s.visited {
 		if src := s.at(b).source; src != nil {
@@ -107,12 +107,12 @@ func (p *Pass) loadAcrossJoin(v *llirext.Value, join *llirext.Block, loc *alias.
 	}
 	// Building one source may replace a load that another is made of, which is then out of date.
 	for i, b := range sources {
-		if src := s.at(b).source; src.cost > 0 && slices.ContainsFunc(sources[:i], func(c *llirext.Block) bool { return shareLoad(s.at(c).source, src) }) {
+		if src := s.at(b).source; src.cost > 0 && slices.ContainsFunc(sources[:i], func(c *ssa.Block) bool { return shareLoad(s.at(c).source, src) }) {
 			return false
 		}
 	}
 	p.phis.Start(p.f, p.dom, p.runs)
-	values := make([]*llirext.Value, len(sources))
+	values := make([]*ssa.Value, len(sources))
 	for i, b := range sources {
 		values[i] = p.build(s.at(b).source, v, b.Term())
 	}
@@ -132,7 +132,7 @@ func shareLoad(a, b *source) bool {
 
 // searchEdges searches each edge into a join. It returns those, one for each block and at most
 // three, on which the location's contents are not known, and counts the others.
-func (p *Pass) searchEdges(join *llirext.Block, loc *alias.Location) (missing []int, known int) {
+func (p *Pass) searchEdges(join *ssa.Block, loc *alias.Location) (missing []int, known int) {
 	s := &p.search
 	most := 1
 	if loop := p.dom.Loop(join); loop != nil && loop.Header == join {
@@ -153,7 +153,7 @@ func (p *Pass) searchEdges(join *llirext.Block, loc *alias.Location) (missing []
 }
 
 // mayInsertLoad reports whether a load may run on the edge join.Preds[i] too.
-func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool {
+func (p *Pass) mayInsertLoad(v *ssa.Value, join *ssa.Block, i int) bool {
 	s := &p.search
 	if p.NoPRE || p.NoLoadPRE || !v.CanMove() || !p.canInsertOn(join, i) {
 		return false
@@ -167,7 +167,7 @@ func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool 
 		return false
 	case unlessStopped:
 		address := p.translate(v.Operand(0), join, i, 0)
-		if address == nil || p.f.Attrs.Has(llirext.Sanitized) || !p.aa.CanLoad(address, v.Type.Size, v.MaxAlign()) {
+		if address == nil || p.f.Attrs.Has(ssa.AttrSanitized) || !p.aa.CanLoad(address, v.Type.Size, v.MaxAlign()) {
 			return false
 		}
 	}
@@ -177,17 +177,17 @@ func (p *Pass) mayInsertLoad(v *llirext.Value, join *llirext.Block, i int) bool 
 // findReload looks, in the loop that join heads, for a block that is the only one to overwrite the location
 // and that not every round runs. A load there, and one before the loop, can replace that of every round.
 // It returns the edges that are still missing.
-func (p *Pass) findReload(v *llirext.Value, join *llirext.Block, loc *alias.Location, missing []int) ([]int, *llirext.Block) {
+func (p *Pass) findReload(v *ssa.Value, join *ssa.Block, loc *alias.Location, missing []int) ([]int, *ssa.Block) {
 	s, loop := &p.search, p.dom.Loop(join)
 	back := slices.IndexFunc(missing, func(i int) bool { return p.dom.Dominates(join, join.Preds[i].Block) })
 	// The header's own load shows that the address can be loaded, for as long as nothing frees it.
 	if back < 0 || loop.Header != join || p.NoPRE || p.NoLoadPRE || !v.CanMove() || p.isBelow(v.Operand(0), join) ||
-		p.reachFrom(join, v) != always || !p.aa.CannotBeFreed(loc.Object) || p.f.Attrs.Has(llirext.Sanitized) {
+		p.reachFrom(join, v) != always || !p.aa.CannotBeFreed(loc.Object) || p.f.Attrs.Has(ssa.AttrSanitized) {
 		return missing, nil
 	}
 	latch := join.Preds[missing[back]].Block
-	var reload *llirext.Block
-	tolerate := func(b *llirext.Block) bool {
+	var reload *ssa.Block
+	tolerate := func(b *ssa.Block) bool {
 		if reload == nil && p.dom.Loop(b) == loop && !p.dom.Dominates(b, latch) && p.isPlainExit(b) {
 			reload = b
 		}
@@ -200,10 +200,10 @@ func (p *Pass) findReload(v *llirext.Value, join *llirext.Block, loc *alias.Loca
 }
 
 // isPlainExit reports whether a load at the end of b sees all that b does, and reads memory that is in use.
-func (p *Pass) isPlainExit(b *llirext.Block) bool {
+func (p *Pass) isPlainExit(b *ssa.Block) bool {
 	for a := range p.memory.Accesses(b) {
 		p.search.steps--
-		if p.search.steps < 0 || a.Inst == b.Term() || a.Inst.Is(llirext.LifetimeEnd) {
+		if p.search.steps < 0 || a.Inst == b.Term() || a.Inst.Is(ssa.IntrinsicLifetimeEnd) {
 			return false
 		}
 	}
@@ -211,17 +211,17 @@ func (p *Pass) isPlainExit(b *llirext.Block) bool {
 }
 
 // insertLoads puts copies of a load on an edge into a join and at the end of a block, where there are such, and defines them for p.phis.
-func (p *Pass) insertLoads(v *llirext.Value, join *llirext.Block, missing []int, reload *llirext.Block) {
-	insert := func(address, before *llirext.Value, r reach) {
-		moved := p.f.InsertCopy(v, before, []*llirext.Value{address})
+func (p *Pass) insertLoads(v *ssa.Value, join *ssa.Block, missing []int, reload *ssa.Block) {
+	insert := func(address, before *ssa.Value, r reach) {
+		moved := p.f.InsertCopy(v, before, []*ssa.Value{address})
 		if r != always { // its value may go unused, and need not be as claimed
-			p.f.DropAttachments(moved, llirext.MDNoUndef, llirext.MDDereferenceable, llirext.MDInvariant, llirext.MDInvariantGroup, llirext.MDTBAA, llirext.MDOther)
+			p.f.DropAttachments(moved, ssa.MDNoUndef, ssa.MDDereferenceable, ssa.MDInvariant, ssa.MDInvariantGroup, ssa.MDTBAA, ssa.MDOther)
 		}
 		if r != always || p.aa.DeclaresScopeInLoop() {
-			p.f.DropAttachments(moved, llirext.MDScope, llirext.MDNoAlias)
+			p.f.DropAttachments(moved, ssa.MDScope, ssa.MDNoAlias)
 		}
 		p.f.DropValueClaims(moved)
-		p.phis.Define(before.Block, p.ed.Added(moved))
+		p.phis.Define(before.Block, moved)
 		p.ed.Remarkf(v, "load moved to the end of %s, the path that lacked it", before.Block.Label())
 	}
 	if reload != nil {

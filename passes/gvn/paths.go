@@ -1,11 +1,11 @@
 package gvn
 
 import (
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // soleEdge returns the index of the only edge into b that can run, or -1.
-func (p *Pass) soleEdge(b *llirext.Block) int {
+func (p *Pass) soleEdge(b *ssa.Block) int {
 	if len(b.Preds) == 1 {
 		return 0
 	}
@@ -22,8 +22,8 @@ func (p *Pass) soleEdge(b *llirext.Block) int {
 }
 
 // goesOnlyOn reports whether control that reaches the end of b is sure to go to its one successor.
-func (p *Pass) goesOnlyOn(b *llirext.Block) bool {
-	return b.Term().Op == llirext.OpBr || p.n.OnlySuccessor(b) != nil
+func (p *Pass) goesOnlyOn(b *ssa.Block) bool {
+	return b.Term().Op == ssa.OpBr || p.n.OnlySuccessor(b) != nil
 }
 
 // reach says how sure an instruction is to run once a block above it has been entered.
@@ -41,9 +41,9 @@ const (
 const maxChain = 16
 
 // reachFrom says how sure v is to run once join has been entered.
-func (p *Pass) reachFrom(join *llirext.Block, v *llirext.Value) reach {
+func (p *Pass) reachFrom(join *ssa.Block, v *ssa.Value) reach {
 	r, b := always, v.Block
-	if stop := p.ed.FirstStop(b); stop != nil && stop.Before(v) {
+	if stop := p.ed.FirstNonReturning(b); stop != nil && stop.Before(v) {
 		r = unlessStopped
 	}
 	for steps := 0; b != join; steps++ {
@@ -54,7 +54,7 @@ func (p *Pass) reachFrom(join *llirext.Block, v *llirext.Value) reach {
 		if b = b.Preds[i].Block; !p.goesOnlyOn(b) {
 			return perhaps
 		}
-		if p.ed.FirstStop(b) != nil {
+		if p.ed.FirstNonReturning(b) != nil {
 			r = unlessStopped
 		}
 	}
@@ -63,7 +63,7 @@ func (p *Pass) reachFrom(join *llirext.Block, v *llirext.Value) reach {
 
 // canInsertOn reports whether something can run on the edge join.Preds[i] and nowhere else.
 // On an edge that closes a loop that would save nothing.
-func (p *Pass) canInsertOn(join *llirext.Block, i int) bool {
+func (p *Pass) canInsertOn(join *ssa.Block, i int) bool {
 	from := join.Preds[i].Block
 	if p.dom.Dominates(join, from) {
 		return false
@@ -72,7 +72,7 @@ func (p *Pass) canInsertOn(join *llirext.Block, i int) bool {
 }
 
 // endOfEdge returns the instruction before which something runs on the edge join.Preds[i] alone.
-func (p *Pass) endOfEdge(join *llirext.Block, i int) *llirext.Value {
+func (p *Pass) endOfEdge(join *ssa.Block, i int) *ssa.Value {
 	from := join.Preds[i].Block
 	if !p.goesOnlyOn(from) {
 		from = p.ed.SplitEdge(join, i)
@@ -85,17 +85,17 @@ const maxTranslation = 4
 
 // translate returns the value that v, which is available in or below join, has when control comes
 // over join.Preds[i], as a value that is available at the end of that edge's block, or nil.
-func (p *Pass) translate(v *llirext.Value, join *llirext.Block, i, depth int) *llirext.Value {
+func (p *Pass) translate(v *ssa.Value, join *ssa.Block, i, depth int) *ssa.Value {
 	v = p.n.Leader(v)
 	switch {
 	case !p.isBelow(v, join):
 		return v
-	case v.Op == llirext.OpPhi && v.Block == join:
+	case v.Op == ssa.OpPhi && v.Block == join:
 		return p.n.Leader(v.Operand(i))
 	case depth == maxTranslation || !isTranslatable(v):
 		return nil
 	}
-	var room [4]*llirext.Value
+	var room [4]*ssa.Value
 	args := room[:0]
 	for j := range v.NumOperands() {
 		if args = append(args, p.translate(v.Operand(j), join, i, depth+1)); args[j] == nil {
@@ -110,16 +110,16 @@ func (p *Pass) translate(v *llirext.Value, join *llirext.Block, i, depth int) *l
 }
 
 // isTranslatable reports whether another instruction like v may serve some of v's users. Two freezes may differ.
-func isTranslatable(v *llirext.Value) bool { return v.Op.IsPure() && v.Op != llirext.OpFreeze }
+func isTranslatable(v *ssa.Value) bool { return v.Op.IsPure() && v.Op != ssa.OpFreeze }
 
 // isBelow reports whether v may be computed in or below join. Edges that cannot run are still in
 // the dominator tree, so a block need not seem to be dominated by join to be below it.
-func (p *Pass) isBelow(v *llirext.Value, join *llirext.Block) bool {
+func (p *Pass) isBelow(v *ssa.Value, join *ssa.Block) bool {
 	return !p.dom.AvailableAbove(v, join)
 }
 
 // canRecompute reports whether [Pass.recompute] can give v's value on the edge join.Preds[i].
-func (p *Pass) canRecompute(v *llirext.Value, join *llirext.Block, i, depth int) bool {
+func (p *Pass) canRecompute(v *ssa.Value, join *ssa.Block, i, depth int) bool {
 	if p.translate(v, join, i, depth) != nil {
 		return true
 	}
@@ -136,12 +136,12 @@ func (p *Pass) canRecompute(v *llirext.Value, join *llirext.Block, i, depth int)
 }
 
 // recompute is [Pass.translate] that copies, before an instruction, what it cannot find.
-func (p *Pass) recompute(v *llirext.Value, join *llirext.Block, i, depth int, before *llirext.Value) *llirext.Value {
+func (p *Pass) recompute(v *ssa.Value, join *ssa.Block, i, depth int, before *ssa.Value) *ssa.Value {
 	if x := p.translate(v, join, i, depth); x != nil {
 		return x
 	}
 	v = p.n.Leader(v)
-	args := make([]*llirext.Value, v.NumOperands())
+	args := make([]*ssa.Value, v.NumOperands())
 	for j := range args {
 		args[j] = p.recompute(v.Operand(j), join, i, depth+1, before)
 	}
@@ -151,7 +151,7 @@ func (p *Pass) recompute(v *llirext.Value, join *llirext.Block, i, depth int, be
 }
 
 // edgeFrom returns the index of an edge into join from a block.
-func edgeFrom(from, join *llirext.Block) int {
+func edgeFrom(from, join *ssa.Block) int {
 	for _, e := range from.Succs {
 		if e.Block == join {
 			return int(e.Index)

@@ -1,8 +1,8 @@
 package gvn
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 	"github.com/llopt/llopt/passes/coerce"
@@ -13,17 +13,17 @@ import (
 type search struct {
 	*Pass
 	// asker is the load or store, and typ the type that it accesses.
-	asker *llirext.Value
-	typ   *llirext.Type
+	asker *ssa.Value
+	typ   *ssa.Type
 	// obstacle is what last ended a path, for the remarks; nil for the start of the function.
-	obstacle *llirext.Value
+	obstacle *ssa.Value
 	// steps counts down the budget of this search, and total that of the round.
 	steps, total int
 
 	serial  uint32
 	visits  []visit // by block ID
-	visited []*llirext.Block
-	stack   []*llirext.Block
+	visited []*ssa.Block
+	stack   []*ssa.Block
 	pieces  []coerce.Piece
 	locs    slab.Slab[alias.Location]
 }
@@ -45,12 +45,12 @@ type source struct {
 	pieces []coerce.Piece
 	cost   int
 	// If choice is not nil, the value is that of one of two other sources, as that select chooses.
-	choice  *llirext.Value
+	choice  *ssa.Value
 	options [2]*source
 }
 
 // isWhole reports whether the source is an access of type t at the same address, which takes no coercion.
-func (s *source) isWhole(t *llirext.Type) bool {
+func (s *source) isWhole(t *ssa.Type) bool {
 	return s.choice == nil && s.pieces[0].IsWhole(t) && !s.pieces[0].ViaCopy
 }
 
@@ -61,14 +61,14 @@ const (
 )
 
 // stepsAt is what it costs to look over the edges into b, which may be many even if few can run.
-func stepsAt(b *llirext.Block) int { return 1 + len(b.Preds)/8 }
+func stepsAt(b *ssa.Block) int { return 1 + len(b.Preds)/8 }
 
 func (s *search) reset(p *Pass) {
 	s.Pass, s.steps, s.total = p, 0, budgetPerValue*p.f.NumValues()+10*searchBudget
 }
 
 // start begins the search for an access, and returns its location.
-func (s *search) start(asker *llirext.Value) *alias.Location {
+func (s *search) start(asker *ssa.Value) *alias.Location {
 	const leastBudget = 50
 	s.asker, s.typ, s.obstacle = asker, asker.AccessType(), nil
 	s.total += max(s.steps, 0) // what the last search did not use
@@ -87,7 +87,7 @@ func (s *search) keep(loc alias.Location) *alias.Location {
 	return kept
 }
 
-func (s *search) at(b *llirext.Block) *visit {
+func (s *search) at(b *ssa.Block) *visit {
 	if int(b.ID) >= len(s.visits) {
 		s.visits = slab.Extended(s.visits, s.f.NumBlocks())
 	}
@@ -108,10 +108,10 @@ const (
 
 // origin returns the latest instruction of b that the address is made from and that is worth
 // stopping at: an allocation, before which there is nothing, or a select.
-func origin(b *llirext.Block, loc *alias.Location) *llirext.Value {
-	var latest *llirext.Value
+func origin(b *ssa.Block, loc *alias.Location) *ssa.Value {
+	var latest *ssa.Value
 	for part := range loc.Parts {
-		if part.Block == b && (part.Op == llirext.OpAlloca || part.Op == llirext.OpSelect) && (latest == nil || latest.Before(part)) {
+		if part.Block == b && (part.Op == ssa.OpAlloca || part.Op == ssa.OpSelect) && (latest == nil || latest.Before(part)) {
 			latest = part
 		}
 	}
@@ -120,7 +120,7 @@ func origin(b *llirext.Block, loc *alias.Location) *llirext.Value {
 
 // scan looks up a block, from one of its accesses on. A load that would have to be cut up
 // serves only if nothing above it in the block is as cheap.
-func (s *search) scan(b *llirext.Block, a *memoryssa.Access, loc *alias.Location) (*source, outcome) {
+func (s *search) scan(b *ssa.Block, a *memoryssa.Access, loc *alias.Location) (*source, outcome) {
 	var best *source
 	consider := func(src *source) {
 		if src != nil && (best == nil || src.cost <= best.cost) {
@@ -134,7 +134,7 @@ func (s *search) scan(b *llirext.Block, a *memoryssa.Access, loc *alias.Location
 			obstacle, result = s.asker, blocked
 			break
 		}
-		if v.Op == llirext.OpLoad {
+		if v.Op == ssa.OpLoad {
 			// The asker itself, met again round a loop, holds whatever is found for it.
 			if at := s.aa.Of(v); at.SameRoot(loc.Address) && (v != s.asker || at.Offset != loc.Offset) {
 				if consider(s.from(b, a, loc)); best != nil && best.cost == 0 {
@@ -160,13 +160,13 @@ func (s *search) scan(b *llirext.Block, a *memoryssa.Access, loc *alias.Location
 }
 
 // from returns the source that an access is, together with any others that it takes to cover the location.
-func (s *search) from(b *llirext.Block, a *memoryssa.Access, loc *alias.Location) *source {
+func (s *search) from(b *ssa.Block, a *memoryssa.Access, loc *alias.Location) *source {
 	piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc)
 	if !ok || piece.Kind == coerce.Loaded && piece.Size != loc.Size {
 		return nil
 	}
 	mark := len(s.pieces)
-	if !piece.IsWhole(s.typ) && (s.NoCoerce && piece.Kind != coerce.Undefined || s.asker.Op != llirext.OpLoad) || !s.complete(piece, b, a, loc, 0, 0) {
+	if !piece.IsWhole(s.typ) && (s.NoCoerce && piece.Kind != coerce.Undefined || s.asker.Op != ssa.OpLoad) || !s.complete(piece, b, a, loc, 0, 0) {
 		s.pieces = s.pieces[:mark]
 		return nil
 	}
@@ -176,7 +176,7 @@ func (s *search) from(b *llirext.Block, a *memoryssa.Access, loc *alias.Location
 // fromConstant returns the source that a constant global is for a load of loc, or nil.
 func (s *search) fromConstant(loc *alias.Location) *source {
 	piece, ok := coerce.Constant(s.f, loc)
-	if !ok || s.asker.Op != llirext.OpLoad || s.NoCoerce {
+	if !ok || s.asker.Op != ssa.OpLoad || s.NoCoerce {
 		return nil
 	}
 	s.pieces = append(s.pieces, piece)
@@ -186,7 +186,7 @@ func (s *search) fromConstant(loc *alias.Location) *source {
 // priced makes a source of the pieces from a mark on, if they can be built.
 func (s *search) priced(mark int) *source {
 	pieces := s.pieces[mark:len(s.pieces):len(s.pieces)]
-	if s.asker.Op != llirext.OpLoad {
+	if s.asker.Op != ssa.OpLoad {
 		return &source{pieces: pieces}
 	}
 	cost, ok := s.coerce.Cost(pieces, s.asker)
@@ -202,13 +202,13 @@ const maxDepth = 8
 
 // complete adds a piece of loc, which an access provides, and then finds the bytes on either side of
 // it. loc starts at an offset in what the asker reads.
-func (s *search) complete(piece coerce.Piece, b *llirext.Block, a *memoryssa.Access, loc *alias.Location, offset int64, depth int) bool {
+func (s *search) complete(piece coerce.Piece, b *ssa.Block, a *memoryssa.Access, loc *alias.Location, offset int64, depth int) bool {
 	if piece.Kind == coerce.Copied {
 		// The bytes are those that lay at the source just before, even if the two overlap.
 		source := s.aa.Source(a.Inst)
 		source.Tags = alias.Tags{}
 		mark := len(s.pieces)
-		if s.asker.Ordering != llirext.NotAtomic || !s.gather(b, a.Prev(), s.keep(source.Part(piece.From, piece.Size)), offset+piece.At, depth+1) {
+		if s.asker.Ordering != ssa.NotAtomic || !s.gather(b, a.Prev(), s.keep(source.Part(piece.From, piece.Size)), offset+piece.At, depth+1) {
 			return false
 		}
 		for i := mark; i < len(s.pieces); i++ {
@@ -225,7 +225,7 @@ func (s *search) complete(piece coerce.Piece, b *llirext.Block, a *memoryssa.Acc
 }
 
 // gather adds the pieces of loc, looking only at what dominates an access.
-func (s *search) gather(b *llirext.Block, a *memoryssa.Access, loc *alias.Location, offset int64, depth int) bool {
+func (s *search) gather(b *ssa.Block, a *memoryssa.Access, loc *alias.Location, offset int64, depth int) bool {
 	add := func(piece coerce.Piece, ok bool) bool {
 		if piece.At = offset; ok {
 			s.pieces = append(s.pieces, piece)
@@ -242,7 +242,7 @@ func (s *search) gather(b *llirext.Block, a *memoryssa.Access, loc *alias.Locati
 			if s.steps--; s.steps < 0 {
 				return false
 			}
-			if !writes && a.Inst.Op != llirext.OpLoad {
+			if !writes && a.Inst.Op != ssa.OpLoad {
 				continue
 			}
 			piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc)
@@ -262,7 +262,7 @@ func (s *search) gather(b *llirext.Block, a *memoryssa.Access, loc *alias.Locati
 }
 
 // above returns b's dominator and its last access, if no path from there to b may write loc.
-func (s *search) above(b *llirext.Block, loc *alias.Location) (*llirext.Block, *memoryssa.Access) {
+func (s *search) above(b *ssa.Block, loc *alias.Location) (*ssa.Block, *memoryssa.Access) {
 	parent := s.dom.Parent(b)
 	if s.steps--; parent == nil || s.steps < 0 {
 		return nil, nil
@@ -281,12 +281,12 @@ func (s *search) above(b *llirext.Block, loc *alias.Location) (*llirext.Block, *
 }
 
 // fromOrigin returns what a location holds where its address comes into being, just below an access.
-func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Location) *source {
+func (s *search) fromOrigin(v *ssa.Value, a *memoryssa.Access, loc *alias.Location) *source {
 	mark := len(s.pieces)
-	if s.asker.Op != llirext.OpLoad {
+	if s.asker.Op != ssa.OpLoad {
 		return nil
 	}
-	if v.Op == llirext.OpAlloca {
+	if v.Op == ssa.OpAlloca {
 		piece, ok := coerce.Fresh(s.f, v, loc)
 		if !ok {
 			return nil
@@ -296,7 +296,7 @@ func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Lo
 	}
 	choice := &source{choice: v, cost: 1}
 	for i := range choice.options {
-		option, ok := s.aa.Substituted(loc, func(part *llirext.Value) *llirext.Value {
+		option, ok := s.aa.Substituted(loc, func(part *ssa.Value) *ssa.Value {
 			if part == v {
 				return v.Operand(1 + i)
 			}
@@ -314,15 +314,15 @@ func (s *search) fromOrigin(v *llirext.Value, a *memoryssa.Access, loc *alias.Lo
 }
 
 // across returns what a location at the top of b is called at the end of b.Preds[i], or nil.
-func (s *search) across(b *llirext.Block, i int, loc *alias.Location) *alias.Location {
+func (s *search) across(b *ssa.Block, i int, loc *alias.Location) *alias.Location {
 	if len(b.Preds) > 1 {
-		loc = s.aa.AcrossRounds(loc)
+		loc = s.aa.AcrossIterations(loc)
 	}
 	for part := range loc.Parts {
 		if part.Block != b {
 			continue
 		}
-		moved, ok := s.aa.Substituted(loc, func(part *llirext.Value) *llirext.Value {
+		moved, ok := s.aa.Substituted(loc, func(part *ssa.Value) *ssa.Value {
 			if part.Block != b {
 				return part
 			}
@@ -340,7 +340,7 @@ func (s *search) across(b *llirext.Block, i int, loc *alias.Location) *alias.Loc
 // available reports whether a location's contents are known on every path to the end of a block.
 // A cycle counts as known, so on failure all that this call visited is forgotten.
 // If the search meets a block for which tolerate is true and fails there, it goes on.
-func (s *search) available(start *llirext.Block, loc *alias.Location, tolerate func(b *llirext.Block) bool) bool {
+func (s *search) available(start *ssa.Block, loc *alias.Location, tolerate func(b *ssa.Block) bool) bool {
 	mark := len(s.visited)
 	s.stack = s.stack[:0]
 	ok := s.enter(start, loc, tolerate)
@@ -372,7 +372,7 @@ func (s *search) available(start *llirext.Block, loc *alias.Location, tolerate f
 }
 
 // enter scans a block from its end, and stacks it if the search must go on above it.
-func (s *search) enter(b *llirext.Block, loc *alias.Location, tolerate func(b *llirext.Block) bool) bool {
+func (s *search) enter(b *ssa.Block, loc *alias.Location, tolerate func(b *ssa.Block) bool) bool {
 	s.steps -= stepsAt(b)
 	if s.steps < 0 {
 		s.obstacle = s.asker

@@ -1,16 +1,16 @@
 package gvn
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // store removes a store of a phi or a constant, if each path into the join above it leaves that very value there.
-func (p *Pass) store(v *llirext.Value) {
+func (p *Pass) store(v *ssa.Value) {
 	value := v.Operand(0)
-	if !v.IsSimple() || value.Op != llirext.OpPhi && (value.Const == nil || len(v.Block.Preds) < 2) {
+	if !v.IsSimple() || value.Op != ssa.OpPhi && (value.Const == nil || len(v.Block.Preds) < 2) {
 		return
 	}
 	s := &p.search
 	_, join, loc := s.climb(s.start(v))
-	if join == nil || value.Op == llirext.OpPhi && p.isBelow(value, join) && value.Block != join {
+	if join == nil || value.Op == ssa.OpPhi && p.isBelow(value, join) && value.Block != join {
 		return
 	}
 	for i := range join.Preds {
@@ -23,14 +23,13 @@ func (p *Pass) store(v *llirext.Value) {
 	if p.holds(join, v) {
 		p.ed.Removal(v, "every path into %s leaves that value there", join.Label())
 		p.ed.Remove(v)
-		p.ed.Openings++
 	}
 }
 
 // holds reports whether the sources that the search found amount to a store's value at the top of a join.
-func (p *Pass) holds(join *llirext.Block, store *llirext.Value) bool {
-	wanted := map[*llirext.Block]*llirext.Value{join: store.Operand(0)} // at the top of each block
-	for work := []*llirext.Block{join}; len(work) > 0; {
+func (p *Pass) holds(join *ssa.Block, store *ssa.Value) bool {
+	wanted := map[*ssa.Block]*ssa.Value{join: store.Operand(0)} // at the top of each block
+	for work := []*ssa.Block{join}; len(work) > 0; {
 		b := work[len(work)-1]
 		work = work[:len(work)-1]
 		for i, e := range b.Preds {
@@ -39,7 +38,7 @@ func (p *Pass) holds(join *llirext.Block, store *llirext.Value) bool {
 			}
 			want := wanted[b]
 			if want.Block == b {
-				if want.Op != llirext.OpPhi {
+				if want.Op != ssa.OpPhi {
 					return false
 				}
 				want = p.n.Leader(want.Operand(i))

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/numbering"
 )
 
@@ -20,17 +20,17 @@ type estimate struct {
 // caseValue is a case of a switch.
 type caseValue struct {
 	value int64
-	to    *llirext.Block
+	to    *ssa.Block
 }
 
 func (p *Pass) estimate(d *dispatch, groups []group) estimate {
 	var e estimate
 	var before, outer []caseValue
-	parent := map[*llirext.Block]*llirext.Block{} // a group's first block stands for its parent
+	parent := map[*ssa.Block]*ssa.Block{} // a group's first block stands for its parent
 	inner := [2]int{}
 	for _, g := range groups {
 		in := g.set()
-		rest := d.ways[d.innerDefault(func(b *llirext.Block) bool { return in[b] })].to
+		rest := d.ways[d.innerDefault(func(b *ssa.Block) bool { return in[b] })].to
 		var cases []caseValue
 		for _, w := range d.ways[1:] {
 			if in[w.to] && w.to != rest {
@@ -78,7 +78,7 @@ type lowering struct {
 // cluster is a run of adjacent cases with one target.
 type cluster struct {
 	low, high int64
-	to        *llirext.Block
+	to        *ssa.Block
 }
 
 func (p *Pass) lower(cases []caseValue) (l lowering) {
@@ -109,7 +109,7 @@ func (p *Pass) lower(cases []caseValue) (l lowering) {
 				n, width = i+1, span
 			}
 		}
-		if n >= leastForTable && !p.f.Attrs.Has(llirext.NoJumpTables) {
+		if n >= leastForTable && !p.f.Attrs.Has(ssa.AttrNoJumpTables) {
 			l.bytes[0], l.bytes[1], l.table = l.bytes[0]+14+8*int(width), l.bytes[1]+23+4*int(width), true
 		} else {
 			n, pivot = 1, max(pivot, clusters[0].bytes()+moveBytes)
@@ -138,7 +138,7 @@ func bitTests(clusters []cluster) (int, bool) {
 	if len(clusters) < 2 || uint64(clusters[len(clusters)-1].high-clusters[0].low) >= 64 {
 		return 0, false
 	}
-	var targets []*llirext.Block
+	var targets []*ssa.Block
 	compares := 0
 	for _, c := range clusters {
 		if compares++; c.low != c.high {
@@ -160,7 +160,7 @@ func (p *Pass) sharedBytes(g group) (bytes int) {
 		size := instructionBytes(v)
 		if bytes += size; size > 0 && !p.onlyFeeds(v, g) {
 			bytes -= moveBytes
-			if v.Op == llirext.OpLoad {
+			if v.Op == ssa.OpLoad {
 				bytes -= size - moveBytes // it may have been an operand of its user
 			}
 		}
@@ -169,7 +169,7 @@ func (p *Pass) sharedBytes(g group) (bytes int) {
 }
 
 // onlyFeeds reports whether v is used by nothing but other values of a group.
-func (p *Pass) onlyFeeds(v *llirext.Value, g group) bool {
+func (p *Pass) onlyFeeds(v *ssa.Value, g group) bool {
 	for u := range v.Uses() {
 		user := u.User()
 		i := slices.IndexFunc(g.values, func(c numbering.Class) bool { return p.shared[c].first == user })
@@ -180,7 +180,7 @@ func (p *Pass) onlyFeeds(v *llirext.Value, g group) bool {
 	return true
 }
 
-func instructionBytes(v *llirext.Value) int {
+func instructionBytes(v *ssa.Value) int {
 	immediate := 0
 	if v.Op.IsBinary() {
 		if _, ok := v.Operand(1).Int(); ok {
@@ -192,15 +192,15 @@ func instructionBytes(v *llirext.Value) int {
 	switch op := v.Op; {
 	case op.IsDivision() && immediate == 0:
 		return 8
-	case op == llirext.OpCall && v.Call.Intrinsic == llirext.NotIntrinsic:
+	case op == ssa.OpCall && v.Call.Intrinsic == ssa.NotIntrinsic:
 		return 7
-	case op == llirext.OpLoad:
+	case op == ssa.OpLoad:
 		return 4
-	case op == llirext.OpICmp || op == llirext.OpFCmp: // llc moves a compare back to its user
+	case op == ssa.OpICmp || op == ssa.OpFCmp: // llc moves a compare back to its user
 		return 0
-	case op == llirext.OpMul:
+	case op == ssa.OpMul:
 		return 3 + immediate
-	case op.IsFloating() || op == llirext.OpSelect || op == llirext.OpCall:
+	case op.IsFloating() || op == ssa.OpSelect || op == ssa.OpCall:
 		return 4
 	case op.IsBinary():
 		return 2 + immediate

@@ -3,34 +3,34 @@ package hoist
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/simplify"
 )
 
 // dispatch is a switch, or a chain of tests of one value for equality with constants.
 type dispatch struct {
-	head     *llirext.Block
-	selector *llirext.Value
+	head     *ssa.Block
+	selector *ssa.Value
 	// ways[0] is the default.
 	ways []way
 	// links are the blocks of a chain after its head. Each holds one test and its branch.
-	links    []*llirext.Block
+	links    []*ssa.Block
 	weighted bool
 }
 
 // way is one edge out of a dispatch.
 type way struct {
-	value  *llirext.Value // nil for the default
-	from   *llirext.Block
+	value  *ssa.Value // nil for the default
+	from   *ssa.Block
 	succ   int
-	to     *llirext.Block
+	to     *ssa.Block
 	weight uint64
 }
 
 // readDispatch returns the dispatch that ends a block, or nil.
-func (p *Pass) readDispatch(b *llirext.Block) *dispatch {
+func (p *Pass) readDispatch(b *ssa.Block) *dispatch {
 	term := b.Term()
-	if term.Op != llirext.OpSwitch {
+	if term.Op != ssa.OpSwitch {
 		return p.readChain(b)
 	}
 	if !term.Operand(0).Type.IsInt() || len(b.Succs) < 3 {
@@ -41,7 +41,7 @@ func (p *Pass) readDispatch(b *llirext.Block) *dispatch {
 	for i, e := range b.Succs {
 		w := way{from: b, succ: i, to: e.Block}
 		if i > 0 {
-			if w.value = term.Operand(i); !w.value.IsConst(llirext.ConstInt) {
+			if w.value = term.Operand(i); !w.value.IsConst(ssa.ConstInt) {
 				return nil
 			}
 		}
@@ -54,25 +54,25 @@ func (p *Pass) readDispatch(b *llirext.Block) *dispatch {
 }
 
 // equalityTest returns what b's branch compares with a constant, that constant, and the edge taken when they are equal.
-func equalityTest(b *llirext.Block) (x, value *llirext.Value, equal int) {
-	if b.Term().Op != llirext.OpCondBr {
+func equalityTest(b *ssa.Block) (x, value *ssa.Value, equal int) {
+	if b.Term().Op != ssa.OpCondBr {
 		return nil, nil, 0
 	}
 	test := b.Term().Operand(0)
-	if test.Op != llirext.OpICmp || test.Pred != llirext.EQ && test.Pred != llirext.NE || b.Succs[0].Block == b.Succs[1].Block {
+	if test.Op != ssa.OpICmp || test.Pred != ssa.PredEQ && test.Pred != ssa.PredNE || b.Succs[0].Block == b.Succs[1].Block {
 		return nil, nil, 0
 	}
 	if _, ok := test.Operand(1).Int(); !ok {
 		return nil, nil, 0
 	}
-	if test.Pred == llirext.NE {
+	if test.Pred == ssa.PredNE {
 		equal = 1
 	}
 	return test.Operand(0), test.Operand(1), equal
 }
 
 // isLink reports whether b does nothing but go on with the chain of tests that its predecessor is in.
-func isLink(b *llirext.Block) bool {
+func isLink(b *ssa.Block) bool {
 	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken {
 		return false
 	}
@@ -81,7 +81,7 @@ func isLink(b *llirext.Block) bool {
 	return x != nil && x == y && b.Term().Operand(0) == b.First() && b.First().HasOneUse() && int(b.Preds[0].Index) != equal
 }
 
-func (p *Pass) readChain(head *llirext.Block) *dispatch {
+func (p *Pass) readChain(head *ssa.Block) *dispatch {
 	selector, _, equal := equalityTest(head)
 	if selector == nil || !isLink(head.Succs[1-equal].Block) || isLink(head) {
 		return nil
@@ -89,7 +89,7 @@ func (p *Pass) readChain(head *llirext.Block) *dispatch {
 	const total = 1 << 30
 	d := &dispatch{head: head, selector: selector, ways: make([]way, 1), weighted: true}
 	d.ways[0].weight = total
-	tested := map[*llirext.Value]bool{}
+	tested := map[*ssa.Value]bool{}
 	for b := head; ; {
 		_, value, equal := equalityTest(b)
 		w, rest := way{value: value, from: b, succ: equal, to: b.Succs[equal].Block}, &d.ways[0]
@@ -115,7 +115,7 @@ func (p *Pass) readChain(head *llirext.Block) *dispatch {
 
 // canBeSwitch reports whether the edges of a chain that lead to one block give its phis the same values.
 func (d *dispatch) canBeSwitch() bool {
-	first := map[*llirext.Block]int{}
+	first := map[*ssa.Block]int{}
 	for _, w := range d.ways {
 		edge := int(w.from.Succs[w.succ].Index)
 		if _, ok := first[w.to]; !ok {
@@ -132,12 +132,12 @@ func (d *dispatch) canBeSwitch() bool {
 
 // branch is a terminator that is yet to be made. Its first way is the default.
 type branch struct {
-	values  []*llirext.Value
-	targets []llirext.Target
+	values  []*ssa.Value
+	targets []ssa.Target
 	weights []uint64
 }
 
-func (b *branch) add(value *llirext.Value, target llirext.Target, weight uint64) {
+func (b *branch) add(value *ssa.Value, target ssa.Target, weight uint64) {
 	if value != nil {
 		b.values = append(b.values, value)
 	}
@@ -147,23 +147,23 @@ func (b *branch) add(value *llirext.Value, target llirext.Target, weight uint64)
 // apply gives each group of targets a parent, which dispatches among them again.
 func (p *Pass) apply(d *dispatch, groups []group) {
 	f, old := p.f, d.head.Term()
-	targets := make([]llirext.Target, len(d.ways))
+	targets := make([]ssa.Target, len(d.ways))
 	for i, w := range d.ways {
-		targets[i] = llirext.Existing(w.from, w.succ)
+		targets[i] = ssa.Existing(w.from, w.succ)
 	}
 	test := old.Operand(0)
 	var simp simplify.Simplifier
 	// A test for equality may be sure of a value that is partly undef. A switch on one is undefined.
 	if simp.Reset(f, nil); d.links != nil && !simp.NeverPoison(d.selector) {
-		d.selector = f.Insert(llirext.Spec{Op: llirext.OpFreeze, Type: d.selector.Type, For: old}, old, d.selector)
+		d.selector = f.Insert(ssa.Spec{Op: ssa.OpFreeze, Type: d.selector.Type, For: old}, old, d.selector)
 	}
-	parents := map[*llirext.Block]*llirext.Block{}
+	parents := map[*ssa.Block]*ssa.Block{}
 	for _, g := range slices.Backward(groups) {
 		parent := f.NewBlock(d.head, "shared")
 		for _, b := range g.blocks {
 			parents[b] = parent
 		}
-		p.dispatchAgain(d, parent, func(b *llirext.Block) bool { return parents[b] == parent }, targets)
+		p.dispatchAgain(d, parent, func(b *ssa.Block) bool { return parents[b] == parent }, targets)
 		p.ed.Split++
 	}
 	var outer branch
@@ -174,23 +174,23 @@ func (p *Pass) apply(d *dispatch, groups []group) {
 		case i > 0 && parent == parents[d.ways[0].to]:
 			outer.weights[0] += w.weight
 		default:
-			outer.add(w.value, llirext.Into(parent), w.weight)
+			outer.add(w.value, ssa.Into(parent), w.weight)
 		}
 	}
 	p.terminate(d, d.head, outer)
 	for _, link := range d.links {
-		if !d.head.Term().Has(llirext.MDLoop) {
+		if !d.head.Term().Has(ssa.MDLoop) {
 			f.MoveLoopHints(link.Term(), d.head.Term())
 		}
 	}
 	if d.links != nil {
 		f.RemoveBlocks(d.links)
-		p.ed.RemoveUnused(test)
+		p.ed.RemoveUnused(test, "")
 	}
 }
 
 // innerDefault returns the way that a parent need not test for: the outer default if it leads there, or else the last.
-func (d *dispatch) innerDefault(inGroup func(*llirext.Block) bool) int {
+func (d *dispatch) innerDefault(inGroup func(*ssa.Block) bool) int {
 	last := len(d.ways) - 1
 	for !inGroup(d.ways[0].to) && !inGroup(d.ways[last].to) {
 		last--
@@ -201,7 +201,7 @@ func (d *dispatch) innerDefault(inGroup func(*llirext.Block) bool) int {
 	return last
 }
 
-func (p *Pass) dispatchAgain(d *dispatch, parent *llirext.Block, inGroup func(*llirext.Block) bool, targets []llirext.Target) {
+func (p *Pass) dispatchAgain(d *dispatch, parent *ssa.Block, inGroup func(*ssa.Block) bool, targets []ssa.Target) {
 	var inner branch
 	rest := d.innerDefault(inGroup)
 	inner.add(nil, targets[rest], 0)
@@ -216,17 +216,17 @@ func (p *Pass) dispatchAgain(d *dispatch, parent *llirext.Block, inGroup func(*l
 }
 
 // terminate ends a block with a switch, or with a test if there is only one case.
-func (p *Pass) terminate(d *dispatch, b *llirext.Block, br branch) {
+func (p *Pass) terminate(d *dispatch, b *ssa.Block, br branch) {
 	f, like := p.f, d.head.Term()
-	var term *llirext.Value
+	var term *ssa.Value
 	if len(br.values) > 1 {
-		term = f.Terminate(b, llirext.OpSwitch, append([]*llirext.Value{d.selector}, br.values...), br.targets, like)
+		term = f.Terminate(b, ssa.OpSwitch, append([]*ssa.Value{d.selector}, br.values...), br.targets, like)
 	} else {
 		slices.Reverse(br.targets)
 		slices.Reverse(br.weights)
 		boolean := f.Module.Types.Bool
-		term = f.Terminate(b, llirext.OpCondBr, []*llirext.Value{f.Poison(boolean)}, br.targets, like)
-		f.SetOperand(term, 0, f.Insert(llirext.Spec{Op: llirext.OpICmp, Pred: llirext.EQ, Type: boolean, For: term}, term, d.selector, br.values[0]))
+		term = f.Terminate(b, ssa.OpCondBr, []*ssa.Value{f.Poison(boolean)}, br.targets, like)
+		f.SetOperand(term, 0, f.Insert(ssa.Spec{Op: ssa.OpICmp, Pred: ssa.PredEQ, Type: boolean, For: term}, term, d.selector, br.values[0]))
 	}
 	if d.weighted {
 		f.SetWeights(term, br.weights)

@@ -14,10 +14,10 @@
 package hoist
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
-	"github.com/llopt/llopt/passes/internal/edit"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/numbering"
 )
 
@@ -31,14 +31,14 @@ type Options struct {
 type Pass struct {
 	Options
 	ed  *edit.Editor
-	f   *llirext.Func
+	f   *ssa.Func
 	dom *cfg.Tree
 
 	// classes ignores where operands are computed, and exact does not.
 	classes, exact numbering.Table
 	values         []valueState // by value ID
 	lists, groups  []memberList // by class of each table
-	args           []*llirext.Value
+	args           []*ssa.Value
 	region         region
 	shared         []sharedValue // by class, for the dispatch at hand
 	// unblocked is set when an instruction moved that others could not pass.
@@ -46,14 +46,14 @@ type Pass struct {
 }
 
 type valueState struct {
-	first *llirext.Value // of its class
-	next  *llirext.Value // in its list
-	twins int32          // that were merged into it
+	first *ssa.Value // of its class
+	next  *ssa.Value // in its list
+	twins int32      // that were merged into it
 }
 
-type memberList struct{ first, last *llirext.Value }
+type memberList struct{ first, last *ssa.Value }
 
-func (p *Pass) push(list *memberList, v *llirext.Value) {
+func (p *Pass) push(list *memberList, v *ssa.Value) {
 	if p.values[v.ID].next = nil; list.first == nil {
 		list.first = v
 	} else {
@@ -66,8 +66,8 @@ func (p *Pass) push(list *memberList, v *llirext.Value) {
 const maxSweeps = 3
 
 // Run optimizes the function that an editor has.
-func (p *Pass) Run(ed *edit.Editor, opts Options) {
-	p.ed, p.f, p.Options = ed, ed.F, opts
+func (p *Pass) Run(ed *edit.Editor) {
+	p.ed, p.f = ed, ed.Func
 	if p.f.NumBlocks() < 3 {
 		return
 	}
@@ -95,7 +95,7 @@ func (p *Pass) hoistAll() {
 }
 
 // operands returns v's operands, each mapped by a function.
-func (p *Pass) operands(v *llirext.Value, mapped func(*llirext.Value) *llirext.Value) []*llirext.Value {
+func (p *Pass) operands(v *ssa.Value, mapped func(*ssa.Value) *ssa.Value) []*ssa.Value {
 	p.args = p.args[:0]
 	for i := range v.NumOperands() {
 		p.args = append(p.args, mapped(v.Operand(i)))
@@ -103,9 +103,9 @@ func (p *Pass) operands(v *llirext.Value, mapped func(*llirext.Value) *llirext.V
 	return p.args
 }
 
-func itself(v *llirext.Value) *llirext.Value { return v }
+func itself(v *ssa.Value) *ssa.Value { return v }
 
-func (p *Pass) firstOfClass(v *llirext.Value) *llirext.Value {
+func (p *Pass) firstOfClass(v *ssa.Value) *ssa.Value {
 	if first := p.values[v.ID].first; first != nil {
 		return first
 	}
@@ -130,7 +130,7 @@ func (p *Pass) classify() {
 }
 
 // hoistClass parts a class by the operands that its members have now, and hoists each part.
-func (p *Pass) hoistClass(v *llirext.Value) {
+func (p *Pass) hoistClass(v *ssa.Value) {
 	from := p.exact.Len()
 	for v != nil {
 		next := p.values[v.ID].next
@@ -152,7 +152,7 @@ func (p *Pass) hoistClass(v *llirext.Value) {
 const maxClimb = 24
 
 // nearCommon returns the deepest block that dominates two others, if it is near the second.
-func (p *Pass) nearCommon(a, b *llirext.Block) *llirext.Block {
+func (p *Pass) nearCommon(a, b *ssa.Block) *ssa.Block {
 	for range maxClimb {
 		if b == nil || p.dom.Dominates(b, a) {
 			return b
@@ -163,13 +163,13 @@ func (p *Pass) nearCommon(a, b *llirext.Block) *llirext.Block {
 }
 
 // hoistGroup tries each block at which the paths to equal instructions part, the deepest first.
-func (p *Pass) hoistGroup(v *llirext.Value) {
+func (p *Pass) hoistGroup(v *ssa.Value) {
 	var room [8]fork
 	forks := room[:0]
 	p.region.startGroup()
 	for count := 1; v != nil; count++ {
 		p.region.add(v)
-		var common *llirext.Block
+		var common *ssa.Block
 		next, before := p.values[v.ID].next, count-1
 		if next != nil {
 			common = p.nearCommon(v.Block, next.Block)
@@ -188,7 +188,7 @@ func (p *Pass) hoistGroup(v *llirext.Value) {
 
 // fork is a block at which the paths to some members of a group part.
 type fork struct {
-	block  *llirext.Block
+	block  *ssa.Block
 	before int // counts the members that come before those below it
 }
 
@@ -198,7 +198,7 @@ const manyTwins = 16
 
 // hoistTo merges into one, at the end of a block with so many members below it, those that
 // cover all paths from it, if there are such.
-func (p *Pass) hoistTo(to *llirext.Block, members int) {
+func (p *Pass) hoistTo(to *ssa.Block, members int) {
 	copies := p.region.cover(to, members)
 	if len(copies) < 2 {
 		return
@@ -218,8 +218,8 @@ func (p *Pass) hoistTo(to *llirext.Block, members int) {
 	for _, v := range copies[1:] {
 		p.ed.Merge(keep, v, true)
 	}
-	if (keep.Has(llirext.MDScope) || keep.Has(llirext.MDNoAlias)) && p.ed.Memory().Alias.DeclaresScopeInLoop() {
-		p.f.DropAttachments(keep, llirext.MDScope, llirext.MDNoAlias) // it may now come before its scope is declared anew
+	if (keep.Has(ssa.MDScope) || keep.Has(ssa.MDNoAlias)) && p.ed.Memory().Alias.DeclaresScopeInLoop() {
+		p.f.DropAttachments(keep, ssa.MDScope, ssa.MDNoAlias) // it may now come before its scope is declared anew
 		p.ed.Memory().Alias.ForgetValue(keep)
 	}
 	for _, v := range copies {
@@ -237,7 +237,7 @@ func (p *Pass) hoistTo(to *llirext.Block, members int) {
 }
 
 // keepsTooMuchAlignment reports whether an access that leaves its alignment to the target may claim more than its twin does.
-func keepsTooMuchAlignment(keep, twin *llirext.Value) bool {
-	isAccess := keep.Op == llirext.OpLoad || keep.Op == llirext.OpStore
+func keepsTooMuchAlignment(keep, twin *ssa.Value) bool {
+	isAccess := keep.Op == ssa.OpLoad || keep.Op == ssa.OpStore
 	return isAccess && keep.MaxAlign() > keep.Align() && keep.MaxAlign() > twin.MaxAlign()
 }

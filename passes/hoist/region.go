@@ -1,8 +1,8 @@
 package hoist
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 )
 
@@ -15,13 +15,13 @@ type region struct {
 	// fork of a long ladder would walk all that lies below it again.
 	credit int
 	blocks []regionBlock // by block ID
-	inside []*llirext.Block
-	copies []*llirext.Value
+	inside []*ssa.Block
+	copies []*ssa.Value
 }
 
 type regionBlock struct {
 	group, walk uint32
-	member      *llirext.Value // the first in the block
+	member      *ssa.Value // the first in the block
 }
 
 // The credit of a group is a base, and so much for each member.
@@ -37,7 +37,7 @@ func (r *region) startGroup() {
 	r.credit = baseCredit
 }
 
-func (r *region) at(b *llirext.Block) *regionBlock {
+func (r *region) at(b *ssa.Block) *regionBlock {
 	s := &r.blocks[b.ID]
 	if s.group != r.group {
 		*s = regionBlock{group: r.group}
@@ -46,7 +46,7 @@ func (r *region) at(b *llirext.Block) *regionBlock {
 }
 
 // add enters a member of the group, which comes after any other of its block.
-func (r *region) add(v *llirext.Value) {
+func (r *region) add(v *ssa.Value) {
 	r.credit += creditPerMember
 	if s := r.at(v.Block); s.member == nil {
 		s.member = v
@@ -54,7 +54,7 @@ func (r *region) add(v *llirext.Value) {
 }
 
 // drop takes out the first member of a block, which is about to leave it.
-func (r *region) drop(v *llirext.Value) {
+func (r *region) drop(v *ssa.Value) {
 	s := r.at(v.Block)
 	s.member = r.values[v.ID].next
 	if s.member != nil && s.member.Block != v.Block {
@@ -62,17 +62,17 @@ func (r *region) drop(v *llirext.Value) {
 	}
 }
 
-// isNoPath reports whether entering b is undefined behaviour.
-func isNoPath(b *llirext.Block) bool { return b.FirstNonPhi().Op == llirext.OpUnreachable }
+// isUnreachable reports whether entering b is undefined behaviour.
+func isUnreachable(b *ssa.Block) bool { return b.FirstNonPhi().Op == ssa.OpUnreachable }
 
-func branches(b *llirext.Block) bool {
+func branches(b *ssa.Block) bool {
 	op := b.Term().Op
-	return op == llirext.OpBr || op == llirext.OpCondBr || op == llirext.OpSwitch
+	return op == ssa.OpBr || op == ssa.OpCondBr || op == ssa.OpSwitch
 }
 
 // cover returns the members that the paths from the end of a block meet first, if each path
 // meets one and they all can move there. Otherwise it returns nil.
-func (r *region) cover(top *llirext.Block, members int) []*llirext.Value {
+func (r *region) cover(top *ssa.Block, members int) []*ssa.Value {
 	mostBlocks := 32 + 8*members
 	r.walk++
 	r.inside, r.copies = append(r.inside[:0], top), r.copies[:0]
@@ -85,7 +85,7 @@ func (r *region) cover(top *llirext.Block, members int) []*llirext.Value {
 		for _, e := range from.Succs {
 			b, s := e.Block, r.at(e.Block)
 			switch {
-			case isNoPath(b):
+			case isUnreachable(b):
 			case r.dom.LeadsBack(from, b) || !r.dom.Dominates(top, b): // a loop may never end
 				return nil
 			case s.walk == r.walk:
@@ -104,7 +104,7 @@ func (r *region) cover(top *llirext.Block, members int) []*llirext.Value {
 }
 
 // canRise reports whether the copies can pass all that lies between them and the end of a block.
-func (r *region) canRise(top *llirext.Block) bool {
+func (r *region) canRise(top *ssa.Block) bool {
 	v := r.copies[0]
 	for i := range v.NumOperands() {
 		if !r.dom.Available(v.Operand(i), top.Term()) {
@@ -128,24 +128,24 @@ func (r *region) canRise(top *llirext.Block) bool {
 }
 
 // mayStopBefore reports whether control may fail to get from the top of the region to one of the copies.
-func (r *region) mayStopBefore(v *llirext.Value) bool {
+func (r *region) mayStopBefore(v *ssa.Value) bool {
 	if v == r.copies[0] || v.CanTrap() && !r.copies[0].CanTrap() {
 		for _, b := range r.inside[1:] {
-			if r.ed.FirstStop(b) != nil {
+			if r.ed.FirstNonReturning(b) != nil {
 				return true
 			}
 		}
 	}
-	stop := r.ed.FirstStop(v.Block)
+	stop := r.ed.FirstNonReturning(v.Block)
 	return stop != nil && stop.Before(v)
 }
 
 // readsSame reports whether a load or call would read at the end of a block what it reads where it is.
-func (p *Pass) readsSame(v *llirext.Value, top *llirext.Block) bool {
+func (p *Pass) readsSame(v *ssa.Value, top *ssa.Block) bool {
 	memory := p.ed.Memory()
 	a, then := memory.Of(v), memory.AtEnd(top)
 	q, _ := memory.QueryOf(a)
-	if q.Loc != nil && v.Has(llirext.MDInvariant) { // its twin may not promise that
+	if q.Loc != nil && v.Has(ssa.MDInvariant) { // its twin may not promise that
 		loc := *q.Loc
 		loc.Unchanging, q.Loc = false, &loc
 	}
@@ -153,8 +153,8 @@ func (p *Pass) readsSame(v *llirext.Value, top *llirext.Block) bool {
 }
 
 // runsOnce reports whether a copy can be reached only from the top of the region, and not after another.
-func (r *region) runsOnce(top *llirext.Block) bool {
-	entered := func(b *llirext.Block) bool {
+func (r *region) runsOnce(top *ssa.Block) bool {
+	entered := func(b *ssa.Block) bool {
 		for _, e := range b.Preds {
 			if s := r.at(e.Block); e.Block != top && (s.walk != r.walk || s.member != nil) {
 				return false
@@ -179,19 +179,19 @@ func (r *region) runsOnce(top *llirext.Block) bool {
 const maxPassed = 64
 
 // passesAccesses reports whether a store or a call with effects may go before all accesses of the region.
-func (r *region) passesAccesses(v *llirext.Value) bool {
+func (r *region) passesAccesses(v *ssa.Value) bool {
 	memory := r.ed.Memory()
 	// Each path is asked about the copy that it leads to, whose tags hold there. The blocks between serve several.
-	passes := func(twin *llirext.Value, a *memoryssa.Access, tagged bool) bool {
+	passes := func(twin *ssa.Value, a *memoryssa.Access, tagged bool) bool {
 		for n := 0; a != nil; a, n = a.Prev(), n+1 {
-			if twin.Op != llirext.OpStore || n == maxPassed {
+			if twin.Op != ssa.OpStore || n == maxPassed {
 				return false
 			}
 			loc := *memory.Alias.Of(twin)
 			if !tagged {
 				loc = memory.Alias.At(twin.Address(), loc.Size)
 			}
-			if a.Inst.Volatile || a.Inst.Ordering > llirext.UnorderedAtomic || memory.Alias.MayAccess(a.Inst, &loc) {
+			if a.Inst.Volatile || a.Inst.Ordering > ssa.UnorderedAtomic || memory.Alias.MayAccess(a.Inst, &loc) {
 				return false
 			}
 		}

@@ -4,19 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/numbering"
 )
 
 // arm is a block that only one dispatch leads to, with the values that could be computed just before it.
 type arm struct {
-	block  *llirext.Block
+	block  *ssa.Block
 	values []numbering.Class // ascending
 }
 
 // group is some arms and the values that all of them compute.
 type group struct {
-	blocks []*llirext.Block
+	blocks []*ssa.Block
 	values []numbering.Class
 }
 
@@ -61,7 +61,7 @@ func (p *Pass) plan(d *dispatch) []group {
 			break
 		}
 		groups = append(groups, *g)
-		if p.AlwaysSplit || saved > best && (p.f.Attrs.Has(llirext.OptSize) || !p.estimate(d, groups).table) {
+		if p.AlwaysSplit || saved > best && (p.f.Attrs.Has(ssa.AttrOptSize) || !p.estimate(d, groups).table) {
 			keep, best = len(groups), saved
 		}
 		taken := g.set()
@@ -75,8 +75,8 @@ func (p *Pass) plan(d *dispatch) []group {
 	return groups[:keep]
 }
 
-func (g *group) set() map[*llirext.Block]bool {
-	set := make(map[*llirext.Block]bool, len(g.blocks))
+func (g *group) set() map[*ssa.Block]bool {
+	set := make(map[*ssa.Block]bool, len(g.blocks))
 	for _, b := range g.blocks {
 		set[b] = true
 	}
@@ -133,13 +133,13 @@ const maxArm = 64
 func (p *Pass) armsOf(d *dispatch) (arms []arm, paths int) {
 	p.exact.Reset(0)
 	p.shared = append(p.shared[:0], sharedValue{})
-	edges := map[*llirext.Block]int{}
+	edges := map[*ssa.Block]int{}
 	for _, w := range d.ways {
 		edges[w.to]++
 	}
 	for _, w := range d.ways {
 		count := edges[w.to]
-		if edges[w.to] = 0; count == 0 || isNoPath(w.to) {
+		if edges[w.to] = 0; count == 0 || isUnreachable(w.to) {
 			continue
 		}
 		if paths++; count == len(w.to.Preds) {
@@ -154,24 +154,24 @@ func (p *Pass) armsOf(d *dispatch) (arms []arm, paths int) {
 
 // sharedValue is a class of values in the arms of one dispatch.
 type sharedValue struct {
-	first *llirext.Value
+	first *ssa.Value
 	arms  int
 }
 
 // valuesOf returns the classes of the instructions of b that could run just before it, after a block.
-func (p *Pass) valuesOf(b, after *llirext.Block) (classes []numbering.Class) {
-	firsts := map[*llirext.Value]*llirext.Value{}
+func (p *Pass) valuesOf(b, after *ssa.Block) (classes []numbering.Class) {
+	firsts := map[*ssa.Value]*ssa.Value{}
 	stopped := false
 	for n, v := 0, b.FirstNonPhi(); n < maxArm && v != b.Term(); n, v = n+1, v.Next() {
 		rises := v.CanMove() && v.IsUsed() && !v.HasEffect() && (!stopped || !v.CanTrap())
-		args := p.operands(v, func(x *llirext.Value) *llirext.Value {
+		args := p.operands(v, func(x *ssa.Value) *ssa.Value {
 			if x.Block == b {
 				x = firsts[x]
 			}
 			rises = rises && x != nil
 			return x
 		})
-		if stopped = stopped || v.MayStop(); !rises || v.Memory() != 0 && !p.readsSame(v, after) {
+		if stopped = stopped || v.MayNotReturn(); !rises || v.Memory() != 0 && !p.readsSame(v, after) {
 			continue
 		}
 		class := p.exact.Of(v, args, true)

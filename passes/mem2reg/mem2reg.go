@@ -16,30 +16,30 @@ package mem2reg
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
-	"github.com/llopt/llopt/passes/internal/edit"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/phis"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
 	ed    *edit.Editor
-	f     *llirext.Func
+	f     *ssa.Func
 	phis  phis.Builder
 	slots []*slot // by value ID of the alloca
 	// became has, by value ID, what each load is to be replaced by. That may be another load, so
 	// the uses move only once all are known.
-	became []*llirext.Value
-	loads  []*llirext.Value // those that became something
+	became []*ssa.Value
+	loads  []*ssa.Value // those that became something
 	budget phis.Cost
 }
 
 type slot struct {
-	alloca    *llirext.Value
-	variables []*llirext.DebugVariable
+	alloca    *ssa.Value
+	variables []*ssa.DebugVariable
 	// loads has only those that come before any store in their block.
-	stores, loads []*llirext.Value
+	stores, loads []*ssa.Value
 }
 
 // The budget of a function is a base, and so much for each of its values.
@@ -50,7 +50,7 @@ const (
 
 // Run promotes the slots of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
-	p.ed, p.f = ed, ed.F
+	p.ed, p.f = ed, ed.Func
 	ed.Refresh()
 	size := p.f.NumValues()
 	p.budget = phis.Cost{Steps: baseSteps + stepsPerValue*size, Operands: baseOperands + operandsPerValue*size}
@@ -67,11 +67,11 @@ func (p *Pass) promote() bool {
 	}
 	p.became, p.loads = slab.Zeroed(p.became, p.f.NumValues()), p.loads[:0]
 	for v := range p.f.Instructions() {
-		if v.Op == llirext.OpLoad || v.Op == llirext.OpStore {
+		if v.Op == ssa.OpLoad || v.Op == ssa.OpStore {
 			p.visit(v)
 		}
 	}
-	var promoted, made []*llirext.Value
+	var promoted, made []*ssa.Value
 	for _, s := range slots {
 		if !p.plan(s) {
 			p.ed.Remarkf(s.alloca, "alloca kept: its phis would make the function too large")
@@ -97,7 +97,7 @@ func (p *Pass) promote() bool {
 func (p *Pass) findSlots() (slots []*slot) {
 	p.slots = slab.Zeroed(p.slots, p.f.NumValues())
 	for v := range p.f.Entry().Instructions() {
-		if v.Op == llirext.OpAlloca && qualifies(v) {
+		if v.Op == ssa.OpAlloca && qualifies(v) {
 			p.slots[v.ID] = &slot{alloca: v}
 			slots = append(slots, p.slots[v.ID])
 		}
@@ -113,8 +113,8 @@ func (p *Pass) findSlots() (slots []*slot) {
 	return slots
 }
 
-func qualifies(alloca *llirext.Value) bool {
-	if alloca.Volatile || !alloca.Elem.CanBePhi() || !alloca.Elem.HasConstants() {
+func qualifies(alloca *ssa.Value) bool {
+	if alloca.IsSpecialSlot() || !alloca.Elem.CanBePhi() || !alloca.Elem.HasConstants() {
 		return false
 	}
 	if alloca.NumOperands() > 0 {
@@ -124,7 +124,7 @@ func qualifies(alloca *llirext.Value) bool {
 	}
 	for u := range alloca.Uses() {
 		v := u.User()
-		accesses := v.Op == llirext.OpLoad || v.Op == llirext.OpStore && u.Is(1)
+		accesses := v.Op == ssa.OpLoad || v.Op == ssa.OpStore && u.Is(1)
 		if accesses && (v.Volatile || v.AccessType() != alloca.Elem) || !accesses && !marksLifetime(v, 0) {
 			return false
 		}
@@ -133,9 +133,9 @@ func qualifies(alloca *llirext.Value) bool {
 }
 
 // marksLifetime reports whether v is a lifetime marker, or a cast that only those use.
-func marksLifetime(v *llirext.Value, depth int) bool {
-	if v.Op != llirext.OpBitCast && v.Op != llirext.OpGEP || depth > 2 {
-		return v.Op == llirext.OpCall && (v.Is(llirext.LifetimeStart) || v.Is(llirext.LifetimeEnd))
+func marksLifetime(v *ssa.Value, depth int) bool {
+	if v.Op != ssa.OpBitCast && v.Op != ssa.OpGEP || depth > 2 {
+		return v.Op == ssa.OpCall && (v.Is(ssa.IntrinsicLifetimeStart) || v.Is(ssa.IntrinsicLifetimeEnd))
 	}
 	for u := range v.Uses() {
 		if !marksLifetime(u.User(), depth+1) {
@@ -146,13 +146,13 @@ func marksLifetime(v *llirext.Value, depth int) bool {
 }
 
 // visit settles a load that follows a store in its block, and notes any other access.
-func (p *Pass) visit(v *llirext.Value) {
+func (p *Pass) visit(v *ssa.Value) {
 	if id := int(v.Address().ID); id >= len(p.slots) || p.slots[id] == nil {
 		return
 	}
 	s := p.slots[v.Address().ID]
 	switch last := len(s.stores) - 1; {
-	case v.Op == llirext.OpStore:
+	case v.Op == ssa.OpStore:
 		s.stores = append(s.stores, v)
 	case !p.ed.Dom().Has(v.Block):
 		p.settle(v, p.f.Poison(v.Type))
@@ -164,7 +164,7 @@ func (p *Pass) visit(v *llirext.Value) {
 }
 
 // settle notes the value of a load.
-func (p *Pass) settle(load, x *llirext.Value) {
+func (p *Pass) settle(load, x *ssa.Value) {
 	x = p.resolve(x)
 	if x == load { // nothing but itself was ever stored
 		x = p.f.Undef(load.Type)
@@ -173,7 +173,7 @@ func (p *Pass) settle(load, x *llirext.Value) {
 }
 
 // resolve returns what a value is known to become, and shortens the way there.
-func (p *Pass) resolve(v *llirext.Value) *llirext.Value {
+func (p *Pass) resolve(v *ssa.Value) *ssa.Value {
 	end := v
 	for int(end.ID) < len(p.became) && p.became[end.ID] != nil {
 		end = p.became[end.ID]
@@ -225,7 +225,7 @@ func (p *Pass) join(s *slot) {
 	}
 }
 
-func (p *Pass) removeWithUsers(v *llirext.Value) {
+func (p *Pass) removeWithUsers(v *ssa.Value) {
 	for u := range v.Uses() {
 		p.removeWithUsers(u.User())
 	}
@@ -236,12 +236,12 @@ func (p *Pass) removeWithUsers(v *llirext.Value) {
 const maxPrunings = 8
 
 // prune removes the phis that turned out to have one value, once the loads among their operands were replaced.
-func (p *Pass) prune(made []*llirext.Value) {
+func (p *Pass) prune(made []*ssa.Value) {
 	dom := p.ed.Dom()
-	slices.SortStableFunc(made, func(a, b *llirext.Value) int { return dom.Position(a.Block) - dom.Position(b.Block) })
+	slices.SortStableFunc(made, func(a, b *ssa.Value) int { return dom.Position(a.Block) - dom.Position(b.Block) })
 	for sweep, before := 0, -1; sweep < maxPrunings && before != len(made); sweep++ {
 		before = len(made)
-		made = slices.DeleteFunc(made, func(phi *llirext.Value) bool {
+		made = slices.DeleteFunc(made, func(phi *ssa.Value) bool {
 			only := phis.OnlyValue(dom, phi)
 			if only != nil {
 				p.ed.Replace(phi, only)

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
 )
 
 type blockState struct {
 	dead bool
 	// only is the one successor that the terminator can go to, if that is known.
-	only *llirext.Block
+	only *ssa.Block
 
 	// The rest is for a header, a block that an edge leads back to.
 	isHeader    bool
@@ -21,13 +22,13 @@ type blockState struct {
 	mark        mark
 	// closes starts the list of the headers whose last back edge leaves this block, outermost
 	// last. nextClosed links it.
-	closes, nextClosed *llirext.Block
+	closes, nextClosed *ssa.Block
 }
 
 // mark is how much had been found when a header was reached.
 type mark struct{ known, facts, assumed, substitutions int32 }
 
-func (n *Numbering) block(b *llirext.Block) *blockState {
+func (n *Numbering) block(b *ssa.Block) *blockState {
 	if int(b.ID) >= len(n.blocks) {
 		n.blocks = slab.Extended(n.blocks, n.f.NumBlocks())
 	}
@@ -35,19 +36,19 @@ func (n *Numbering) block(b *llirext.Block) *blockState {
 }
 
 // IsLive reports whether a block can run.
-func (n *Numbering) IsLive(b *llirext.Block) bool { return n.dom.Has(b) && !n.block(b).dead }
+func (n *Numbering) IsLive(b *ssa.Block) bool { return n.dom.Has(b) && !n.block(b).dead }
 
 // Runs reports whether control can pass from a block to its successor.
-func (n *Numbering) Runs(from, to *llirext.Block) bool {
+func (n *Numbering) Runs(from, to *ssa.Block) bool {
 	s := n.block(from)
 	return !s.dead && (s.only == nil || s.only == to) && n.dom.Has(from)
 }
 
 // OnlySuccessor returns the one block that b's terminator can go to, or nil if that is not known.
-func (n *Numbering) OnlySuccessor(b *llirext.Block) *llirext.Block { return n.block(b).only }
+func (n *Numbering) OnlySuccessor(b *ssa.Block) *ssa.Block { return n.block(b).only }
 
 // backEdges yields the indices of the edges that lead back to a header and can run.
-func (n *Numbering) backEdges(header *llirext.Block) iter.Seq[int] {
+func (n *Numbering) backEdges(header *ssa.Block) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := range header.Preds {
 			if from := header.Preds[i].Block; n.dom.LeadsBack(from, header) && n.Runs(from, header) && !yield(i) {
@@ -99,7 +100,7 @@ func (n *Numbering) Run() {
 }
 
 // rewind forgets all that was found in some blocks, the first of which is a header or the entry.
-func (n *Numbering) rewind(to *llirext.Block, blocks []*llirext.Block) {
+func (n *Numbering) rewind(to *ssa.Block, blocks []*ssa.Block) {
 	m := n.blocks[to.ID].mark
 	n.known.truncate(int(m.known))
 	n.facts.truncate(int(m.facts))
@@ -113,7 +114,7 @@ func (n *Numbering) rewind(to *llirext.Block, blocks []*llirext.Block) {
 	}
 }
 
-func (n *Numbering) number(b *llirext.Block) {
+func (n *Numbering) number(b *ssa.Block) {
 	s := &n.blocks[b.ID]
 	s.mark = mark{int32(len(n.known.entries)), int32(len(n.facts.entries)), int32(len(n.assumed)), int32(len(n.Substitutions))}
 	s.open, s.only = s.isHeader, nil
@@ -138,15 +139,15 @@ func (n *Numbering) number(b *llirext.Block) {
 		n.work++
 	}
 	n.gather(v)
-	if v.Op == llirext.OpCondBr || v.Op == llirext.OpSwitch {
+	if v.Op == ssa.OpCondBr || v.Op == ssa.OpSwitch {
 		s.only = b.Taken(n.args[0]).Block
 	}
 }
 
 // Decide returns the one block that a terminator can go to, or nil. Unlike
 // [Numbering.OnlySuccessor], it sees conditions that became constants after the numbering.
-func (n *Numbering) Decide(term *llirext.Value) *llirext.Block {
-	if only := n.block(term.Block).only; only != nil || term.Op != llirext.OpCondBr && term.Op != llirext.OpSwitch {
+func (n *Numbering) Decide(term *ssa.Value) *ssa.Block {
+	if only := n.block(term.Block).only; only != nil || term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch {
 		return only
 	}
 	n.at = term
@@ -155,7 +156,7 @@ func (n *Numbering) Decide(term *llirext.Value) *llirext.Block {
 
 // closeLoops checks the headers whose last back edge leaves b, and returns the outermost
 // that must be numbered again, or nil.
-func (n *Numbering) closeLoops(b *llirext.Block) (again *llirext.Block) {
+func (n *Numbering) closeLoops(b *ssa.Block) (again *ssa.Block) {
 	for header := n.blocks[b.ID].closes; header != nil; header = n.blocks[header.ID].nextClosed {
 		if n.blocks[header.ID].open = false; n.optimistic && !n.check(header) {
 			again = header
@@ -165,7 +166,7 @@ func (n *Numbering) closeLoops(b *llirext.Block) (again *llirext.Block) {
 }
 
 // check reports whether all that was assumed at a header holds. If not, it gives up what failed.
-func (n *Numbering) check(header *llirext.Block) bool {
+func (n *Numbering) check(header *ssa.Block) bool {
 	s, repeats := &n.blocks[header.ID], false
 	for range n.backEdges(header) {
 		repeats = true
@@ -208,7 +209,7 @@ func (n *Numbering) CheckFixedPoint() error {
 	}
 	for _, a := range n.assumed {
 		if !n.confirm(a) {
-			return fmt.Errorf("a loop may change what %q sees", n.f.Text(a.inst))
+			return fmt.Errorf("a loop may change what %q sees", text.Instruction(n.f, a.inst))
 		}
 	}
 	return nil

@@ -1,21 +1,21 @@
 package numbering
 
 import (
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
 
 // assumption says that going round the loop of phi does not change what inst reads or overwrites.
 type assumption struct {
-	inst *llirext.Value
+	inst *ssa.Value
 	// holds, if not nil, is the value that the location is thought to hold.
-	holds *llirext.Value
+	holds *ssa.Value
 	phi   *memoryssa.Access
 }
 
 // StateBefore returns the state of memory that an instruction sees, or nil if it has no access.
-func (n *Numbering) StateBefore(v *llirext.Value) *memoryssa.Access {
+func (n *Numbering) StateBefore(v *ssa.Value) *memoryssa.Access {
 	if a := n.memory.Of(v); a != nil {
 		return a.Defining()
 	}
@@ -23,12 +23,12 @@ func (n *Numbering) StateBefore(v *llirext.Value) *memoryssa.Access {
 }
 
 // access numbers a load or a store. Both say what their location holds afterwards.
-func (n *Numbering) access(v *llirext.Value) {
+func (n *Numbering) access(v *ssa.Value) {
 	if v.Volatile {
 		return
 	}
 	loc, t, a := n.memory.Alias.Of(v), v.AccessType(), n.memory.Of(v)
-	if v.Op == llirext.OpLoad && v.IsUnordered() {
+	if v.Op == ssa.OpLoad && v.IsUnordered() {
 		if c := n.constantAt(loc, t); c != nil {
 			n.settle(v, c, nil)
 			return
@@ -42,18 +42,18 @@ func (n *Numbering) access(v *llirext.Value) {
 	class := int32(n.table.finish(true))
 	i := n.known.find(class, v)
 	now := computed{v, v, a.After()}
-	if v.Op == llirext.OpStore {
+	if v.Op == ssa.OpStore {
 		now.value, now.origin = n.args[0], nil
 	}
 	if before := &n.known.entries[i]; i != 0 && n.repeats(v, before) && n.stillHolds(a, before.item.value, before.item.state) {
-		if v.Op == llirext.OpStore {
+		if v.Op == ssa.OpStore {
 			n.settle(v, before.after, nil)
 		} else {
 			n.settle(v, before.item.value, before.item.origin)
 		}
 		now.value, now.origin = before.item.value, before.item.origin
 	}
-	if v.Has(llirext.MDInvariantGroup) {
+	if v.Has(ssa.MDInvariantGroup) {
 		n.invariantGroup(v, &now)
 	}
 	n.known.push(class, i, v.Block, v, now)
@@ -62,17 +62,17 @@ func (n *Numbering) access(v *llirext.Value) {
 // constantAt returns what a load of loc yields, if that lies in a constant global.
 // A pointer that merely equals the global's address will do: if it belongs to another object,
 // then that does not hold these bytes, and loading them through it is undefined behaviour.
-func (n *Numbering) constantAt(loc *alias.Location, t *llirext.Type) *llirext.Value {
+func (n *Numbering) constantAt(loc *alias.Location, t *ssa.Type) *ssa.Value {
 	base := loc.Object.Value
 	if base == nil {
 		return n.ConstantLoad(loc, t)
 	}
 	for i, seen := n.facts.find(base.ID, n.at), 0; i != 0 && seen < maxRelations && loc.Index == nil; i, seen = n.facts.entries[i].up, seen+1 {
-		if r := n.facts.entries[i].item; r.Pred == llirext.EQ && r.Other.IsConst(llirext.ConstAddress) {
+		if r := n.facts.entries[i].item; r.Pred == ssa.PredEQ && r.Other.IsConst(ssa.ConstAddress) {
 			global := n.memory.Alias.At(r.Other, 0)
 			global = global.Part(loc.Offset, loc.Size)
 			return n.ConstantLoad(&global, t)
-		} else if r.Pred != llirext.EQ {
+		} else if r.Pred != ssa.PredEQ {
 			break
 		}
 	}
@@ -80,23 +80,23 @@ func (n *Numbering) constantAt(loc *alias.Location, t *llirext.Type) *llirext.Va
 }
 
 // repeats reports whether v would be redundant if its location were unchanged since an earlier access.
-func (n *Numbering) repeats(v *llirext.Value, before *scopedEntry[computed]) bool {
+func (n *Numbering) repeats(v *ssa.Value, before *scopedEntry[computed]) bool {
 	earlier := before.after
-	if v.Op == llirext.OpLoad { // a plain access may race, which an atomic load must not inherit
+	if v.Op == ssa.OpLoad { // a plain access may race, which an atomic load must not inherit
 		return v.IsUnordered() && v.Ordering <= earlier.Ordering
 	}
 	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.AddsNothing(v, earlier)
 }
 
 // AddsNothing reports whether a store, of the value that an earlier access shows is there, leaves all else as it is too.
-func (n *Numbering) AddsNothing(store, earlier *llirext.Value) bool {
+func (n *Numbering) AddsNothing(store, earlier *ssa.Value) bool {
 	// It may lift the limits that !captures put on the pointer that is there.
-	if store.Operand(0).Type.Kind == llirext.PointerType && n.limitsCaptures() {
+	if store.Operand(0).Type.Kind == ssa.PointerType && n.limitsCaptures() {
 		return false
 	}
 	// If it changes the memory's type, a later load could rely on its tag to pass the write of that value.
 	tags := &n.memory.Alias.Of(earlier).Tags
-	return tags.SameType(&n.memory.Alias.Of(store).Tags) || earlier.Op == llirext.OpStore && !tags.HasType()
+	return tags.SameType(&n.memory.Alias.Of(store).Tags) || earlier.Op == ssa.OpStore && !tags.HasType()
 }
 
 // limitsCaptures reports whether any store of the function has !captures.
@@ -104,16 +104,16 @@ func (n *Numbering) limitsCaptures() bool {
 	if !n.capturesKnown {
 		n.capturesKnown, n.hasCaptures = true, false
 		for v := range n.f.Instructions() {
-			n.hasCaptures = n.hasCaptures || v.Has(llirext.MDCaptures)
+			n.hasCaptures = n.hasCaptures || v.Has(ssa.MDCaptures)
 		}
 	}
 	return n.hasCaptures
 }
 
 // invariantGroup uses that all accesses with !invariant.group through one pointer see one value.
-func (n *Numbering) invariantGroup(v *llirext.Value, now *computed) {
+func (n *Numbering) invariantGroup(v *ssa.Value, now *computed) {
 	pointer := n.Leader(v.Address())
-	for pointer.Op == llirext.OpBitCast {
+	for pointer.Op == ssa.OpBitCast {
 		pointer = n.Leader(pointer.Operand(0))
 	}
 	n.table.begin(keyInvariantGroup, 0, v.AccessType())
@@ -122,7 +122,7 @@ func (n *Numbering) invariantGroup(v *llirext.Value, now *computed) {
 	switch i := n.known.find(class, v); {
 	case i == 0:
 		n.known.push(class, 0, v.Block, v, *now)
-	case v.Op == llirext.OpLoad && v.IsSimple() && now.value == v:
+	case v.Op == ssa.OpLoad && v.IsSimple() && now.value == v:
 		before := n.known.entries[i].item
 		n.settle(v, before.value, before.origin)
 		now.value, now.origin = before.value, before.origin
@@ -133,7 +133,7 @@ func (n *Numbering) invariantGroup(v *llirext.Value, now *computed) {
 const stepsPerWork = 8
 
 // unchanged reports whether what v asks about is the same in two states, one above the other.
-func (n *Numbering) unchanged(v *llirext.Value, q memoryssa.Query, holds *llirext.Value, now, then *memoryssa.Access) bool {
+func (n *Numbering) unchanged(v *ssa.Value, q memoryssa.Query, holds *ssa.Value, now, then *memoryssa.Access) bool {
 	if then = then.After(); now == then {
 		return true
 	}
@@ -154,7 +154,7 @@ func (n *Numbering) Unchanged(use, then *memoryssa.Access) bool { return n.still
 
 // stillHolds reports whether what an access reads or overwrites is the same as in a state above it.
 // holds, if not nil, is what it was there.
-func (n *Numbering) stillHolds(a *memoryssa.Access, holds *llirext.Value, then *memoryssa.Access) bool {
+func (n *Numbering) stillHolds(a *memoryssa.Access, holds *ssa.Value, then *memoryssa.Access) bool {
 	q, _ := n.memory.QueryOf(a)
 	return n.unchanged(a.Inst, q, holds, a.Defining(), then)
 }
@@ -175,7 +175,7 @@ func (n *Numbering) Lens() memoryssa.Lens {
 	return (*lens)(n)
 }
 
-func (l *lens) Edge(b *llirext.Block, i int) memoryssa.EdgeState {
+func (l *lens) Edge(b *ssa.Block, i int) memoryssa.EdgeState {
 	n, from := (*Numbering)(l), b.Preds[i].Block
 	switch {
 	case n.block(b).open && n.dom.LeadsBack(from, b):
@@ -188,7 +188,7 @@ func (l *lens) Edge(b *llirext.Block, i int) memoryssa.EdgeState {
 
 func (l *lens) Harmless(def *memoryssa.Access) bool {
 	n, store := (*Numbering)(l), def.Inst
-	if store.Op != llirext.OpStore {
+	if store.Op != ssa.OpStore {
 		return false
 	}
 	if n.IsRedundant(store) {
@@ -200,7 +200,7 @@ func (l *lens) Harmless(def *memoryssa.Access) bool {
 		return false
 	}
 	size := holds.Type.Size
-	return size > 0 && min(store.Align(), asker.Align()) >= size && (asker.Op == llirext.OpLoad || n.AddsNothing(asker, store))
+	return size > 0 && min(store.Align(), asker.Align()) >= size && (asker.Op == ssa.OpLoad || n.AddsNothing(asker, store))
 }
 
 func (l *lens) Assume(phi *memoryssa.Access) bool {

@@ -15,9 +15,9 @@
 package numbering
 
 import (
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 	"github.com/llopt/llopt/passes/internal/simplify"
@@ -26,15 +26,15 @@ import (
 // Numbering is the numbering of one function. [Numbering.Reset] reuses its memory.
 type Numbering struct {
 	// ConstantLoad returns the constant that a load of a location yields, or nil.
-	ConstantLoad func(loc *alias.Location, t *llirext.Type) *llirext.Value
+	ConstantLoad func(loc *alias.Location, t *ssa.Type) *ssa.Value
 	// Substitutions are the operands that a branch or an assumption shows to equal something simpler.
 	Substitutions []Substitution
 
-	f      *llirext.Func
+	f      *ssa.Func
 	dom    *cfg.Tree
 	memory *memoryssa.SSA
 	simp   simplify.Simplifier
-	at     *llirext.Value // the instruction that questions are about
+	at     *ssa.Value // the instruction that questions are about
 
 	values []valueState // by value ID
 	blocks []blockState // by block ID
@@ -46,7 +46,7 @@ type Numbering struct {
 	work       int
 	assumed    []assumption
 	asking     assumption // for the walk under way
-	args, raw  []*llirext.Value
+	args, raw  []*ssa.Value
 	inputs     []phiInput
 
 	capturesKnown, hasCaptures bool // the answer of limitsCaptures
@@ -54,15 +54,15 @@ type Numbering struct {
 
 // Substitution is an operand and the value that may take its place.
 type Substitution struct {
-	Use   *llirext.Use
-	Value *llirext.Value
+	Use   *ssa.Use
+	Value *ssa.Value
 }
 
 type valueState struct {
 	// leader is nil for a value that leads itself. twin is the instruction, if any, whose promises
 	// must be cut down to this one's.
-	leader, twin *llirext.Value
-	lost         llirext.Flags // the flags that it will lose to its twins
+	leader, twin *ssa.Value
+	lost         ssa.Flags // the flags that it will lose to its twins
 	// varies and group say what has been given up for a loop's phi: that it keeps its first
 	// value, and that it equals the phis of other groups.
 	varies bool
@@ -74,7 +74,7 @@ type valueState struct {
 
 // computed says that an expression has a value. For one that reads memory, that is so in a state.
 type computed struct {
-	value, origin *llirext.Value
+	value, origin *ssa.Value
 	state         *memoryssa.Access
 }
 
@@ -92,7 +92,7 @@ func (n *Numbering) Reset(memory *memoryssa.SSA) {
 	memory.Alias.SetView(n)
 }
 
-func (n *Numbering) state(v *llirext.Value) *valueState {
+func (n *Numbering) state(v *ssa.Value) *valueState {
 	if int(v.ID) >= len(n.values) {
 		n.values = slab.Extended(n.values, n.f.NumValues())
 	}
@@ -101,7 +101,7 @@ func (n *Numbering) state(v *llirext.Value) *valueState {
 
 // Leader returns the value that may replace v everywhere, which may be v. The leader of a
 // store that changes nothing is the access that shows it.
-func (n *Numbering) Leader(v *llirext.Value) *llirext.Value {
+func (n *Numbering) Leader(v *ssa.Value) *ssa.Value {
 	for int(v.ID) < len(n.values) && n.values[v.ID].leader != nil {
 		v = n.values[v.ID].leader
 	}
@@ -109,18 +109,18 @@ func (n *Numbering) Leader(v *llirext.Value) *llirext.Value {
 }
 
 // SetLeader notes a replacement that was found some other way.
-func (n *Numbering) SetLeader(v, leader *llirext.Value) { n.state(v).leader = leader }
+func (n *Numbering) SetLeader(v, leader *ssa.Value) { n.state(v).leader = leader }
 
 // IsRedundant reports whether v has a leader other than itself.
-func (n *Numbering) IsRedundant(v *llirext.Value) bool {
+func (n *Numbering) IsRedundant(v *ssa.Value) bool {
 	return int(v.ID) < len(n.values) && n.values[v.ID].leader != nil
 }
 
 // Twin returns the instruction that must be merged with v for v's leader to stand for it, or nil.
-func (n *Numbering) Twin(v *llirext.Value) *llirext.Value { return n.state(v).twin }
+func (n *Numbering) Twin(v *ssa.Value) *ssa.Value { return n.state(v).twin }
 
 // Flags returns the flags that a leader keeps.
-func (n *Numbering) Flags(v *llirext.Value) llirext.Flags {
+func (n *Numbering) Flags(v *ssa.Value) ssa.Flags {
 	if v.Flags == 0 || int(v.ID) >= len(n.values) {
 		return v.Flags
 	}
@@ -128,7 +128,7 @@ func (n *Numbering) Flags(v *llirext.Value) llirext.Flags {
 }
 
 // settle records the outcome for v.
-func (n *Numbering) settle(v, leader, twin *llirext.Value) {
+func (n *Numbering) settle(v, leader, twin *ssa.Value) {
 	if !v.Type.HasConstants() && leader != nil && leader.Const != nil {
 		leader, twin = nil, nil
 	}
@@ -148,13 +148,13 @@ func (n *Numbering) settle(v, leader, twin *llirext.Value) {
 }
 
 // instruction numbers anything but a phi or a terminator.
-func (n *Numbering) instruction(v *llirext.Value) {
+func (n *Numbering) instruction(v *ssa.Value) {
 	n.settle(v, nil, nil)
 	informed := n.gather(v)
 	switch {
-	case v.Op == llirext.OpLoad || v.Op == llirext.OpStore:
+	case v.Op == ssa.OpLoad || v.Op == ssa.OpStore:
 		n.access(v)
-	case v.Is(llirext.Assume):
+	case v.Is(ssa.IntrinsicAssume):
 		n.learn(n.raw[1], true, place{v.Block, v}, 0)
 	case v.IsRepeatable():
 		n.expression(v, informed)
@@ -163,7 +163,7 @@ func (n *Numbering) instruction(v *llirext.Value) {
 
 // gather looks v's operands up: their leaders go to n.raw, and what the facts make of those
 // to n.args. It reports whether the two differ.
-func (n *Numbering) gather(v *llirext.Value) (informed bool) {
+func (n *Numbering) gather(v *ssa.Value) (informed bool) {
 	n.at, n.raw, n.args = v, n.raw[:0], n.args[:0]
 	for i := range v.NumOperands() {
 		leader := n.Leader(v.Operand(i))
@@ -177,7 +177,7 @@ func (n *Numbering) gather(v *llirext.Value) (informed bool) {
 	return informed
 }
 
-func (n *Numbering) expression(v *llirext.Value, informed bool) {
+func (n *Numbering) expression(v *ssa.Value, informed bool) {
 	e := simplify.Like(v, n.args)
 	if simpler := n.simp.Simplify(&e); simpler != nil {
 		n.settle(v, simpler, nil)
@@ -203,8 +203,8 @@ func (n *Numbering) expression(v *llirext.Value, informed bool) {
 }
 
 // classOf is [Table.Of], but the value of an overflow intrinsic is its plain operation.
-func (n *Numbering) classOf(v *llirext.Value, args []*llirext.Value, create bool) Class {
-	if v.Op == llirext.OpExtractValue && v.Indices[0] == 0 {
+func (n *Numbering) classOf(v *ssa.Value, args []*ssa.Value, create bool) Class {
+	if v.Op == ssa.OpExtractValue && v.Indices[0] == 0 {
 		if op, _, ok := simplify.Overflowing(args[0]); ok {
 			n.table.binary(op, 0, v.Type, n.Leader(args[0].Operand(1)), n.Leader(args[0].Operand(2)))
 			return n.table.finish(create)
@@ -215,7 +215,7 @@ func (n *Numbering) classOf(v *llirext.Value, args []*llirext.Value, create bool
 
 // lookup returns the instruction of a class that can stand for v at n.at, where memory is
 // in a state, or nil. It also returns the entry that it tried.
-func (n *Numbering) lookup(v *llirext.Value, class Class, state *memoryssa.Access) (*llirext.Value, int32) {
+func (n *Numbering) lookup(v *ssa.Value, class Class, state *memoryssa.Access) (*ssa.Value, int32) {
 	i := n.known.find(int32(class), n.at)
 	if i == 0 {
 		return nil, 0
@@ -236,7 +236,7 @@ func (n *Numbering) lookup(v *llirext.Value, class Class, state *memoryssa.Acces
 	return c.value, i
 }
 
-func (n *Numbering) sameOperands(v, twin *llirext.Value) bool {
+func (n *Numbering) sameOperands(v, twin *ssa.Value) bool {
 	for i := range v.NumOperands() {
 		if n.Leader(v.Operand(i)) != n.Leader(twin.Operand(i)) {
 			return false
@@ -248,7 +248,7 @@ func (n *Numbering) sameOperands(v, twin *llirext.Value) bool {
 // Find returns a value that is available just before an instruction and equals v's operation on
 // other operands there, or nil. If twin is not nil, it must be merged with v.
 // For a call that reads memory, state is the state there.
-func (n *Numbering) Find(v *llirext.Value, args []*llirext.Value, at *llirext.Value, state *memoryssa.Access) (found, twin *llirext.Value) {
+func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *memoryssa.Access) (found, twin *ssa.Value) {
 	n.at, n.args = at, n.args[:0]
 	for _, x := range args {
 		n.args = append(n.args, n.Value(x))
@@ -271,7 +271,7 @@ func (n *Numbering) Find(v *llirext.Value, args []*llirext.Value, at *llirext.Va
 }
 
 // Enter lets later questions find an instruction that was just made, or whose operands changed.
-func (n *Numbering) Enter(v *llirext.Value, args []*llirext.Value) {
+func (n *Numbering) Enter(v *ssa.Value, args []*ssa.Value) {
 	state := n.StateBefore(v)
 	n.state(v).class = n.classOf(v, args, true)
 	class := int32(n.state(v).class)
@@ -279,7 +279,7 @@ func (n *Numbering) Enter(v *llirext.Value, args []*llirext.Value) {
 }
 
 // IsUnique reports whether no other instruction has v's operation and operands.
-func (n *Numbering) IsUnique(v *llirext.Value) bool {
+func (n *Numbering) IsUnique(v *ssa.Value) bool {
 	class := int32(n.state(v).class)
 	return !n.known.has(class) || n.known.entries[n.known.heads[class]].prev == 0 && n.known.entries[n.known.heads[class]].after == v
 }

@@ -1,12 +1,12 @@
 package numbering
 
-import "github.com/llopt/llopt/llirext"
+import "github.com/llopt/llopt/llirext/ssa"
 
 // phiInput is what a phi gets over one edge: the operand's leader, and what the edge's facts make of it.
-type phiInput struct{ raw, informed *llirext.Value }
+type phiInput struct{ raw, informed *ssa.Value }
 
 // phis numbers the phis of a block that some live edges enter from above.
-func (n *Numbering) phis(b *llirext.Block, ways int) {
+func (n *Numbering) phis(b *ssa.Block, ways int) {
 	count := 0
 	for range b.Phis() {
 		count++
@@ -38,7 +38,7 @@ func (n *Numbering) phis(b *llirext.Block, ways int) {
 
 // input reads operand i of a phi, once its edge is entered. Only a condition is worth
 // replacing by a constant: any other value is in a register already.
-func (n *Numbering) input(phi *llirext.Value, i int) phiInput {
+func (n *Numbering) input(phi *ssa.Value, i int) phiInput {
 	raw := n.Leader(phi.Operand(i))
 	informed := n.informed(raw)
 	if informed != raw && informed.Const != nil && phi.Type == n.f.Module.Types.Bool {
@@ -48,7 +48,7 @@ func (n *Numbering) input(phi *llirext.Value, i int) phiInput {
 	return phiInput{raw, informed}
 }
 
-func (n *Numbering) phi(phi *llirext.Value, inputs []phiInput) {
+func (n *Numbering) phi(phi *ssa.Value, inputs []phiInput) {
 	s := n.state(phi)
 	n.settle(phi, nil, nil)
 	isHeader := n.blocks[phi.Block.ID].isHeader
@@ -62,7 +62,7 @@ func (n *Numbering) phi(phi *llirext.Value, inputs []phiInput) {
 	if isHeader && (!n.optimistic || len(inputs) == 0) {
 		return
 	}
-	n.table.begin(uint8(llirext.OpPhi), 0, phi.Type)
+	n.table.begin(uint8(ssa.OpPhi), 0, phi.Type)
 	n.table.add(uint64(phi.Block.ID)<<32 | uint64(n.state(phi).group))
 	for _, in := range inputs {
 		n.table.value(in.raw)
@@ -77,13 +77,13 @@ func (n *Numbering) phi(phi *llirext.Value, inputs []phiInput) {
 }
 
 // counts reports whether a phi plainly steps by a constant, so that it is no use hoping that it stays the same.
-func counts(phi *llirext.Value) bool {
+func counts(phi *ssa.Value) bool {
 	if phi.NumOperands() != 2 {
 		return false
 	}
 	for i := range 2 {
 		next := phi.Operand(i)
-		if (next.Op == llirext.OpAdd || next.Op == llirext.OpGEP) && next.NumOperands() == 2 &&
+		if (next.Op == ssa.OpAdd || next.Op == ssa.OpGEP) && next.NumOperands() == 2 &&
 			next.Operand(0) == phi && next.Operand(1).Const != nil && !next.Operand(1).IsZero() {
 			return true
 		}
@@ -93,7 +93,7 @@ func counts(phi *llirext.Value) bool {
 
 // common returns the one value that a phi gets over the edges from above, or nil. If proven
 // is set it must be plain that the back edges bring the same.
-func (n *Numbering) common(phi *llirext.Value, inputs []phiInput, proven bool) *llirext.Value {
+func (n *Numbering) common(phi *ssa.Value, inputs []phiInput, proven bool) *ssa.Value {
 	var m meet
 	for _, in := range inputs {
 		m.add(in.raw)
@@ -114,7 +114,7 @@ func (n *Numbering) common(phi *llirext.Value, inputs []phiInput, proven bool) *
 	case m.undefined == nil:
 		return m.value
 	// The value must exist on the edges that do not bring it, and there be no worse than undef.
-	case n.dom.AvailableAbove(m.value, phi.Block) && (m.undefined.IsConst(llirext.ConstPoison) || n.simp.NeverPoison(m.value)) &&
+	case n.dom.AvailableAbove(m.value, phi.Block) && (m.undefined.IsConst(ssa.ConstPoison) || n.simp.NeverPoison(m.value)) &&
 		(m.value.Const == nil || !m.value.Const.Traps):
 		return m.value
 	}
@@ -123,16 +123,16 @@ func (n *Numbering) common(phi *llirext.Value, inputs []phiInput, proven bool) *
 
 // meet gathers the inputs of a phi.
 type meet struct {
-	value     *llirext.Value
-	undefined *llirext.Value // undef if any input is, else poison if any is
+	value     *ssa.Value
+	undefined *ssa.Value // undef if any input is, else poison if any is
 	conflict  bool
 }
 
-func (m *meet) add(x *llirext.Value) {
+func (m *meet) add(x *ssa.Value) {
 	switch {
-	case x.IsConst(llirext.ConstUndef) || x.IsConst(llirext.ConstPoison) && m.undefined == nil:
+	case x.IsConst(ssa.ConstUndef) || x.IsConst(ssa.ConstPoison) && m.undefined == nil:
 		m.undefined = x
-	case x.IsConst(llirext.ConstPoison):
+	case x.IsConst(ssa.ConstPoison):
 	case m.value == nil:
 		m.value = x
 	case m.value != x:
@@ -141,10 +141,10 @@ func (m *meet) add(x *llirext.Value) {
 }
 
 // commonByFacts finds a value that each input equals on its own edge, as x in phi [0, if x == 0], [x, else].
-func (n *Numbering) commonByFacts(phi *llirext.Value, inputs []phiInput) *llirext.Value {
+func (n *Numbering) commonByFacts(phi *ssa.Value, inputs []phiInput) *ssa.Value {
 	const mostEdges = 3
 	b, agree := phi.Block, inputs[0].informed.Const != nil
-	var candidate *llirext.Value
+	var candidate *ssa.Value
 	for _, in := range inputs {
 		if agree = agree && in.informed == inputs[0].informed; in.raw.Const == nil {
 			candidate = in.raw
@@ -153,7 +153,7 @@ func (n *Numbering) commonByFacts(phi *llirext.Value, inputs []phiInput) *llirex
 	if agree {
 		return inputs[0].informed
 	}
-	if candidate == nil || len(b.Preds) > mostEdges || phi.Type.Kind != llirext.IntType || !n.dom.AvailableAbove(candidate, b) {
+	if candidate == nil || len(b.Preds) > mostEdges || phi.Type.Kind != ssa.IntType || !n.dom.AvailableAbove(candidate, b) {
 		return nil
 	}
 	for i := range b.Preds {
@@ -165,12 +165,12 @@ func (n *Numbering) commonByFacts(phi *llirext.Value, inputs []phiInput) *llirex
 }
 
 // brings reports whether v may stand for operand i of a phi.
-func (n *Numbering) brings(phi *llirext.Value, i int, v *llirext.Value) bool {
+func (n *Numbering) brings(phi *ssa.Value, i int, v *ssa.Value) bool {
 	x := n.Leader(phi.Operand(i))
 	if x == v {
 		return true
 	}
-	if x.IsConst(llirext.ConstPoison) || x.IsConst(llirext.ConstUndef) && n.simp.NeverPoison(v) {
+	if x.IsConst(ssa.ConstPoison) || x.IsConst(ssa.ConstUndef) && n.simp.NeverPoison(v) {
 		return n.dom.AvailableAbove(v, phi.Block)
 	}
 	defer n.LeaveEdge(n.EnterEdge(phi.Block, i))
@@ -178,7 +178,7 @@ func (n *Numbering) brings(phi *llirext.Value, i int, v *llirext.Value) bool {
 }
 
 // phiHolds reports whether a phi equals its leader when its block is entered by edge i.
-func (n *Numbering) phiHolds(phi *llirext.Value, i int) bool {
+func (n *Numbering) phiHolds(phi *ssa.Value, i int) bool {
 	switch s := n.state(phi); {
 	case s.leader == nil:
 		return true
@@ -191,7 +191,7 @@ func (n *Numbering) phiHolds(phi *llirext.Value, i int) bool {
 
 // checkPhis reports whether a header's phis get over its back edges what was assumed. If not, it
 // marks those that vary, and parts those that got different values.
-func (n *Numbering) checkPhis(header *llirext.Block) bool {
+func (n *Numbering) checkPhis(header *ssa.Block) bool {
 	holds := true
 	for phi := range header.Phis() {
 		for i := range n.backEdges(header) {

@@ -3,9 +3,9 @@ package numbering
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // scoped holds, for each key, entries that are true wherever their place dominates.
@@ -21,8 +21,8 @@ type scopedEntry[T any] struct {
 	key int32
 	// prev is the key's entry before this one, and up the last that dominates it.
 	prev, up int32
-	block    *llirext.Block
-	after    *llirext.Value // the instruction that it holds after; nil for the whole block
+	block    *ssa.Block
+	after    *ssa.Value // the instruction that it holds after; nil for the whole block
 	item     T
 }
 
@@ -36,7 +36,7 @@ func (s *scoped[T]) reset(dom *cfg.Tree, expected int) {
 func (s *scoped[T]) has(key int32) bool { return int(key) < len(s.heads) && s.heads[key] != 0 }
 
 // find returns the index of the last entry for a key that holds just before an instruction, or 0.
-func (s *scoped[T]) find(key int32, at *llirext.Value) int32 {
+func (s *scoped[T]) find(key int32, at *ssa.Value) int32 {
 	if int(key) >= len(s.heads) {
 		return 0
 	}
@@ -60,7 +60,7 @@ func (s *scoped[T]) find(key int32, at *llirext.Value) int32 {
 }
 
 // push adds an entry for a block, from after an instruction on. up is what find returns there.
-func (s *scoped[T]) push(key, up int32, block *llirext.Block, after *llirext.Value, item T) {
+func (s *scoped[T]) push(key, up int32, block *ssa.Block, after *ssa.Value, item T) {
 	if int(key) >= len(s.heads) {
 		s.heads = slab.Extended(s.heads, int(key)+64)
 	}

@@ -3,9 +3,8 @@ package numbering
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/slab"
-	"github.com/llopt/llopt/passes/internal/simplify"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Class identifies an expression: an operation together with its operands. Classes are dense and start at 1.
@@ -47,12 +46,12 @@ const (
 	keyRawGEP
 )
 
-func (t *Table) begin(kind uint8, pred llirext.Pred, typ *llirext.Type) {
+func (t *Table) begin(kind uint8, pred ssa.Pred, typ *ssa.Type) {
 	t.words = append(t.words[:t.open], uint64(typ.ID)<<16|uint64(pred)<<8|uint64(kind))
 }
 
-func (t *Table) add(word uint64)        { t.words = append(t.words, word) }
-func (t *Table) value(v *llirext.Value) { t.add(uint64(v.ID)) }
+func (t *Table) add(word uint64)    { t.words = append(t.words, word) }
+func (t *Table) value(v *ssa.Value) { t.add(uint64(v.ID)) }
 
 // finish returns the class of the key just written. If there is none, it makes one or returns 0.
 func (t *Table) finish(create bool) Class {
@@ -94,9 +93,9 @@ func (t *Table) grow() {
 
 // Of returns the class of v's operation on some operands, apart from flags and the state of
 // memory. If there is none yet, it makes one or returns 0.
-func (t *Table) Of(v *llirext.Value, args []*llirext.Value, create bool) Class {
+func (t *Table) Of(v *ssa.Value, args []*ssa.Value, create bool) Class {
 	switch {
-	case v.Op == llirext.OpGEP:
+	case v.Op == ssa.OpGEP:
 		t.address(v, args)
 	case v.Op.IsBinary():
 		t.binary(v.Op, v.Pred, v.Type, args[0], args[1])
@@ -108,23 +107,15 @@ func (t *Table) Of(v *llirext.Value, args []*llirext.Value, create bool) Class {
 		for _, index := range v.Indices {
 			t.add(index)
 		}
-		if key := t.words[t.open:]; commutes(v) && key[2] > key[3] {
+		if key := t.words[t.open:]; v.Call != nil && v.Call.Intrinsic.IsCommutative() && key[2] > key[3] {
 			key[2], key[3] = key[3], key[2]
 		}
 	}
 	return t.finish(create)
 }
 
-// commutes reports whether v is a call whose first two arguments may be swapped.
-func commutes(v *llirext.Value) bool {
-	if op, _, ok := simplify.Overflowing(v); ok {
-		return op.IsCommutative()
-	}
-	return v.Is(llirext.Commutes) || v.Call != nil && v.Call.Intrinsic >= llirext.SMax && v.Call.Intrinsic <= llirext.UMin
-}
-
-func (t *Table) binary(op llirext.Op, pred llirext.Pred, typ *llirext.Type, x, y *llirext.Value) {
-	if x.ID > y.ID && (op.IsCommutative() || op == llirext.OpICmp || op == llirext.OpFCmp) {
+func (t *Table) binary(op ssa.Op, pred ssa.Pred, typ *ssa.Type, x, y *ssa.Value) {
+	if x.ID > y.ID && (op.IsCommutative() || op == ssa.OpICmp || op == ssa.OpFCmp) {
 		x, y, pred = y, x, pred.Swapped()
 	}
 	t.begin(uint8(op), pred, typ)
@@ -135,13 +126,13 @@ func (t *Table) binary(op llirext.Op, pred llirext.Pred, typ *llirext.Type, x, y
 // address keys a getelementptr by the bytes that it adds, whatever types spell them. Its flags
 // speak of each partial sum, so the steps keep their order, and only constant steps forwards
 // are added up: those cannot leave an object and come back.
-func (t *Table) address(gep *llirext.Value, args []*llirext.Value) {
-	t.begin(uint8(llirext.OpGEP), 0, gep.Type)
+func (t *Table) address(gep *ssa.Value, args []*ssa.Value) {
+	t.begin(uint8(ssa.OpGEP), 0, gep.Type)
 	t.value(args[0])
-	walk, forwards := llirext.NewIndexWalk(gep.Elem), int64(0)
+	walk, forwards := ssa.NewIndexWalk(gep.Elem), int64(0)
 	for _, index := range args[1:] {
 		stride, fixed, ok := walk.Step(index.Const)
-		if !ok || gep.Type.Kind != llirext.PointerType {
+		if !ok || gep.Type.Kind != ssa.PointerType {
 			t.begin(keyRawGEP, 0, gep.Type)
 			t.add(uint64(gep.Elem.ID))
 			for _, x := range args {

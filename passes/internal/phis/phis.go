@@ -12,46 +12,46 @@ import (
 	"math"
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Builder serves one variable at a time. [Builder.Start] reuses its memory.
 type Builder struct {
 	// Made lists the phis of the last [Builder.Build].
-	Made []*llirext.Value
+	Made []*ssa.Value
 
-	f      *llirext.Func
+	f      *ssa.Func
 	dom    *cfg.Tree
-	live   func(from, to *llirext.Block) bool
+	live   func(from, to *ssa.Block) bool
 	serial uint32
 	blocks []blockState // by block ID
-	region []*llirext.Block
+	region []*ssa.Block
 	defs   []int // the positions of the blocks that define it
 }
 
 type blockState struct {
 	serial uint32
 	wanted bool
-	out    *llirext.Value // at the end, if the block defines it
-	in     source         // at the top
+	out    *ssa.Value // at the end, if the block defines it
+	in     source     // at the top
 }
 
 // source is a value, or else whatever is at the top of a block.
 type source struct {
-	value *llirext.Value
-	top   *llirext.Block
+	value *ssa.Value
+	top   *ssa.Block
 }
 
 // Start turns to a new variable. live says which edges can run; it may be nil.
-func (b *Builder) Start(f *llirext.Func, dom *cfg.Tree, live func(from, to *llirext.Block) bool) {
+func (b *Builder) Start(f *ssa.Func, dom *cfg.Tree, live func(from, to *ssa.Block) bool) {
 	b.f, b.dom, b.live, b.region, b.Made = f, dom, live, b.region[:0], b.Made[:0]
 	b.defs = b.defs[:0]
 	b.serial++
 }
 
-func (b *Builder) state(block *llirext.Block) *blockState {
+func (b *Builder) state(block *ssa.Block) *blockState {
 	if int(block.ID) >= len(b.blocks) {
 		b.blocks = slab.Extended(b.blocks, b.f.NumBlocks())
 	}
@@ -63,32 +63,32 @@ func (b *Builder) state(block *llirext.Block) *blockState {
 }
 
 // Define gives the variable's value at the end of a block.
-func (b *Builder) Define(block *llirext.Block, v *llirext.Value) {
+func (b *Builder) Define(block *ssa.Block, v *ssa.Value) {
 	b.state(block).out = v
 	b.defs = append(b.defs, b.dom.Position(block))
 }
 
 // Want asks for the value at the top of a block.
-func (b *Builder) Want(block *llirext.Block) {
+func (b *Builder) Want(block *ssa.Block) {
 	if s := b.state(block); !s.wanted {
 		s.wanted = true
 		b.region = append(b.region, block)
 	}
 }
 
-func (b *Builder) runs(from, to *llirext.Block) bool {
+func (b *Builder) runs(from, to *ssa.Block) bool {
 	return b.dom.Has(from) && (b.live == nil || b.live(from, to))
 }
 
 // atEnd returns the best that is known of the value at the end of a block.
-func (b *Builder) atEnd(block *llirext.Block) source {
+func (b *Builder) atEnd(block *ssa.Block) source {
 	if out := b.state(block).out; out != nil {
 		return source{value: out}
 	}
 	return b.atTop(block)
 }
 
-func (b *Builder) atTop(block *llirext.Block) source {
+func (b *Builder) atTop(block *ssa.Block) source {
 	found := source{top: block}
 	for found.top != nil && b.blocks[found.top.ID].in != found {
 		found = b.blocks[found.top.ID].in
@@ -110,13 +110,13 @@ type Cost struct {
 const maxSweeps = 16
 
 // Plan works out where phis are needed, and changes nothing. Where no definition reaches, the value is undef.
-func (b *Builder) Plan(t *llirext.Type) Cost {
+func (b *Builder) Plan(t *ssa.Type) Cost {
 	cost := Cost{Steps: b.explore()}
 	// Going forwards strikes out the phis of joins, and going backwards those of nested loops.
-	slices.SortFunc(b.region, func(x, y *llirext.Block) int { return b.dom.Position(x) - b.dom.Position(y) })
+	slices.SortFunc(b.region, func(x, y *ssa.Block) int { return b.dom.Position(x) - b.dom.Position(y) })
 	for sweep, before := 0, -1; sweep < maxSweeps && before != len(b.region); sweep++ {
 		before = len(b.region)
-		b.region = slices.DeleteFunc(b.region, func(block *llirext.Block) bool { return b.strike(block, t) })
+		b.region = slices.DeleteFunc(b.region, func(block *ssa.Block) bool { return b.strike(block, t) })
 		slices.Reverse(b.region)
 	}
 	for _, block := range b.region {
@@ -152,7 +152,7 @@ func (b *Builder) explore() (steps int) {
 }
 
 // climb returns a dominator at whose top the variable is what it is at the top of a block.
-func (b *Builder) climb(block *llirext.Block) *llirext.Block {
+func (b *Builder) climb(block *ssa.Block) *ssa.Block {
 	low, high := 0, math.MaxInt
 	i, _ := slices.BinarySearch(b.defs, b.dom.Position(block))
 	if i > 0 {
@@ -165,7 +165,7 @@ func (b *Builder) climb(block *llirext.Block) *llirext.Block {
 }
 
 // strike reports whether a block needs no phi, and if so notes what it has instead.
-func (b *Builder) strike(block *llirext.Block, t *llirext.Type) bool {
+func (b *Builder) strike(block *ssa.Block, t *ssa.Type) bool {
 	var only source
 	for i := range block.Preds {
 		from := block.Preds[i].Block
@@ -187,7 +187,7 @@ func (b *Builder) strike(block *llirext.Block, t *llirext.Type) bool {
 }
 
 // Build inserts the phis of the plan, on behalf of an instruction.
-func (b *Builder) Build(t *llirext.Type, behalf *llirext.Value) {
+func (b *Builder) Build(t *ssa.Type, behalf *ssa.Value) {
 	for _, block := range b.region {
 		phi := b.f.InsertPhi(block, t, behalf)
 		b.blocks[block.ID].in = source{value: phi}
@@ -203,10 +203,10 @@ func (b *Builder) Build(t *llirext.Type, behalf *llirext.Value) {
 }
 
 // At returns the value at the top of a block that was wanted, once the phis are built.
-func (b *Builder) At(block *llirext.Block) *llirext.Value { return b.atTop(block).value }
+func (b *Builder) At(block *ssa.Block) *ssa.Value { return b.atTop(block).value }
 
 // OnlyValue returns the one value, itself aside, that a phi gets, if that can take its place. Otherwise it returns nil.
-func OnlyValue(dom *cfg.Tree, phi *llirext.Value) (only *llirext.Value) {
+func OnlyValue(dom *cfg.Tree, phi *ssa.Value) (only *ssa.Value) {
 	for i := 0; phi.Block != nil && i < phi.NumOperands(); i++ {
 		if x := phi.Operand(i); x != phi && x != only {
 			if only != nil || !dom.AvailableAbove(x, phi.Block) {

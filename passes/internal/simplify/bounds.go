@@ -3,7 +3,7 @@ package simplify
 import (
 	"math/bits"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // bounds is what is known about an integer of at most 64 bits, unless it is poison.
@@ -13,13 +13,13 @@ type bounds struct {
 	smin, smax int64
 }
 
-func anything(t *llirext.Type) bounds {
+func anything(t *ssa.Type) bounds {
 	top := int64(t.Mask() >> 1)
 	return bounds{umax: t.Mask(), smin: -top - 1, smax: top}
 }
 
-func exactly(n uint64, t *llirext.Type) bounds {
-	signed := llirext.SignExtend(n, t.Bits)
+func exactly(n uint64, t *ssa.Type) bounds {
+	signed := ssa.SignExtend(n, t.Bits)
 	return bounds{^n & t.Mask(), n, n, n, signed, signed}
 }
 
@@ -30,13 +30,13 @@ func either(a, b bounds) bounds {
 
 // settled lets the bits and the two ranges tighten each other. Contradictions, which only
 // code that never runs can have, give way to knowing nothing.
-func (b bounds) settled(t *llirext.Type) bounds {
+func (b bounds) settled(t *ssa.Type) bounds {
 	mask := t.Mask()
 	b.umin, b.umax = max(b.umin, b.one), min(b.umax, ^b.zero&mask)
 	if b.smin >= 0 || b.smax < 0 {
 		b.umin, b.umax = max(b.umin, uint64(b.smin)&mask), min(b.umax, uint64(b.smax)&mask)
 	}
-	if lo, hi := llirext.SignExtend(b.umin, t.Bits), llirext.SignExtend(b.umax, t.Bits); (lo < 0) == (hi < 0) {
+	if lo, hi := ssa.SignExtend(b.umin, t.Bits), ssa.SignExtend(b.umax, t.Bits); (lo < 0) == (hi < 0) {
 		b.smin, b.smax = max(b.smin, lo), min(b.smax, hi)
 	}
 	same := mask &^ (1<<bits.Len64(b.umin^b.umax) - 1) // the leading bits that the whole range shares
@@ -50,7 +50,7 @@ func (b bounds) settled(t *llirext.Type) bounds {
 // maxDepth bounds how many operations are looked through.
 const maxDepth = 3
 
-func (s *Simplifier) bounds(v *llirext.Value, depth int) bounds {
+func (s *Simplifier) bounds(v *ssa.Value, depth int) bounds {
 	if n, ok := v.Int(); ok {
 		return exactly(n, v.Type)
 	}
@@ -70,10 +70,10 @@ func (s *Simplifier) bounds(v *llirext.Value, depth int) bounds {
 }
 
 // given narrows b by a compare with another value.
-func (b bounds) given(pred llirext.Pred, other bounds) bounds {
-	strict := uint64(^pred & llirext.EQ)
-	switch signed := pred&llirext.Signed != 0; {
-	case pred == llirext.NE && other.umin == other.umax:
+func (b bounds) given(pred ssa.Pred, other bounds) bounds {
+	strict := uint64(^pred & ssa.PredEQ)
+	switch signed := pred&ssa.PredSigned != 0; {
+	case pred == ssa.PredNE && other.umin == other.umax:
 		if b.umin < b.umax && b.umin == other.umin {
 			b.umin++
 		} else if b.umin < b.umax && b.umax == other.umin {
@@ -84,52 +84,52 @@ func (b bounds) given(pred llirext.Pred, other bounds) bounds {
 		} else if b.smin < b.smax && b.smax == other.smin {
 			b.smax--
 		}
-	case pred&llirext.NE == llirext.LT && signed:
+	case pred&ssa.PredNE == ssa.PredLT && signed:
 		b.smax = min(b.smax, other.smax-int64(strict))
-	case pred&llirext.NE == llirext.LT:
+	case pred&ssa.PredNE == ssa.PredLT:
 		b.umax = min(b.umax, other.umax-strict)
-	case pred&llirext.NE == llirext.GT && signed:
+	case pred&ssa.PredNE == ssa.PredGT && signed:
 		b.smin = max(b.smin, other.smin+int64(strict))
-	case pred&llirext.NE == llirext.GT:
+	case pred&ssa.PredNE == ssa.PredGT:
 		b.umin = max(b.umin, other.umin+strict)
 	}
 	return b
 }
 
 // computed returns what follows from the operation that makes v.
-func (s *Simplifier) computed(v *llirext.Value, depth int) bounds {
+func (s *Simplifier) computed(v *ssa.Value, depth int) bounds {
 	t := v.Type
 	b := anything(t)
 	operand := func(i int) bounds { return s.bounds(s.operand(v, i), depth) }
 	switch v.Op {
-	case llirext.OpZExt:
+	case ssa.OpZExt:
 		from := operand(0)
 		b.zero, b.one, b.umin, b.umax = from.zero|t.Mask()&^v.Operand(0).Type.Mask(), from.one, from.umin, from.umax
-	case llirext.OpSExt:
+	case ssa.OpSExt:
 		from := operand(0)
 		b.zero, b.one, b.smin, b.smax = from.zero, from.one, from.smin, from.smax
-	case llirext.OpTrunc:
+	case ssa.OpTrunc:
 		if v.Operand(0).Type.IsInt() {
 			from := operand(0)
 			if b.zero, b.one = from.zero&t.Mask(), from.one&t.Mask(); from.umax <= t.Mask() {
 				b.umin, b.umax = from.umin, from.umax
 			}
 		}
-	case llirext.OpSelect:
+	case ssa.OpSelect:
 		return either(operand(1), operand(2))
-	case llirext.OpPhi:
+	case ssa.OpPhi:
 		return constantPhi(v)
-	case llirext.OpLoad:
-		if v.Has(llirext.MDNoUndef) && v.Has(llirext.MDRange) { // without !noundef, a merge may drop the range
-			claim := s.f.Attachment(v, llirext.MDRange)
+	case ssa.OpLoad:
+		if v.Has(ssa.MDNoUndef) && v.Has(ssa.MDRange) { // without !noundef, a merge may drop the range
+			claim := s.f.Attachment(v, ssa.MDRange)
 			lo, _ := claim.Int(0)
 			if hi, ok := claim.Int(1); ok && claim.Len() == 2 && lo < hi {
 				b.smin, b.smax = lo, hi-1
 			}
 		}
-	case llirext.OpICmp, llirext.OpFCmp:
+	case ssa.OpICmp, ssa.OpFCmp:
 	default:
-		if v.Op.IsBinary() && (v.Operand(1).Const != nil || v.Op >= llirext.OpAnd) {
+		if v.Op.IsBinary() && (v.Operand(1).Const != nil || v.Op >= ssa.OpAnd) {
 			return combine(v.Op, s.env.Flags(v), operand(0), operand(1), t)
 		}
 	}
@@ -137,7 +137,7 @@ func (s *Simplifier) computed(v *llirext.Value, depth int) bounds {
 }
 
 // constantPhi bounds a phi of a few constants. Other operands may not have been numbered yet.
-func constantPhi(phi *llirext.Value) bounds {
+func constantPhi(phi *ssa.Value) bounds {
 	b := anything(phi.Type)
 	for i := range phi.NumOperands() {
 		n, ok := phi.Operand(i).Int()
@@ -154,52 +154,52 @@ func constantPhi(phi *llirext.Value) bounds {
 }
 
 // combine returns the bounds of a binary operation.
-func combine(op llirext.Op, flags llirext.Flags, x, y bounds, t *llirext.Type) bounds {
+func combine(op ssa.Op, flags ssa.Flags, x, y bounds, t *ssa.Type) bounds {
 	b, mask := anything(t), t.Mask()
 	n, constant := y.umin, y.umin == y.umax
 	shifts := constant && n < uint64(t.Bits)
 	switch {
-	case op == llirext.OpAnd:
+	case op == ssa.OpAnd:
 		b.zero, b.one, b.umax = x.zero|y.zero, x.one&y.one, min(x.umax, y.umax)
-	case op == llirext.OpOr:
+	case op == ssa.OpOr:
 		b.zero, b.one, b.umin = x.zero&y.zero, x.one|y.one, max(x.umin, y.umin)
-	case op == llirext.OpXor:
+	case op == ssa.OpXor:
 		b.zero, b.one = x.zero&y.zero|x.one&y.one, x.zero&y.one|x.one&y.zero
-	case op == llirext.OpShl && shifts:
+	case op == ssa.OpShl && shifts:
 		b.zero, b.one = (x.zero<<n|(1<<n-1))&mask, x.one<<n&mask
-	case op == llirext.OpLShr && shifts:
+	case op == ssa.OpLShr && shifts:
 		b.zero, b.one, b.umin, b.umax = x.zero>>n, x.one>>n, x.umin>>n, x.umax>>n
-	case op == llirext.OpAShr && shifts:
+	case op == ssa.OpAShr && shifts:
 		b.smin, b.smax = x.smin>>n, x.smax>>n
-	case op == llirext.OpUDiv && constant && n != 0:
+	case op == ssa.OpUDiv && constant && n != 0:
 		b.umin, b.umax = x.umin/n, x.umax/n
-	case op == llirext.OpURem && y.umax != 0:
+	case op == ssa.OpURem && y.umax != 0:
 		b.umax = min(x.umax, y.umax-1)
-	case op == llirext.OpMul:
+	case op == ssa.OpMul:
 		b.zero = (1<<min(bits.TrailingZeros64(^x.zero)+bits.TrailingZeros64(^y.zero), 63) - 1) & mask
-	case op == llirext.OpAdd && constant:
+	case op == ssa.OpAdd && constant:
 		b = plus(x, y, flags, t)
-	case op == llirext.OpSub && constant:
+	case op == ssa.OpSub && constant:
 		b = plus(x, exactly(-n&mask, t), 0, t)
 	}
 	return b.settled(t)
 }
 
 // plus bounds x + y for a constant y.
-func plus(x, y bounds, flags llirext.Flags, t *llirext.Type) bounds {
+func plus(x, y bounds, flags ssa.Flags, t *ssa.Type) bounds {
 	b, mask, n, k := anything(t), t.Mask(), y.umin, y.smin
 	switch lo, hi := (x.umin+n)&mask, (x.umax+n)&mask; {
 	case lo <= hi: // both ends wrap, or neither
 		b.umin, b.umax = lo, hi
-	case flags&llirext.NUW != 0:
+	case flags&ssa.FlagNUW != 0:
 		b.umin = lo
 	}
-	switch lo, hi := llirext.SignExtend(uint64(x.smin+k), t.Bits), llirext.SignExtend(uint64(x.smax+k), t.Bits); {
+	switch lo, hi := ssa.SignExtend(uint64(x.smin+k), t.Bits), ssa.SignExtend(uint64(x.smax+k), t.Bits); {
 	case lo <= hi:
 		b.smin, b.smax = lo, hi
-	case flags&llirext.NSW != 0 && k > 0:
+	case flags&ssa.FlagNSW != 0 && k > 0:
 		b.smin = lo
-	case flags&llirext.NSW != 0:
+	case flags&ssa.FlagNSW != 0:
 		b.smax = hi
 	}
 	return b

@@ -5,12 +5,12 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
-func (b bounds) holds(n uint64, t *llirext.Type) bool {
-	signed := llirext.SignExtend(n, t.Bits)
+func (b bounds) holds(n uint64, t *ssa.Type) bool {
+	signed := ssa.SignExtend(n, t.Bits)
 	return n&b.zero == 0 && ^n&b.one == 0 && n >= b.umin && n <= b.umax && signed >= b.smin && signed <= b.smax
 }
 
@@ -34,17 +34,17 @@ func TestBoundsHoldEveryResult(t *testing.T) {
 		}
 		xs, x := some()
 		ys, y := some()
-		op, flags := llirext.OpAdd+llirext.Op(r.IntN(int(llirext.OpXor-llirext.OpAdd)+1)), llirext.Flags(r.IntN(4))*llirext.NUW
-		pred := []llirext.Pred{llirext.NE, llirext.LT, llirext.GT | llirext.EQ, llirext.Signed | llirext.GT, llirext.Signed | llirext.LT | llirext.EQ}[r.IntN(5)]
+		op, flags := ssa.OpAdd+ssa.Op(r.IntN(int(ssa.OpXor-ssa.OpAdd)+1)), ssa.Flags(r.IntN(4))*ssa.FlagNUW
+		pred := []ssa.Pred{ssa.PredNE, ssa.PredLT, ssa.PredGT | ssa.PredEQ, ssa.PredSigned | ssa.PredGT, ssa.PredSigned | ssa.PredLT | ssa.PredEQ}[r.IntN(5)]
 		for _, m := range xs {
 			for _, n := range ys {
-				args := []*llirext.Value{f.Number(typ, m), f.Number(typ, n)}
-				if v := s.fold(&Expr{Op: op, Type: typ, Args: args}); v != nil && v.IsConst(llirext.ConstInt) && !wraps(op, flags, args, v) &&
+				args := []*ssa.Value{f.Number(typ, m), f.Number(typ, n)}
+				if v := s.fold(&Expr{Op: op, Type: typ, Args: args}); v != nil && v.IsConst(ssa.ConstInt) && !wraps(op, flags, args, v) &&
 					!combine(op, flags, x, y, typ).holds(v.Const.Bits, typ) {
 					t.Fatalf("%s%s %s of %v and %v: %d is out of bounds", op, flags, typ, xs, ys, v.Const.Bits)
 				}
-				holds := s.fold(&Expr{Op: llirext.OpICmp, Pred: pred, Type: f.Module.Types.Bool, Args: args}) == f.Bool(true)
-				o := outcomes{llirext.Outcomes, llirext.Outcomes}
+				holds := s.fold(&Expr{Op: ssa.OpICmp, Pred: pred, Type: f.Module.Types.Bool, Args: args}) == f.Bool(true)
+				o := outcomes{ssa.PredOutcomes, ssa.PredOutcomes}
 				o.compare(x, y)
 				if decided, known := o.decide(pred); known && decided != holds || holds && !x.given(pred, y).settled(typ).holds(m, typ) {
 					t.Fatalf("predicate %d on %s %v and %v is wrong for %d and %d", pred, typ, xs, ys, m, n)
@@ -55,9 +55,9 @@ func TestBoundsHoldEveryResult(t *testing.T) {
 }
 
 // wraps reports whether an add breaks one of its flags.
-func wraps(op llirext.Op, flags llirext.Flags, args []*llirext.Value, sum *llirext.Value) bool {
-	differs := func(read func(*llirext.Const) *big.Int) bool {
+func wraps(op ssa.Op, flags ssa.Flags, args []*ssa.Value, sum *ssa.Value) bool {
+	differs := func(read func(*ssa.Const) *big.Int) bool {
 		return new(big.Int).Add(read(args[0].Const), read(args[1].Const)).Cmp(read(sum.Const)) != 0
 	}
-	return op == llirext.OpAdd && (flags&llirext.NUW != 0 && differs((*llirext.Const).UnsignedBig) || flags&llirext.NSW != 0 && differs((*llirext.Const).SignedBig))
+	return op == ssa.OpAdd && (flags&ssa.FlagNUW != 0 && differs((*ssa.Const).UnsignedBig) || flags&ssa.FlagNSW != 0 && differs((*ssa.Const).SignedBig))
 }

@@ -3,30 +3,30 @@ package simplify
 import (
 	"math/bits"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // Overflowing returns the operation of an llvm.*.with.overflow, and whether it is signed.
-func Overflowing(v *llirext.Value) (op llirext.Op, signed, ok bool) {
-	if v.Call == nil || v.Call.Intrinsic < llirext.SAddOverflow || v.Call.Intrinsic > llirext.UMulOverflow {
+func Overflowing(v *ssa.Value) (op ssa.Op, signed, ok bool) {
+	if v.Call == nil {
 		return 0, false, false
 	}
-	n := v.Call.Intrinsic - llirext.SAddOverflow
-	return [...]llirext.Op{llirext.OpAdd, llirext.OpSub, llirext.OpMul}[n/2], n%2 == 0, true
+	return v.Call.Intrinsic.Overflowing()
 }
 
-func (s *Simplifier) intrinsic(e *Expr) *llirext.Value {
+func (s *Simplifier) intrinsic(e *Expr) *ssa.Value {
 	id := e.Inst.Call.Intrinsic
 	if op, signed, ok := Overflowing(e.Inst); ok {
 		return s.overflow(op, signed, e.Args[1], e.Args[2], e.Type)
 	}
+	wins, isExtreme := id.Extreme()
 	switch {
-	case id == llirext.Expect && e.Args[1].Const != nil: // otherwise it is a hint that must stay
+	case id == ssa.IntrinsicExpect && e.Args[1].Const != nil: // otherwise it is a hint that must stay
 		return e.Args[1]
-	case id < llirext.SMax || id > llirext.BSwap || !e.Type.IsInt():
+	case !isExtreme && !id.IsUnary() || !e.Type.IsInt():
 		return nil
-	case id <= llirext.UMin:
-		return s.extreme(id, e.Args[1], e.Args[2])
+	case isExtreme:
+		return s.extreme(wins, e.Args[1], e.Args[2])
 	}
 	n, ok := e.Args[1].Int()
 	if !ok {
@@ -34,14 +34,14 @@ func (s *Simplifier) intrinsic(e *Expr) *llirext.Value {
 	}
 	width := int(e.Type.Bits)
 	switch id {
-	case llirext.Abs:
+	case ssa.IntrinsicAbs:
 		signed := e.Args[1].Const.Signed()
 		n = uint64(max(signed, -signed))
-	case llirext.CtPop:
+	case ssa.IntrinsicCtPop:
 		n = uint64(bits.OnesCount64(n))
-	case llirext.CtLZ:
+	case ssa.IntrinsicCtLZ:
 		n = uint64(width - bits.Len64(n))
-	case llirext.CtTZ:
+	case ssa.IntrinsicCtTZ:
 		n = uint64(min(bits.TrailingZeros64(n), width))
 	default:
 		n = bits.ReverseBytes64(n) >> (64 - width)
@@ -50,10 +50,9 @@ func (s *Simplifier) intrinsic(e *Expr) *llirext.Value {
 }
 
 // extreme simplifies a minimum or maximum whose operands have a known order.
-func (s *Simplifier) extreme(id llirext.Intrinsic, x, y *llirext.Value) *llirext.Value {
-	wins := [...]llirext.Pred{llirext.Signed | llirext.GT, llirext.Signed | llirext.LT, llirext.GT, llirext.LT}[id-llirext.SMax]
+func (s *Simplifier) extreme(wins ssa.Pred, x, y *ssa.Value) *ssa.Value {
 	for range 2 {
-		if holds, known := s.decide(wins|llirext.EQ, x, y); holds && known {
+		if holds, known := s.decide(wins|ssa.PredEQ, x, y); holds && known {
 			return x
 		}
 		x, y = y, x
@@ -61,12 +60,12 @@ func (s *Simplifier) extreme(id llirext.Intrinsic, x, y *llirext.Value) *llirext
 	return nil
 }
 
-func (s *Simplifier) overflow(op llirext.Op, signed bool, x, y *llirext.Value, pair *llirext.Type) *llirext.Value {
-	if !x.IsConst(llirext.ConstInt) || !y.IsConst(llirext.ConstInt) {
+func (s *Simplifier) overflow(op ssa.Op, signed bool, x, y *ssa.Value, pair *ssa.Type) *ssa.Value {
+	if !x.IsConst(ssa.ConstInt) || !y.IsConst(ssa.ConstInt) {
 		return nil
 	}
 	calculate(op, &s.z, load(&s.x, x.Const, signed), load(&s.y, y.Const, signed))
 	wrapped := s.f.BigInt(x.Type, &s.z)
 	overflows := load(&s.x, wrapped.Const, signed).Cmp(&s.z) != 0
-	return s.f.Aggregate(pair, []*llirext.Value{wrapped, s.f.Bool(overflows)})
+	return s.f.Aggregate(pair, []*ssa.Value{wrapped, s.f.Bool(overflows)})
 }

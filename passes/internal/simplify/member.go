@@ -3,24 +3,24 @@ package simplify
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // maxInserts bounds the chains of insertvalue and insertelement that are searched.
 const maxInserts = 16
 
 // member simplifies the operations on parts of aggregates and vectors.
-func (s *Simplifier) member(e *Expr) *llirext.Value {
+func (s *Simplifier) member(e *Expr) *ssa.Value {
 	switch e.Op {
-	case llirext.OpExtractValue:
+	case ssa.OpExtractValue:
 		return s.field(e.Args[0], e.Indices)
-	case llirext.OpInsertValue:
+	case ssa.OpInsertValue:
 		return s.rebuilt(e)
-	case llirext.OpExtractElement:
+	case ssa.OpExtractElement:
 		return s.element(e.Args[0], e.Args[1])
-	case llirext.OpInsertElement:
+	case ssa.OpInsertElement:
 		vector, x := e.Args[0], e.Args[1]
-		if x.Op == llirext.OpExtractElement && s.operand(x, 0) == vector && s.operand(x, 1) == e.Args[2] || x.IsConst(llirext.ConstPoison) {
+		if x.Op == ssa.OpExtractElement && s.operand(x, 0) == vector && s.operand(x, 1) == e.Args[2] || x.IsConst(ssa.ConstPoison) {
 			return vector
 		}
 		if i, ok := e.Args[2].Int(); ok {
@@ -30,14 +30,14 @@ func (s *Simplifier) member(e *Expr) *llirext.Value {
 	return nil
 }
 
-func (s *Simplifier) field(of *llirext.Value, indices []uint64) *llirext.Value {
+func (s *Simplifier) field(of *ssa.Value, indices []uint64) *ssa.Value {
 	for range maxInserts {
 		switch {
 		case len(indices) == 0 || of == nil:
 			return of
 		case of.Const != nil:
 			of, indices = s.f.Member(of.Const, indices[0]), indices[1:]
-		case of.Op != llirext.OpInsertValue:
+		case of.Op != ssa.OpInsertValue:
 			return nil
 		default:
 			switch n := min(len(indices), len(of.Indices)); {
@@ -54,14 +54,14 @@ func (s *Simplifier) field(of *llirext.Value, indices []uint64) *llirext.Value {
 }
 
 // rebuilt simplifies an insertvalue that puts an aggregate back together from its own fields.
-func (s *Simplifier) rebuilt(e *Expr) *llirext.Value {
+func (s *Simplifier) rebuilt(e *Expr) *ssa.Value {
 	into, x := e.Args[0], e.Args[1]
 	switch {
-	case x.IsConst(llirext.ConstPoison):
+	case x.IsConst(ssa.ConstPoison):
 		return into
 	case len(e.Indices) != 1:
 		return nil
-	case x.Op != llirext.OpExtractValue || !slices.Equal(x.Indices, e.Indices):
+	case x.Op != ssa.OpExtractValue || !slices.Equal(x.Indices, e.Indices):
 		return s.withMember(into, e.Indices[0], x)
 	}
 	whole := s.operand(x, 0)
@@ -76,7 +76,7 @@ func (s *Simplifier) rebuilt(e *Expr) *llirext.Value {
 			continue
 		}
 		part := s.field(into, []uint64{i})
-		if part == nil || part.Op != llirext.OpExtractValue || len(part.Indices) != 1 || part.Indices[0] != i || s.operand(part, 0) != whole {
+		if part == nil || part.Op != ssa.OpExtractValue || len(part.Indices) != 1 || part.Indices[0] != i || s.operand(part, 0) != whole {
 			return nil
 		}
 	}
@@ -84,12 +84,12 @@ func (s *Simplifier) rebuilt(e *Expr) *llirext.Value {
 }
 
 // withMember folds the insertion of a constant into a small constant.
-func (s *Simplifier) withMember(whole *llirext.Value, index uint64, x *llirext.Value) *llirext.Value {
+func (s *Simplifier) withMember(whole *ssa.Value, index uint64, x *ssa.Value) *ssa.Value {
 	t := whole.Type
 	if whole.Const == nil || x.Const == nil || t.Scalable || t.Member(maxInserts) != nil || t.Member(index) != x.Type {
 		return nil
 	}
-	var members []*llirext.Value
+	var members []*ssa.Value
 	for i := uint64(0); t.Member(i) != nil; i++ {
 		if members = append(members, s.f.Member(whole.Const, i)); members[i] == nil {
 			return nil
@@ -99,13 +99,13 @@ func (s *Simplifier) withMember(whole *llirext.Value, index uint64, x *llirext.V
 	return s.f.Aggregate(t, members)
 }
 
-func (s *Simplifier) element(of, index *llirext.Value) *llirext.Value {
+func (s *Simplifier) element(of, index *ssa.Value) *ssa.Value {
 	i, constant := index.Int()
 	for range maxInserts {
 		switch {
 		case of.Const != nil && constant:
 			return s.f.Member(of.Const, i)
-		case of.Op != llirext.OpInsertElement:
+		case of.Op != ssa.OpInsertElement:
 			return nil
 		}
 		at := s.operand(of, 2)

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/llopt/llopt/llirext"
+	lexer "github.com/llopt/llopt/llirext/token"
 )
 
 // The function attributes that name a CPU.
@@ -40,7 +40,7 @@ func Prepare(module, cpu, tune string) string {
 		case t.key == TuneCPU:
 			with = strconv.Quote(tune)
 		case !isPlain(module[t.start:t.end]):
-			with = disguiseStart + hex.EncodeToString([]byte(llirext.Unquote(module[t.start:t.end]))) + disguiseEnd
+			with = disguiseStart + hex.EncodeToString([]byte(lexer.Unquote(module[t.start:t.end]))) + disguiseEnd
 		default:
 			continue
 		}
@@ -57,7 +57,7 @@ func Name(symbol string) string {
 	if name, rest, ok := undisguise(symbol); ok && rest == "" {
 		return name
 	}
-	return llirext.Unquote(symbol)
+	return lexer.Unquote(symbol)
 }
 
 // Reveal puts the true names, quoted, back into assembly or a message made from a prepared module.
@@ -92,7 +92,7 @@ func Usual(module, attribute string) string {
 	counts, usual := map[string]int{}, ""
 	for t := range tokens(module) {
 		if t.key == attribute {
-			value := llirext.Unquote(module[t.start:t.end])
+			value := lexer.Unquote(module[t.start:t.end])
 			if counts[value]++; counts[value] > counts[usual] {
 				usual = value
 			}
@@ -175,7 +175,7 @@ func isPlain(written string) bool {
 	if isDigit(written[0]) {
 		return true // @0 has no name, and llc makes one up.
 	}
-	name := llirext.Unquote(written)
+	name := lexer.Unquote(written)
 	if name == "" || strings.HasPrefix(name, "llvm.") {
 		return true // Such a name, or the lack of one, means something to llc.
 	}

@@ -1,0 +1,252 @@
+package ssa
+
+import (
+	"iter"
+	"strconv"
+
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// Func is one function. It is not safe for concurrent use, unless nobody edits it.
+type Func struct {
+	*Global
+	// Prototype and Personality start as the Global's, and follow the edits.
+	Prototype
+	Personality *Const
+	Module      *Module
+	// Args are the values of the parameters.
+	Args []*Value
+	// Edits counts what has been done to the function since it was read.
+	Edits Edits
+	// CallsReturnsTwice is set if control may come back to a call in it, as to setjmp.
+	CallsReturnsTwice bool
+	// MayDeclare lets a pass add the declaration of llvm.dbg.value to the module.
+	MayDeclare bool
+	// Observer, if not nil, hears of the edits.
+	Observer Observer
+	// Prototypes, if not nil, tells what has been found out about a callee, or returns nil. See [Func.DescribeCalls].
+	Prototypes func(callee *Global) *Prototype
+	// Frame is the body's text around its blocks: from the end of the "{" and its comment, to the end of the last instruction or directive.
+	Frame token.Span
+	// Addressed has the blocks that a blockaddress names, by their names in the input.
+	Addressed map[token.Name]*Block
+
+	mem         *arena
+	pool        *Pool
+	numValues   int
+	numBlocks   int
+	countFrom   int32 // the first ID since [Func.StartCount]
+	entry, last *Block
+	hasNames    bool // the input names some of its values, so new ones get names too
+	hasRecords  bool
+	staleCalls  bool // a callee has changed since the calls were described
+	nameCount   int
+	numbered    map[int32]*Value // for Lookup
+	noLine      *Metadata
+}
+
+// Edits counts the changes to a function.
+type Edits struct {
+	// All grows with every change, and Flow with every change to the control flow graph.
+	All, Flow int
+	// Inserted and Removed count instructions, and LoadsRemoved the loads among the latter.
+	Inserted, Removed, LoadsRemoved int
+}
+
+// Observer keeps an analysis true while a function is edited. It does not hear of changes to
+// the control flow graph, which [Edits] counts.
+type Observer interface {
+	// Inserted follows the insertion of an instruction, or the second half of a move.
+	Inserted(v *Value)
+	// Removing precedes the removal of an instruction, or the first half of a move.
+	Removing(v *Value)
+	// Altered follows a change to an instruction's flags, attributes or attachments.
+	Altered(v *Value)
+}
+
+// Entry returns the first block.
+func (f *Func) Entry() *Block { return f.entry }
+
+// LastBlock returns the block that is written last.
+func (f *Func) LastBlock() *Block { return f.last }
+
+// NumValues returns a bound on the IDs of values. It grows as values and constants are made.
+func (f *Func) NumValues() int { return f.numValues }
+
+// NumBlocks returns a bound on the IDs of blocks.
+func (f *Func) NumBlocks() int { return f.numBlocks }
+
+// Blocks yields the blocks in the order of the text. Any may be removed meanwhile.
+func (f *Func) Blocks() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for b := f.entry; b != nil; b = b.next {
+			if !b.IsRemoved() && !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+// Instructions yields all instructions in the order of the text. The one just yielded may be removed meanwhile.
+func (f *Func) Instructions() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for b := f.entry; b != nil; b = b.next {
+			for v := b.first; v != nil; {
+				next := v.next
+				if !yield(v) {
+					return
+				}
+				v = next
+			}
+		}
+	}
+}
+
+// values yields what can have a name or a number: the parameters, labels and instructions.
+func (f *Func) values(yield func(*Value) bool) {
+	for _, arg := range f.Args {
+		if !yield(arg) {
+			return
+		}
+	}
+	for b := f.entry; b != nil; b = b.next {
+		if !yield(b.label) {
+			return
+		}
+		for v := b.first; v != nil; v = v.next {
+			if v.Type.Kind != VoidType && !yield(v) {
+				return
+			}
+		}
+	}
+}
+
+var noAttrs Attrs
+
+// ParamAttrs returns the attributes of one of f.Args. The caller must not change them.
+func (f *Func) ParamAttrs(param *Value) *Attrs {
+	if set := f.Written.Param(param.ParamIndex()); set != nil {
+		return &set.summary
+	}
+	return &noAttrs
+}
+
+// SetAttributes gives the function's header other attributes.
+func (f *Func) SetAttributes(list AttrList) {
+	if !list.Equal(&f.Written) {
+		f.Prototype = newPrototype(list)
+		f.Edits.All++
+	}
+}
+
+// SetPersonality gives the function another personality routine.
+func (f *Func) SetPersonality(c *Const) {
+	if f.Personality != c {
+		f.Personality = c
+		f.Edits.All++
+	}
+}
+
+// Lookup returns the parameter, instruction or label that the input names so, without the %, or nil.
+func (f *Func) Lookup(spelling string) *Value {
+	if spelling == "" {
+		return nil
+	}
+	key := token.NameOf(spelling)
+	if !key.Numbered {
+		return f.names()[key.Text]
+	}
+	if f.numbered == nil {
+		f.numbered = map[int32]*Value{}
+		for v := range f.values {
+			if v.name == "" && !v.IsMade() {
+				f.numbered[v.number] = v
+			}
+		}
+	}
+	return f.numbered[int32(token.Decimal(key.Text))]
+}
+
+// names returns the named values, those that were removed included, by their unescaped names.
+func (f *Func) names() map[string]*Value {
+	if f.mem.names == nil {
+		f.mem.names = map[string]*Value{}
+		for v := range f.values {
+			if v.name != "" {
+				f.mem.names[token.NameOf(v.name).Text] = v
+			}
+		}
+	}
+	return f.mem.names
+}
+
+// Spell returns a value as an operand is written, by its name in the input: %x, %7 or 42.
+// After [Func.Renumber] it is the name in the output.
+func (f *Func) Spell(v *Value) string { return string(v.AppendName(nil)) }
+
+// christen gives v a name that f does not use, after that of another value. In a function that has only numbers it does nothing.
+func (f *Func) christen(v, after *Value, suffix string) {
+	if !f.hasNames {
+		return
+	}
+	stem, names := suffix, f.names()
+	if base := after.name; base != "" && !after.IsMade() && base[0] != '"' && !token.IsDigit(base[0]) {
+		stem = base + "." + suffix
+	}
+	v.name = stem
+	for names[v.name] != nil {
+		f.nameCount++
+		v.name = stem + strconv.Itoa(f.nameCount)
+	}
+	names[v.name] = v
+}
+
+// Renumber numbers the unnamed values of an edited function without gaps, as LLVM 14 demands.
+func (f *Func) Renumber() {
+	if f.Edits.All == 0 {
+		return
+	}
+	next := int32(0)
+	for v := range f.values {
+		if v.name != "" {
+			continue
+		}
+		if v.number != next {
+			v.number = next
+			v.state |= renamed
+		}
+		next++
+	}
+}
+
+func (f *Func) newValue(op Op, t *Type) *Value {
+	v := f.mem.values.New()
+	v.ID, v.Op, v.Type, v.Details = int32(f.numValues), op, t, &noDetails
+	f.numValues++
+	return v
+}
+
+// blockOf makes the block that a label names.
+func (f *Func) blockOf(label *Value) *Block {
+	if label.Block == nil {
+		b := f.mem.blocks.New()
+		b.ID, b.label = int32(f.numBlocks), label
+		f.numBlocks++
+		label.Block = b
+	}
+	return label.Block
+}
+
+func (f *Func) linkBlock(b, after *Block) {
+	b.prev = after
+	if after == nil {
+		b.next, f.entry = f.entry, b
+	} else {
+		b.next, after.next = after.next, b
+	}
+	if b.next == nil {
+		f.last = b
+	} else {
+		b.next.prev = b
+	}
+}

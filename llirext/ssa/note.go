@@ -1,0 +1,152 @@
+package ssa
+
+import (
+	"iter"
+
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// Note is what lies between instructions and no pass sees: comments, a debug record or a call to
+// llvm.dbg.*. That is why debug info cannot change what is optimized. A note keeps its place when
+// the instruction after it is deleted or moved.
+type Note struct {
+	// Span is its text, with the white space before it. It is empty if a pass made or changed the note.
+	Span token.Span
+	// Open is set if the text ends inside a line comment.
+	Open    bool
+	dropped bool
+	// Kind is value, declare, assign, label and so on for debug info, and empty for comments.
+	Kind string
+	// Site is set if it is written as a call.
+	Site *CallSite
+	Args []MetadataArg
+	Loc  *Metadata
+
+	next *Note
+}
+
+// MetadataArg is an operand of a debug record, or an argument of type metadata.
+type MetadataArg struct {
+	// Node is set if it is a node, and String, with its ! and quotes, if it is a string.
+	Node   *Metadata
+	String string
+	// Values is otherwise the one value that it wraps, or those of a !DIArgList if IsList is set.
+	Values []WeakUse
+	IsList bool
+	// IsPlain marks an argument of an old llvm.dbg.* call that is not metadata at all.
+	IsPlain bool
+}
+
+func (a *MetadataArg) isLocal() bool {
+	for _, w := range a.Values {
+		if w.Const == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// WeakUse is a constant or a value that metadata names. It follows a replacement and keeps nothing alive.
+type WeakUse struct {
+	// One of Value and Const is set. A constant takes no [Value], since that would change the IDs that passes see.
+	Value *Value
+	Const *Const
+	// Span is where it is written. It is empty if that text is out of date.
+	Span token.Span
+}
+
+// Current returns what the use should now name: the replacement of its value, or poison if that was deleted without one.
+func (w WeakUse) Current() WeakUse {
+	v := w.Value
+	if v == nil {
+		return w
+	}
+	for v.IsInstruction() && v.Block == nil || v.state&hidden != 0 {
+		if v.forward == nil || v.state&hidden != 0 {
+			return WeakUse{Const: v.Type.Poison()}
+		}
+		if next := v.forward; next.Block == nil && next.forward != nil && next.state&hidden == 0 { // keep the chains short
+			v.forward = next.forward
+		}
+		v = v.forward
+	}
+	switch {
+	case v.Const != nil:
+		return WeakUse{Const: v.Const}
+	case v != w.Value:
+		return WeakUse{Value: v}
+	}
+	return w
+}
+
+// noteList is a ring, held by its last note.
+type noteList struct{ last *Note }
+
+func (l *noteList) push(n *Note) {
+	n.next = n
+	front := *l
+	l.last = n
+	l.prepend(&front)
+}
+
+// prepend moves the notes of another list to the front of l.
+func (l *noteList) prepend(front *noteList) {
+	switch {
+	case front.last == nil:
+	case l.last == nil:
+		l.last = front.last
+	default:
+		l.last.next, front.last.next = front.last.next, l.last.next
+	}
+	front.last = nil
+}
+
+// Notes yields the notes before an instruction or a label.
+func (v *Value) Notes() iter.Seq[*Note] {
+	return func(yield func(*Note) bool) {
+		for n := v.notes.last; n != nil; {
+			n = n.next
+			if !n.dropped && !yield(n) || n == v.notes.last {
+				return
+			}
+		}
+	}
+}
+
+// HasNotes reports whether any note may come before an instruction or a label.
+func (v *Value) HasNotes() bool { return v.notes.last != nil }
+
+// HasDebugRecords reports whether any of the function's notes may be debug info.
+func (f *Func) HasDebugRecords() bool { return f.hasRecords }
+
+// copyNote returns a deep copy of a note, in f's memory and in no list.
+func (f *Func) copyNote(of *Note) *Note {
+	n := f.mem.notes.New()
+	*n = *of
+	n.Args = f.mem.noteArgs.Copy(of.Args)
+	for i := range n.Args {
+		n.Args[i].Values = f.mem.weakUses.Copy(n.Args[i].Values)
+	}
+	f.hasRecords = f.hasRecords || n.Kind != ""
+	return n
+}
+
+// DropNote deletes a note.
+func (f *Func) DropNote(n *Note) {
+	n.dropped = true
+	f.Edits.All++
+}
+
+// addNote puts a note just before an instruction, or after it if that must be first in its block.
+func (f *Func) addNote(n *Note, before *Value) {
+	if before.Op == OpPhi {
+		before = before.Block.FirstNonPhi()
+	}
+	if before.Op.IsPad() {
+		before = before.next
+	}
+	if before != nil {
+		before.notes.push(n)
+		f.Edits.All++
+	}
+}

@@ -1,0 +1,339 @@
+package text
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// header is the parts of a function's header that may name what is defined later.
+type header struct {
+	g     *ssa.Global
+	attrs ssa.AttrList
+	// runs are where the function's own attributes are.
+	runs []token.Span
+	// Where the type of each of these constants starts, or 0.
+	personality, prefix, prologue int32
+}
+
+// linkageWord reads into g a word that may come before "global", "constant", "alias" or a function's result type, if there is one.
+// declares is set if the word makes a variable a declaration.
+func (x *indexer) linkageWord(g *ssa.Global, declares *bool) bool {
+	if x.Kind != token.Word {
+		return false
+	}
+	start := x.Start
+	switch word := x.Text(); word {
+	case "dso_local", "dso_preemptable":
+		g.Preemption = word
+	case "hidden", "protected":
+		g.Visibility = word
+	case "default":
+	case "dllimport", "dllexport":
+		g.Storage = word
+	case "unnamed_addr", "local_unnamed_addr":
+		g.Unnamed, g.Mergeable = word, true
+	case "externally_initialized":
+		g.ExternallyInitialized, g.Replaceable = true, true
+	case "thread_local":
+		x.Next()
+		if x.Kind == '(' {
+			x.SkipBrackets(nil)
+		}
+		g.ThreadModel, g.ThreadLocal = x.since(start), true
+		return true
+	default:
+		linkage, ok := ssa.LinkageNamed(word)
+		if !ok {
+			return false
+		}
+		g.Linkage, g.MayBeNull = linkage, linkage == ssa.LinkageExternWeak
+		g.Replaceable = g.Replaceable || linkage.IsInterposable()
+		*declares = linkage == ssa.LinkageExternal || linkage == ssa.LinkageExternWeak
+	}
+	x.Next()
+	return true
+}
+
+// linkage reads the words of [indexer.linkageWord], and reports whether they make a variable a declaration.
+func (x *indexer) linkage(g *ssa.Global) (declares bool) {
+	for x.linkageWord(g, &declares) {
+	}
+	return declares
+}
+
+// declare enters g under the name that is the current token.
+func (x *indexer) declare(g *ssa.Global) {
+	at := x.Start
+	spelling := x.Take(token.Global, "a global name")
+	key := token.NameOf(spelling[1:])
+	if key.Text == "" { // @"" takes the next number
+		key = token.Name{Text: strconv.FormatInt(x.unnamed, 10), Numbered: true}
+	}
+	g.Name, g.Numbered = key.Text, key.Numbered
+	if !x.m.Define(g) {
+		x.Failf(at, "%s is defined twice", spelling)
+	}
+	if key.Numbered {
+		x.unnamed = token.Decimal(key.Text) + 1
+	}
+	x.m.entries = append(x.m.entries, entry{firstMention: int32(len(x.m.mentions))})
+}
+
+// finish ends the text of the global that was declared last.
+func (x *indexer) finish(g *ssa.Global, attachments []ssa.Attachment) {
+	g.Span.End, g.Attachments = x.PrevEnd, ssa.NewAttachments(attachments...)
+	x.m.entries[g.Index].endMention = int32(len(x.m.mentions))
+	if slices.ContainsFunc(attachments, func(a ssa.Attachment) bool { return a.Name == "absolute_symbol" }) {
+		g.MayBeNull, g.Mergeable = true, true
+	}
+}
+
+func (x *indexer) attachment() ssa.Attachment {
+	name := x.Take(token.Meta, "")[1:]
+	return ssa.NewAttachment(name, x.indexedNode())
+}
+
+func (x *indexer) ownAddrSpace(g *ssa.Global) {
+	if x.Is("addrspace") {
+		g.AddrSpace, g.HasAddrSpace = x.addrSpace(0), true
+	}
+}
+
+func (x *indexer) variable() {
+	g := &ssa.Global{Kind: ssa.GlobalVariable}
+	g.Span.Start = x.Start
+	x.declare(g)
+	x.Expect('=')
+	external := x.linkage(g)
+	x.ownAddrSpace(g)
+	x.linkage(g)
+	x.m.entries[g.Index].keywordAt = x.Start
+	g.Constant, g.IsIFunc = x.Is("constant"), x.Is("ifunc")
+	switch {
+	case g.Constant:
+		x.Next()
+	case g.IsIFunc || x.Is("alias"):
+		g.Kind = ssa.GlobalAlias
+		x.Next()
+	default:
+		x.ExpectWord("global")
+	}
+	g.Type = x.typ()
+	if g.Kind == ssa.GlobalAlias {
+		x.Expect(',')
+		if x.atType() {
+			g.AddrSpace = x.typ().AddrSpace
+		}
+	}
+	g.Defined = !external || g.Kind == ssa.GlobalAlias
+	if g.Defined {
+		g.Body.Start, g.ZeroInitializer = x.Start, x.Is("zeroinitializer")
+		x.skipConstant()
+		g.Body.End = x.PrevEnd
+	}
+	var attachments []ssa.Attachment
+	for x.Accept(',') {
+		if x.Kind == token.Meta {
+			attachments = append(attachments, x.attachment())
+		} else if !x.placement(g) {
+			x.otherClause(g)
+		}
+	}
+	if x.Kind == token.Group || x.Kind == token.String {
+		x.headers = append(x.headers, header{g: g, runs: []token.Span{x.skipAttributes(onCall)}})
+	}
+	x.finish(g, attachments)
+}
+
+// skipConstant moves past a constant without decoding it.
+func (x *indexer) skipConstant() {
+	if x.Kind == token.Word {
+		word := x.Text()
+		_, isOp := ssa.OpNamed(word)
+		switch {
+		case word == "c", word == "dso_local_equivalent", word == "no_cfi":
+			x.Next()
+		case isOp, word == "splat", word == "blockaddress", word == "ptrauth":
+			x.expressionWords(new(ssa.Expression))
+		case isTypeWord(word), word == "define", word == "declare", word == "attributes":
+			x.Expected("an initializer")
+		}
+	} else if x.Kind == token.Global && x.FollowedBy('=') {
+		x.Expected("an initializer")
+	}
+	x.SkipItem(x.referFromConstant)
+}
+
+// placement reads a clause that says where a variable or a function lies, if there is one.
+func (x *indexer) placement(g *ssa.Global) bool {
+	switch {
+	case x.AcceptWord("section"):
+		g.Section = x.Take(token.String, "a string")
+	case x.AcceptWord("partition"):
+		g.Partition = x.Take(token.String, "a string")
+	case x.AcceptWord("align"):
+		parens := x.Accept('(')
+		g.Align = int64(min(x.Count(), 1<<32))
+		if parens {
+			x.Expect(')')
+		}
+	case !x.AcceptWord("comdat"):
+		return false
+	case x.Accept('('):
+		g.Comdat = x.comdat(x.Take(token.Comdat, "the name of a comdat")[1:])
+		x.Expect(')')
+	default:
+		g.Comdat = x.comdat(g.Ident()[1:])
+	}
+	return true
+}
+
+// otherClause reads a word, with its string or brackets, that no pass looks at.
+func (x *indexer) otherClause(g *ssa.Global) {
+	start := x.Start
+	x.Take(token.Word, "a section, an alignment or an attachment")
+	if x.Kind == token.String || x.Kind == '(' {
+		x.SkipItem(nil)
+	}
+	g.Clauses = append(g.Clauses, x.since(start))
+}
+
+func (x *indexer) function(defined bool) {
+	g := &ssa.Global{Kind: ssa.GlobalFunction, Defined: defined, AddrSpace: x.m.Layout.CodeSpace()}
+	h := header{g: g}
+	g.Span.Start, x.unknownAt = x.Start, 0
+	var attachments []ssa.Attachment
+	x.Next()
+	for !defined && x.Kind == token.Meta {
+		attachments = append(attachments, x.attachment())
+	}
+	x.linkage(g)
+	g.Convention = x.convention()
+	h.attrs.Result = x.attributes(onParam)
+	result := x.typ()
+	x.declare(g)
+	x.parameters(&h, result)
+	for {
+		if defined && x.Kind == token.Meta {
+			attachments = append(attachments, x.attachment())
+		} else if !x.functionClause(&h) {
+			break
+		}
+	}
+	x.m.entries[g.Index].unknownAt = x.unknownAt
+	if defined {
+		if x.Kind != '{' {
+			x.Expected("'{'")
+		}
+		g.Body.Start = x.Start
+		x.SkipBody(x.referFromBody)
+		g.Body.End = x.PrevEnd
+		x.m.Funcs = append(x.m.Funcs, g)
+	}
+	x.finish(g, attachments)
+	x.headers = append(x.headers, h)
+}
+
+func (x *indexer) parameters(h *header, result *ssa.Type) {
+	variadic := false
+	x.Expect('(')
+	x.paramSets, x.paramAt = x.paramSets[:0], x.paramAt[:0]
+	x.List(')', func() {
+		variadic = x.Accept(token.Dots)
+		if variadic {
+			return
+		}
+		t := x.typ()
+		x.typeStack, x.paramSets = append(x.typeStack, t), append(x.paramSets, x.attributes(onParam))
+		var name token.Span
+		if x.Kind == token.Local {
+			name = x.Span
+			x.Next()
+		}
+		x.paramAt = append(x.paramAt, name)
+	})
+	h.g.Params, h.attrs.Params = slices.Clone(x.paramAt), slices.Clone(x.paramSets)
+	h.g.Type = x.types.Function(result, x.typeStack, variadic)
+	x.typeStack = x.typeStack[:0]
+}
+
+// functionClause reads one of the things that may follow a function's parameters, if there is one.
+func (x *indexer) functionClause(h *header) bool {
+	constant := func(at *int32) {
+		*at = x.Start
+		x.typ()
+		x.skipConstant()
+	}
+	switch g := h.g; {
+	case x.atAttribute(onHeader):
+		h.runs = append(h.runs, x.skipAttributes(onHeader))
+	case x.Kind != token.Word:
+		return false
+	case x.Is("addrspace"):
+		x.ownAddrSpace(g)
+	case x.Is("prefalign"):
+		x.otherClause(g)
+	case x.AcceptWord("gc"):
+		g.GC = x.Take(token.String, "a string")
+	case x.AcceptWord("prefix"):
+		constant(&h.prefix)
+	case x.AcceptWord("prologue"):
+		constant(&h.prologue)
+	case x.AcceptWord("personality"):
+		constant(&h.personality)
+	default:
+		return x.linkageWord(g, new(bool)) || x.placement(g)
+	}
+	return true
+}
+
+// finishHeaders reads the parts of the headers that had to wait.
+func (x *indexer) finishHeaders() {
+	for _, set := range x.attrSets {
+		x.noteRelease(set.List())
+	}
+	constant := func(at int32) *ssa.Const {
+		if at == 0 {
+			return nil
+		}
+		x.MoveTo(at)
+		return x.constant(x.typ())
+	}
+	for i := range x.headers {
+		h := &x.headers[i]
+		g := h.g
+		for _, run := range h.runs {
+			h.attrs.Func = joined(h.attrs.Func, x.attrSet(run))
+			x.findUnknownGroup(g, run)
+		}
+		if g.Kind == ssa.GlobalFunction {
+			g.Describe(h.attrs)
+		} else {
+			g.Written = h.attrs
+		}
+		g.Personality, g.Prefix, g.Prologue = constant(h.personality), constant(h.prefix), constant(h.prologue)
+	}
+}
+
+func joined(a, b *ssa.AttrSet) *ssa.AttrSet {
+	if a == nil {
+		return b
+	}
+	return ssa.WrittenAttrSet(a.String()+" "+b.String(), slices.Concat(a.List(), b.List()))
+}
+
+// findUnknownGroup notes where a group in a run of g's attributes has a word that llopt does not know.
+func (x *indexer) findUnknownGroup(g *ssa.Global, run token.Span) {
+	if !x.attrSet(run).Has(ssa.AttrUnknown) {
+		return
+	}
+	e := &x.m.entries[g.Index]
+	for x.MoveTo(run.Start); x.Start < run.End; x.Next() {
+		if x.Kind == token.Group {
+			e.unknownAt = max(e.unknownAt, x.m.groups[token.Decimal(x.Text()[1:])].unknownAt)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package text
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// Module is the index of a .ll file. It is safe for concurrent use.
+type Module struct {
+	*ssa.Module
+	// DataLayout is the text of the data layout, or empty.
+	DataLayout string
+	// Asm has the strings of the module's own assembly, with their quotes.
+	Asm []string
+
+	src     string
+	entries []entry // by the global's index
+	comdats map[token.Name]*ssa.Comdat
+	groups  map[int64]attrGroup
+	nodes   nodeTable
+	// mentions has where globals are named in other globals, in order. tupleMentions has where metadata
+	// tuples name them, and debugMentions where debug info does.
+	mentions, tupleMentions, debugMentions []int32
+	summaries                              []token.Span
+	// hasFixups is set if the text names a block from outside its function, or has a uselistorder.
+	hasFixups bool
+}
+
+// entry is what the index knows about a global's text.
+type entry struct {
+	firstMention, endMention int32
+	unknownAt                int32                // of a word in the header that llopt does not know, or 0
+	keywordAt                int32                // of a variable's "global" or "constant"
+	taken                    map[token.Name]int32 // the blocks that a blockaddress names, and where
+}
+
+type attrGroup struct {
+	list      []ssa.Attribute
+	unknownAt int32
+}
+
+// Source returns the module's text, as UTF-8 without a byte-order mark.
+func (m *Module) Source() string { return m.src }
+
+// Text returns the text of a global.
+func (m *Module) Text(g *ssa.Global) string { return m.src[g.Span.Start:g.Span.End] }
+
+// global finds a global by its spelling, or returns nil.
+func (m *Module) global(spelling string) *ssa.Global { return m.Resolve(token.NameOf(spelling[1:])) }
+
+// globalAt finds the global that is named at an offset, or nil, and where its name ends.
+func (m *Module) globalAt(offset int32) (*ssa.Global, int32) {
+	l := m.Lexer()
+	end := l.NameEnd(int(offset))
+	return m.global(m.src[offset:end]), int32(end)
+}
+
+// NamedByMetadata yields the globals that metadata names, debug info aside.
+func (m *Module) NamedByMetadata() iter.Seq[*ssa.Global] {
+	return func(yield func(*ssa.Global) bool) {
+		for _, at := range m.tupleMentions {
+			if g, _ := m.globalAt(at); g != nil && !yield(g) {
+				return
+			}
+		}
+	}
+}
+
+func (m *Module) mentionsIn(g *ssa.Global) []int32 {
+	if g.Index < 0 {
+		return nil
+	}
+	e := &m.entries[g.Index]
+	return m.mentions[e.firstMention:e.endMention]
+}
+
+// inDebugRecord reports whether the global that is named at an offset is the operand of a debug record.
+func (m *Module) inDebugRecord(at int32) bool {
+	const reach = 80
+	before := m.src[max(at-reach, 0):at]
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	_, operands, found := strings.Cut(before, "#dbg_")
+	if !found {
+		_, operands, found = strings.Cut(before, "@llvm.dbg.")
+	}
+	return found && !strings.Contains(operands, ")")
+}
+
+// loader decodes the parts of a module that are read on demand.
+type loader struct{ m *Module }
+
+func (l loader) Initializer(g *ssa.Global) (_ *ssa.Const, err error) {
+	defer token.Catch(&err)
+	p := l.m.newParser()
+	p.MoveTo(g.Body.Start)
+	if g.Kind == ssa.GlobalAlias {
+		return p.constant(nil), nil
+	}
+	return p.constant(g.Type), nil
+}
+
+func (l loader) Node(ref *ssa.Metadata) (*ssa.Node, error) { return l.m.decode(ref) }
+
+func (l loader) References(g *ssa.Global) iter.Seq[ssa.Reference] {
+	m := l.m
+	return func(yield func(ssa.Reference) bool) {
+		for _, at := range m.mentionsIn(g) {
+			to, end := m.globalAt(at)
+			if to == nil {
+				continue
+			}
+			isCall := int(end) < len(m.src) && m.src[end] == '('
+			if (isCall || !m.inDebugRecord(at)) && !yield(ssa.Reference{To: to, IsCall: isCall}) {
+				return
+			}
+		}
+	}
+}

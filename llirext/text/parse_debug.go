@@ -1,0 +1,109 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// metadataArg reads a node, a string, a !DIArgList or a typed value. Its values lie in r.weakUses.
+func (r *Reader) metadataArg() (arg ssa.MetadataArg) {
+	first := len(r.weakUses)
+	switch {
+	case r.Kind == token.Meta && r.Text() == "!DIArgList":
+		arg.IsList = true
+		r.Next()
+		r.Expect('(')
+		r.List(')', func() { r.weakUse(r.operandType()) })
+	case r.atNode():
+		arg.Node = r.nodeRef()
+	case r.Kind == '!':
+		arg.String = r.metadataString()
+	default:
+		r.weakUse(r.operandType())
+	}
+	arg.Values = r.weakUses[first:]
+	return arg
+}
+
+// weakUse reads a value that metadata names. A local is looked up at the end, so that debug info has no say in the order of the IDs.
+func (r *Reader) weakUse(t *ssa.Type) {
+	w := ssa.WeakUse{Span: r.Span}
+	if !r.Accept(token.Local) {
+		w.Const = r.constant(t)
+		w.Span.End = r.PrevEnd
+	}
+	r.weakUses = append(r.weakUses, w)
+}
+
+func (r *Reader) debugRecord() {
+	kind, ok := strings.CutPrefix(r.Text(), "#dbg_")
+	if !ok || kind == "" {
+		r.Expected("an instruction")
+	}
+	r.Next()
+	args := r.debugArgs(r.metadataArg)
+	if len(args) == 0 || args[len(args)-1].Node == nil {
+		r.Failf(r.PrevEnd-1, "a debug record ends with its location")
+	}
+	r.addRecord(ssa.Note{Kind: kind, Args: args[:len(args)-1], Loc: args[len(args)-1].Node})
+}
+
+var plainCall, tailCall = &ssa.CallSite{}, &ssa.CallSite{Tail: ssa.TailMay}
+
+// debugCall reads the rest of a call to llvm.dbg.*. In the old forms, not every argument is metadata.
+func (r *Reader) debugCall(kind string, tail ssa.TailKind) {
+	n := ssa.Note{Kind: kind, Site: plainCall}
+	n.Args = r.debugArgs(func() ssa.MetadataArg {
+		t := r.operandType()
+		r.attributes(onOperand)
+		if t.Kind == ssa.MetadataType {
+			return r.metadataArg()
+		}
+		r.weakUse(t)
+		return ssa.MetadataArg{Values: r.weakUses[len(r.weakUses)-1:], IsPlain: true}
+	})
+	if attrs := r.attributes(onCall); attrs != nil || tail != ssa.TailNone && tail != ssa.TailMay {
+		n.Site = &ssa.CallSite{Tail: tail, Attrs: ssa.AttrList{Func: attrs}}
+	} else if tail == ssa.TailMay {
+		n.Site = tailCall
+	}
+	if r.Kind == '[' {
+		r.Failf(r.Start, "a call to llvm.dbg.* cannot have operand bundles")
+	}
+	n.Loc, _ = r.attachmentList()
+	r.addRecord(n)
+}
+
+func (r *Reader) debugArgs(read func() ssa.MetadataArg) []ssa.MetadataArg {
+	r.noteArgs, r.weakUses = r.noteArgs[:0], r.weakUses[:0]
+	r.Expect('(')
+	r.List(')', func() { r.noteArgs = append(r.noteArgs, read()) })
+	return r.noteArgs
+}
+
+func (r *Reader) addRecord(n ssa.Note) {
+	n.Span = r.claim(r.trailingComment())
+	n.Open = n.Span.End != r.PrevEnd
+	for _, arg := range r.f.AddNote(&n).Args {
+		if len(arg.Values) > 0 {
+			r.weak = append(r.weak, arg.Values)
+		}
+	}
+}
+
+func (r *Reader) resolveWeakUses() {
+	for _, uses := range r.weak {
+		for i := range uses {
+			w := &uses[i]
+			if w.Const != nil {
+				continue
+			}
+			w.Value, _ = r.local(r.Src[w.Span.Start+1 : w.Span.End])
+			if w.Value == nil {
+				r.Failf(w.Span.Start, "use of undefined value %s", r.Src[w.Span.Start:w.Span.End])
+			}
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package text
+
+import "github.com/llopt/llopt/llirext/ssa"
+
+// header writes a definition up to its opening brace.
+func (p *printer) header(f *ssa.Func) {
+	g := f.Global
+	p.write("define")
+	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
+	p.signature(g, &f.Written, f.Args)
+	p.clause("section", g.Section)
+	p.clause("partition", g.Partition)
+	if g.Comdat != nil {
+		p.write(" comdat")
+		if g.Comdat.Name != g.Ident()[1:] {
+			p.write("($", g.Comdat.Name, ")")
+		}
+	}
+	if g.Align != 0 {
+		p.write(" align ")
+		p.number(uint64(g.Align))
+	}
+	for _, clause := range g.Clauses {
+		p.word(clause)
+	}
+	p.clause("gc", g.GC)
+	p.constantClause("prefix", g.Prefix)
+	p.constantClause("prologue", g.Prologue)
+	p.constantClause("personality", f.Personality)
+	p.attachments(" ", g.Attachments.List())
+	p.write(" {")
+}
+
+// declaration declares a function, with nothing that only a definition may have.
+func (p *printer) declaration(g *ssa.Global) {
+	p.write("declare")
+	p.signature(g, &g.Written, nil)
+}
+
+// signature writes what a definition and a declaration share. The latter has no args.
+func (p *printer) signature(g *ssa.Global, attrs *ssa.AttrList, args []*ssa.Value) {
+	p.word(g.Preemption)
+	p.word(g.Visibility)
+	p.word(g.Storage)
+	p.word(g.Convention)
+	p.word(attrs.Result.String())
+	p.write(" ", g.Type.Elem.String(), " ", g.Ident(), "(")
+	for i, t := range g.Type.Fields {
+		if i > 0 {
+			p.write(", ")
+		}
+		p.write(t.String())
+		p.word(attrs.Param(i).String())
+		if args != nil {
+			p.write(" ")
+			p.name(args[i])
+		}
+	}
+	p.dots(g.Type.Variadic, len(g.Type.Fields))
+	p.write(")")
+	p.word(g.Unnamed)
+	if g.HasAddrSpace {
+		p.addrSpace(g.AddrSpace)
+	}
+	p.functionAttributes(attrs.Func)
+}
+
+// dots ends a list of some length with "...", if present says so.
+func (p *printer) dots(present bool, length int) {
+	switch {
+	case present && length > 0:
+		p.write(", ...")
+	case present:
+		p.write("...")
+	}
+}
+
+func (p *printer) clause(keyword, value string) {
+	if value != "" {
+		p.write(" ", keyword, " ", value)
+	}
+}
+
+func (p *printer) constantClause(keyword string, c *ssa.Const) {
+	if c != nil {
+		p.clause(keyword, c.String())
+	}
+}

@@ -1,0 +1,247 @@
+// Package edit is how a pass changes a function.
+//
+// An [Editor] is the function, with all of its methods that edit, together with its dominator tree, its
+// alias analysis and its MemorySSA. It builds each when it is first asked for, and it hears of every edit:
+// so it keeps an analysis true where that is cheap, and otherwise builds it again at the next request.
+// It also counts the changes, which decides whether a pass is worth repeating, and collects the remarks.
+package edit
+
+import (
+	"fmt"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/verify"
+	"github.com/llopt/llopt/memoryssa"
+	"github.com/llopt/llopt/memoryssa/alias"
+)
+
+// Pass is a transformation of one function. Each worker has its own, and calls it for one function after another.
+type Pass interface {
+	Run(ed *Editor)
+}
+
+// Editor edits one function at a time. [Editor.Start] reuses its memory.
+type Editor struct {
+	*ssa.Func
+	// Explain asks for remarks, and Check for the slow checks of llopt's own work.
+	Explain, Check bool
+	// Small asks for small code rather than fast code, in every function.
+	Small bool
+	// Hoisted and Split count for the statistics what [ssa.Edits] cannot tell.
+	Hoisted, Split int
+
+	changes int
+	remarks []Remark
+	kept    map[*ssa.Value]Remark
+
+	dom    cfg.Tree
+	alias  alias.Analysis
+	memory memoryssa.SSA
+	// Each of these is current if the function's count of flow edits is the one noted for it.
+	domAt, aliasAt, memoryAt, reachableAt int
+	// memoryInUse is set once the pass under way has asked for the MemorySSA, and hoisting while [Editor.Hoist] moves.
+	memoryInUse, hoisting bool
+
+	stops  []*ssa.Value // by block ID: an instruction before which all return, or nil
+	marks  []bool
+	values []*ssa.Value
+	blocks []*ssa.Block
+}
+
+const stale = -1
+
+// New returns an editor of a function.
+func New(f *ssa.Func) *Editor {
+	e := new(Editor)
+	e.Start(f)
+	return e
+}
+
+// Start turns to another function.
+func (e *Editor) Start(f *ssa.Func) {
+	e.Func, f.Observer = f, (*observer)(e)
+	e.remarks, e.kept, e.changes, e.stops = nil, nil, 0, e.stops[:0]
+	e.domAt, e.aliasAt, e.memoryAt, e.reachableAt = stale, stale, stale, stale
+}
+
+// WantsSmall reports whether the function's code should be small rather than fast.
+func (e *Editor) WantsSmall() bool { return e.Small || e.Attrs.Has(ssa.AttrOptSize|ssa.AttrCold) }
+
+// Changes counts the edits that a later look at the function may build on: replacements, hoists,
+// removed stores, folded and redirected branches, and removed blocks.
+func (e *Editor) Changes() int { return e.changes }
+
+// ChangedEnough reports whether enough has changed, since [Editor.Changes] had some value, to pay
+// for going over the whole function again. In a small function one change is enough. In a
+// large one, going again after every change would double the time and remove 0.2% more.
+func (e *Editor) ChangedEnough(since int) bool {
+	const small, valuesPerChange = 120, 16
+	changes := e.changes - since
+	return changes > 0 && changes*valuesPerChange >= e.NumValues()-small
+}
+
+// Refresh starts a pass, or a round of one. Then the tree lists every block, no alias query is
+// remembered, and each call is described by its present callee. The pipeline calls it before each pass.
+func (e *Editor) Refresh() {
+	e.stops, e.memoryInUse = e.stops[:0], false
+	if e.HasStaleCalls() {
+		e.DescribeCalls()
+	}
+	if e.dom.IsPatched() {
+		e.domAt, e.memoryAt = stale, stale
+	}
+	e.aliasAt = stale
+}
+
+// DescribeCalls is [ssa.Func.DescribeCalls], after which the MemorySSA must be asked for again.
+func (e *Editor) DescribeCalls() {
+	e.Func.DescribeCalls()
+	e.stops, e.aliasAt, e.memoryAt = e.stops[:0], stale, stale
+}
+
+// Dom returns the dominator tree, which has the loops. After a change to the graph, ask again.
+func (e *Editor) Dom() *cfg.Tree {
+	if e.domAt != e.Edits.Flow {
+		e.dom.Build(e.Func)
+		e.domAt, e.aliasAt, e.memoryAt = e.Edits.Flow, stale, stale
+	}
+	return &e.dom
+}
+
+// Alias returns the alias analysis. After a change to the graph, ask again.
+func (e *Editor) Alias() *alias.Analysis {
+	dom := e.Dom()
+	if !e.hasAlias() {
+		e.alias.Reset(e.Func, dom)
+		e.aliasAt = e.Edits.Flow
+	}
+	return &e.alias
+}
+
+// Memory returns the MemorySSA, which has the alias analysis. After a change to the graph, ask again.
+func (e *Editor) Memory() *memoryssa.SSA {
+	aa := e.Alias()
+	if !e.hasMemory() {
+		e.memory.Build(e.Func, &e.dom, aa)
+		e.memoryAt = e.Edits.Flow
+	}
+	e.memoryInUse = true
+	return &e.memory
+}
+
+func (e *Editor) hasAlias() bool  { return e.aliasAt == e.Edits.Flow }
+func (e *Editor) hasMemory() bool { return e.memoryAt == e.Edits.Flow }
+
+// Replace makes the users of old use x, and counts that as a change. old stays until it is removed.
+func (e *Editor) Replace(old, x *ssa.Value) {
+	if e.hasAlias() {
+		e.forgetAddresses(old, 0)
+	}
+	e.ReplaceUses(old, x)
+	e.changes++
+}
+
+// forgetAddresses drops the addresses that were worked out from v. Any that it misses stay true, but match less.
+func (e *Editor) forgetAddresses(v *ssa.Value, depth int) {
+	const deepest = 4
+	for u := range v.Uses() {
+		user := u.User()
+		e.alias.ForgetValue(user)
+		if depth < deepest && (user.Op == ssa.OpGEP || user.Op.IsCast() || user.Op == ssa.OpAdd) {
+			e.forgetAddresses(user, depth+1)
+		}
+	}
+}
+
+// Merge is [ssa.Func.Merge], after which a call may no longer be known to allocate.
+func (e *Editor) Merge(keep, gone *ssa.Value, moved bool) {
+	allocates := func() bool { return keep.Call != nil && keep.Call.Result.Has(ssa.AttrNoAlias) }
+	allocated := allocates()
+	e.Func.Merge(keep, gone, moved)
+	if e.hasAlias() && allocated != allocates() {
+		e.alias.Reset(e.Func, &e.dom)
+	}
+}
+
+// Hoist moves an instruction to the end of a block from which every path leads to it or to a copy of it.
+// That is cheaper for MemorySSA than any other move.
+func (e *Editor) Hoist(v *ssa.Value, to *ssa.Block) {
+	e.hoisting = true
+	e.Move(v, to.Term())
+	e.hoisting = false
+	e.Hoisted++
+	e.changes++
+	if e.hasMemory() {
+		e.memory.Hoist(v)
+	}
+	if e.hasAlias() && v.Op != ssa.OpLoad {
+		e.alias.NoteHoisted(v)
+	}
+}
+
+// Jump is [ssa.Func.Jump], counted as a change.
+func (e *Editor) Jump(b *ssa.Block, i int) {
+	e.Func.Jump(b, i)
+	e.changes++
+}
+
+// Redirect is [ssa.Func.Redirect], counted as a change.
+func (e *Editor) Redirect(b *ssa.Block, i int, to *ssa.Block, input func(phi *ssa.Value) *ssa.Value) {
+	e.Func.Redirect(b, i, to, input)
+	e.changes++
+}
+
+// SplitEdge is [ssa.Func.SplitEdge], which keeps the analyses if [Editor.CanSplit] holds.
+func (e *Editor) SplitEdge(to *ssa.Block, i int) *ssa.Block {
+	if e.domAt != e.Edits.Flow || !e.dom.CanAddEdgeBlock(to.Preds[i].Block, to) {
+		return e.Func.SplitEdge(to, i)
+	}
+	hadAlias, hadMemory := e.hasAlias(), e.hasMemory()
+	mid := e.Func.SplitEdge(to, i)
+	e.dom.AddEdgeBlock(mid)
+	e.domAt = e.Edits.Flow
+	if hadAlias {
+		e.aliasAt = e.domAt
+	}
+	if hadMemory {
+		e.memory.AddEdgeBlock(mid)
+		e.memoryAt = e.domAt
+	}
+	return mid
+}
+
+// CanSplit reports whether the edges from one block to another can be split while the analyses stay true.
+func (e *Editor) CanSplit(from, to *ssa.Block) bool {
+	return ssa.CanSplit(from, to) && e.Dom().CanAddEdgeBlock(from, to)
+}
+
+// Assert runs a check of llopt's own work if [Editor.Check] asks for that, and panics if it fails.
+func (e *Editor) Assert(check func() error) {
+	if !e.Check {
+		return
+	}
+	if err := check(); err != nil {
+		panic(err)
+	}
+}
+
+// Verify checks the function, and each analysis that is current.
+func (e *Editor) Verify() error {
+	if err := verify.Records(e.Func); err != nil {
+		return err
+	}
+	fresh := cfg.Dominators(e.Func)
+	if err := verify.Func(e.Func, fresh); err != nil {
+		return err
+	}
+	for b := range e.Blocks() {
+		if e.domAt == e.Edits.Flow && e.dom.Parent(b) != fresh.Parent(b) {
+			return fmt.Errorf("the dominator of %s is out of date", e.Spell(b.Label()))
+		}
+	}
+	if !e.hasMemory() {
+		return nil
+	}
+	return e.memory.Verify()
+}

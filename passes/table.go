@@ -1,0 +1,100 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/passes/cleancfg"
+	"github.com/llopt/llopt/passes/dce"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/gvn"
+	"github.com/llopt/llopt/passes/hoist"
+	"github.com/llopt/llopt/passes/mem2reg"
+)
+
+// Info describes a name that a pipeline may hold.
+type Info struct {
+	Name, Summary string
+	// Options may follow the name, as in gvn<no-pre;no-coerce>.
+	Options []string
+}
+
+// Pass is a transformation of functions that a pipeline may name. Give your own to [ParsePipeline].
+type Pass struct {
+	Info
+	// New makes the pass for one worker, with those of the options that the pipeline chose.
+	New func(options []string) edit.Pass
+}
+
+// row is a row of the table: a transformation, a printer, or neither.
+type row struct {
+	Pass
+	print func(ed *edit.Editor) string
+}
+
+// plain is the row of a pass that has no options, and whose zero value is ready to run.
+func plain[T any, P interface {
+	*T
+	edit.Pass
+}](name, summary string) row {
+	return row{Pass: Pass{Info{Name: name, Summary: summary}, func([]string) edit.Pass { return P(new(T)) }}}
+}
+
+func withOptions(name, summary string, options []string, newPass func(options []string) edit.Pass) row {
+	return row{Pass: Pass{Info{name, summary, options}, newPass}}
+}
+
+func printer(name, summary string, print func(ed *edit.Editor) string) row {
+	return row{Pass: Pass{Info: Info{Name: name, Summary: summary}}, print: print}
+}
+
+// table is every pass. It feeds the pipeline's parser, --help and the completions.
+var table = []row{
+	{Pass: Pass{Info: Info{Name: "default", Summary: "the three optimizations, in the order that removes most"}}},
+	withOptions("gvn", "value numbering with memory states, PRE and load coercion", gvnOptions, newGVN),
+	withOptions("newgvn", "another name for gvn", gvnOptions, newGVN),
+	withOptions("load-coerce", "build loads from accesses of other types, and nothing else", nil, newLoadCoerce),
+	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
+	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
+	plain[dce.Pass]("dce", "delete dead code"),
+	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
+
+	{Pass: Pass{Info: Info{Name: "verify", Summary: "read and check every function, and change nothing"}}},
+	printer("print<memoryssa>", "print each function with its MemorySSA", printMemorySSA),
+	printer("print<domtree>", "print each dominator tree", func(ed *edit.Editor) string {
+		return printTree("DominatorTree", ed.Func, cfg.Dominators(ed.Func))
+	}),
+	printer("print<postdomtree>", "print each post-dominator tree", func(ed *edit.Editor) string {
+		return printTree("PostDominatorTree", ed.Func, cfg.PostDominators(ed.Func))
+	}),
+	printer("print<dot>", "draw each flow graph with its MemorySSA, for Graphviz", printDot),
+}
+
+var gvnOptions = []string{"no-pre", "no-load-pre", "no-coerce"}
+
+func newGVN(options []string) edit.Pass {
+	return &gvn.Pass{Options: gvn.Options{
+		NoPRE:     slices.Contains(options, "no-pre"),
+		NoLoadPRE: slices.Contains(options, "no-load-pre"),
+		NoCoerce:  slices.Contains(options, "no-coerce"),
+	}}
+}
+
+func newLoadCoerce([]string) edit.Pass { return &gvn.Pass{Options: gvn.Options{OnlyCoerce: true}} }
+
+func newHoist(options []string) edit.Pass {
+	return &hoist.Pass{Options: hoist.Options{
+		NoSplit:     slices.Contains(options, "no-split"),
+		AlwaysSplit: slices.Contains(options, "always-split"),
+	}}
+}
+
+// Catalog lists the names that a pipeline may hold.
+func Catalog() []Info {
+	infos := make([]Info, len(table))
+	for i, p := range table {
+		infos[i] = p.Info
+		infos[i].Options = slices.Clone(p.Options)
+	}
+	return infos
+}
