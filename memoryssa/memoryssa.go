@@ -172,7 +172,8 @@ func (s *SSA) Build(f *ssa.Func, dom *cfg.Tree, aa *alias.Analysis) {
 		}
 		s.blocks[b.ID].in = state
 		for a := s.blocks[b.ID].first; a != nil; a = a.next {
-			if a.defining = state; a.Kind == Def {
+			a.defining = state
+			if a.Kind == Def {
 				state = a
 			}
 		}

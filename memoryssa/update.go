@@ -42,7 +42,8 @@ func (s *SSA) place(v *ssa.Value) *Access {
 	s.accesses = slab.Extended(s.accesses, s.F.NumValues())
 	after := s.Before(v)
 	a := s.newAccess(v, kind, after)
-	if a.defining = s.AtStart(v.Block); after != nil {
+	a.defining = s.AtStart(v.Block)
+	if after != nil {
 		a.defining = after.After()
 	}
 	if kind == Def {
@@ -73,7 +74,8 @@ func (s *SSA) Before(v *ssa.Value) *Access {
 func (s *SSA) spread(state, from *Access) {
 	reachesEnd := func(a *Access) bool {
 		for ; a != nil; a = a.next {
-			if a.defining = state; a.Kind == Def {
+			a.defining = state
+			if a.Kind == Def {
 				return false
 			}
 		}
@@ -88,7 +90,8 @@ func (s *SSA) spread(state, from *Access) {
 		s.feedPhis(b, state)
 		for child := range s.Dom.Children(b) {
 			if list := &s.blocks[child.ID]; list.phi == nil {
-				if list.in = state; reachesEnd(list.first) {
+				list.in = state
+				if reachesEnd(list.first) {
 					stack = append(stack, child)
 				}
 			}
@@ -196,7 +199,8 @@ func (s *SSA) AddEdgeBlock(mid *ssa.Block) {
 	if phi := s.Phi(to); phi != nil && len(phi.inputs) != len(to.Preds) { // several edges became one
 		phi.inputs, phi.differ = phi.inputs[:len(to.Preds)], [2]int32{}
 		for i, e := range to.Preds {
-			if phi.inputs[i] = nil; s.Dom.Has(e.Block) {
+			phi.inputs[i] = nil
+			if s.Dom.Has(e.Block) {
 				phi.inputs[i] = s.AtEnd(e.Block)
 			}
 		}

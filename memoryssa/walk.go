@@ -149,7 +149,8 @@ func (s *SSA) push(phi *Access, q *Query, top bool) bool {
 		case state == Live:
 			s.stack = append(s.stack, input)
 		case !assumed:
-			if assumed = top && q.Lens.Assume(phi); !assumed {
+			assumed = top && q.Lens.Assume(phi)
+			if !assumed {
 				return false
 			}
 		}
@@ -163,12 +164,14 @@ func (s *SSA) drain(q *Query, limit int) bool {
 		at := s.stack[len(s.stack)-1]
 		s.stack = s.stack[:len(s.stack)-1]
 		for ; at.Kind == Def && at.visited != s.visit; at = at.Defining() {
-			if at.visited = s.visit; s.Steps >= limit || s.Clobbers(at, q) {
+			at.visited = s.visit
+			if s.Steps >= limit || s.Clobbers(at, q) {
 				return false
 			}
 		}
 		if at.visited != s.visit {
-			if at.visited = s.visit; at.Kind == Entry || s.Steps >= limit || !s.push(at, q, false) {
+			at.visited = s.visit
+			if at.Kind == Entry || s.Steps >= limit || !s.push(at, q, false) {
 				return false
 			}
 		}

@@ -179,13 +179,15 @@ func (t *Tree) link(blocks []*ssa.Block) {
 		for depth := int32(0); b != nil; {
 			n := &t.nodes[b.ID]
 			n.pos, n.depth = uint32(2*len(t.order)+1), depth
-			if t.order = append(t.order, b); n.child != nil {
+			t.order = append(t.order, b)
+			if n.child != nil {
 				b, depth = n.child, depth+1
 				continue
 			}
 			for ; b != nil; b, depth = n.parent, depth-1 {
 				n = &t.nodes[b.ID]
-				if n.size = uint32(2*len(t.order)) - n.pos; n.sibling != nil {
+				n.size = uint32(2*len(t.order)) - n.pos
+				if n.sibling != nil {
 					b = n.sibling
 					break
 				}

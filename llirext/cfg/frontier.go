@@ -37,7 +37,8 @@ func (t *Tree) IteratedFrontier(blocks []*ssa.Block) []*ssa.Block {
 		s.levels[depth] = s.below[root.ID]
 		for stack = append(stack, root); len(stack) > 0; {
 			b := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; marks[b.ID]&walked != 0 {
+			stack = stack[:len(stack)-1]
+			if marks[b.ID]&walked != 0 {
 				continue
 			}
 			marks[b.ID] |= walked

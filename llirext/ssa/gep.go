@@ -34,7 +34,8 @@ func (w *IndexWalk) StepPerLayout(index *Const) (strides, fixed PerLayout, ok bo
 		w.started = true
 	case t.Kind == StructType:
 		field, known := fieldNumber(index)
-		if w.Type = t.Member(field); !known || w.Type == nil {
+		w.Type = t.Member(field)
+		if !known || w.Type == nil {
 			w.Type = nil
 			return none, none, false
 		}

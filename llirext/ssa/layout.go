@@ -265,7 +265,8 @@ func (l *Layout) placeFields(t *Type, i int) (size, align int64) {
 		t.offsets[j][i] = size
 		size += field.strides[i]
 	}
-	if size = roundUp(size, align); !t.Packed {
+	size = roundUp(size, align)
+	if !t.Packed {
 		align = max(align, l.aggregateAlign)
 	}
 	return size, align

@@ -69,7 +69,8 @@ func (ts *terms) add(t term) bool {
 	for i := range ts {
 		switch at := &ts[i]; {
 		case at.value == t.value && at.widens == t.widens && at.unit == t.unit:
-			if at.scale += t.scale; at.scale == 0 {
+			at.scale += t.scale
+			if at.scale == 0 {
 				copy(ts[i:], ts[i+1:])
 				ts[len(ts)-1] = term{}
 			}
@@ -142,7 +143,8 @@ func (a *Analysis) close(s *sum) place {
 		s.Index = nil
 	case s.Index == nil || s.Index.terms != s.terms || s.Index.skew != s.skew:
 		key := Index{terms: s.terms, skew: s.skew}
-		if s.Index = a.indexes[key]; s.Index == nil {
+		s.Index = a.indexes[key]
+		if s.Index == nil {
 			s.Index = &Index{int32(len(a.indexes) + 1), s.terms, s.skew}
 			a.indexes[key] = s.Index
 		}
@@ -256,7 +258,8 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 				break
 			}
 			notNegative = notNegative || v.Op == ssa.OpZExt
-			if t.value, t.widens = inner, signed; v.Op == ssa.OpZExt && flags&ssa.FlagNNeg == 0 {
+			t.value, t.widens = inner, signed
+			if v.Op == ssa.OpZExt && flags&ssa.FlagNNeg == 0 {
 				t.widens = unsigned
 			}
 			continue
@@ -323,7 +326,8 @@ func (s *sum) apply(t *term, op ssa.Op, n int64) bool {
 func (a *Analysis) Substituted(loc *Location, substitute func(*ssa.Value) *ssa.Value) (Location, bool) {
 	s := sum{place: place{Address: Address{Object: loc.Object}}}
 	if base := loc.Object.Value; base != nil {
-		if base = substitute(base); base == nil {
+		base = substitute(base)
+		if base == nil {
 			return Location{}, false
 		}
 		s = a.placeOf(base, 0).open()
@@ -335,7 +339,8 @@ func (a *Analysis) Substituted(loc *Location, substitute func(*ssa.Value) *ssa.V
 			if t.value == nil {
 				break
 			}
-			if t.value = substitute(t.value); t.value == nil || !a.addTerm(&s, t, false) {
+			t.value = substitute(t.value)
+			if t.value == nil || !a.addTerm(&s, t, false) {
 				return Location{}, false
 			}
 		}

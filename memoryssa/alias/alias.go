@@ -97,7 +97,8 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 
 // SetView changes how values are seen. Nil is the function as it is written.
 func (a *Analysis) SetView(view View) {
-	if a.view = view; view == nil {
+	a.view = view
+	if view == nil {
 		a.view = asWritten{}
 	}
 	a.Forget()

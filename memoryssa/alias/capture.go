@@ -52,7 +52,8 @@ func (a *Analysis) captureOf(o *Object) *capture {
 			captures, derives := effectOf(u)
 			if derives && (user.Op == ssa.OpPhi || user.Op == ssa.OpSelect || user.Call != nil) {
 				captures = captures || len(merges) == maxMerges
-				if derives = len(merges) < maxMerges && !slices.Contains(merges, user); derives {
+				derives = len(merges) < maxMerges && !slices.Contains(merges, user)
+				if derives {
 					merges = append(merges, user)
 				}
 			}

@@ -124,7 +124,8 @@ func (a *Analysis) anyArgument(call *ssa.Value, how ssa.ModRef, test func(arg Lo
 			continue
 		}
 		loc := a.At(arg, Anywhere)
-		if loc.Tags = *a.callTags(call); test(loc) {
+		loc.Tags = *a.callTags(call)
+		if test(loc) {
 			return true
 		}
 	}

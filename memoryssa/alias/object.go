@@ -69,7 +69,8 @@ func (a *Analysis) globalObject(g *ssa.Global, pointer *ssa.Type) *Object {
 	o := a.globals[g]
 	if o == nil {
 		o = a.newObject(pointer)
-		if o.Global, o.kind = g, variable; g.Kind == ssa.GlobalAlias {
+		o.Global, o.kind = g, variable
+		if g.Kind == ssa.GlobalAlias {
 			o.kind = outside
 		}
 		if g.Kind == ssa.GlobalVariable && g.Defined && !g.Replaceable {
@@ -125,7 +126,8 @@ func (a *Analysis) origins(o *Object) []*Object {
 		return o.origins
 	}
 	o.self[0] = o
-	if o.origins = o.self[:]; o.kind != unknownObject {
+	o.origins = o.self[:]
+	if o.kind != unknownObject {
 		return o.origins
 	}
 	var found []*Object
@@ -154,7 +156,8 @@ func (a *Analysis) origins(o *Object) []*Object {
 			found = append(found, a.objectOf(v))
 		}
 	}
-	if a.stack = seen; found != nil {
+	a.stack = seen
+	if found != nil {
 		o.origins = found
 	}
 	return o.origins
@@ -202,7 +205,8 @@ func (a *Analysis) CanLoad(pointer *ssa.Value, bytes, align int64) bool {
 				return false
 			}
 		}
-		if v = a.view.Leader(v.Operand(0)); steps == maxChain {
+		v = a.view.Leader(v.Operand(0))
+		if steps == maxChain {
 			return false
 		}
 	}

@@ -102,7 +102,8 @@ func (b *Builder) emit(spec ssa.Spec, operands ...operand) operand {
 			return of(simpler)
 		}
 	}
-	if b.cost++; b.before == nil {
+	b.cost++
+	if b.before == nil {
 		return operand{t: spec.Type}
 	}
 	spec.For = b.load
@@ -151,7 +152,8 @@ func (b *Builder) piece(p *Piece, t *ssa.Type) operand {
 	}
 	// A constant of a type that llopt cannot spell, such as half, is cast from an integer.
 	whole := *p
-	if whole.At = 0; t.Size <= maxConstant && hasPlainBits(t) {
+	whole.At = 0
+	if t.Size <= maxConstant && hasPlainBits(t) {
 		if c := Fold(b.f, []Piece{whole}, b.types.Int(8*t.Size)); c != nil {
 			return b.reinterpret(of(c), t)
 		}
@@ -240,7 +242,8 @@ func (b *Builder) asVector(load *ssa.Value, lane int64) operand {
 		return b.fail()
 	}
 	t := b.types.Vector(old.Size/lane, b.types.Int(8*lane))
-	if b.cost++; b.before == nil {
+	b.cost++
+	if b.before == nil {
 		return operand{t: t}
 	}
 	address := load.Operand(0)

@@ -164,7 +164,8 @@ func (m *image) value(bytes []byte, t *ssa.Type) *ssa.Value {
 	}
 	var members []*ssa.Value
 	for i := int64(0); t.Member(uint64(i)) != nil; i++ {
-		if members = append(members, m.value(bytes[memberStart(t, i):], t.Member(uint64(i)))); members[i] == nil {
+		members = append(members, m.value(bytes[memberStart(t, i):], t.Member(uint64(i))))
+		if members[i] == nil {
 			return nil
 		}
 	}

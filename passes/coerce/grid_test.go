@@ -108,7 +108,8 @@ type model struct {
 }
 
 func (m model) ordered(bytes []byte) []byte {
-	if bytes = slices.Clone(bytes); !m.bigEndian {
+	bytes = slices.Clone(bytes)
+	if !m.bigEndian {
 		slices.Reverse(bytes)
 	}
 	return bytes

@@ -91,7 +91,8 @@ func (p *Pass) acrossJoin(v *ssa.Value, join *ssa.Block) {
 		if !p.n.Runs(from, join) {
 			continue
 		}
-		if values[i] = p.onEdge(v, join, i); values[i].value != nil {
+		values[i] = p.onEdge(v, join, i)
+		if values[i].value != nil {
 			continue
 		}
 		if missing >= 0 && join.Preds[missing].Block != from || missing < 0 && !p.mayInsert(v, join, i) {

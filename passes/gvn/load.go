@@ -48,7 +48,8 @@ func (s *search) climb(loc *alias.Location) (*source, *ssa.Block, *alias.Locatio
 		if i < 0 {
 			return nil, b, loc
 		}
-		if loc = s.across(b, i, loc); loc == nil {
+		loc = s.across(b, i, loc)
+		if loc == nil {
 			return nil, nil, nil
 		}
 		b = b.Preds[i].Block

@@ -51,7 +51,8 @@ func (p *Pass) reachFrom(join *ssa.Block, v *ssa.Value) reach {
 		if i < 0 || steps == maxChain {
 			return perhaps
 		}
-		if b = b.Preds[i].Block; !p.goesOnlyOn(b) {
+		b = b.Preds[i].Block
+		if !p.goesOnlyOn(b) {
 			return perhaps
 		}
 		if p.ed.FirstNonReturning(b) != nil {
@@ -98,7 +99,8 @@ func (p *Pass) translate(v *ssa.Value, join *ssa.Block, i, depth int) *ssa.Value
 	var room [4]*ssa.Value
 	args := room[:0]
 	for j := range v.NumOperands() {
-		if args = append(args, p.translate(v.Operand(j), join, i, depth+1)); args[j] == nil {
+		args = append(args, p.translate(v.Operand(j), join, i, depth+1))
+		if args[j] == nil {
 			return nil
 		}
 	}

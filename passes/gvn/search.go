@@ -130,14 +130,16 @@ func (s *search) scan(b *ssa.Block, a *memoryssa.Access, loc *alias.Location) (*
 	limit, result, obstacle := origin(b, loc), passed, s.obstacle
 	for ; a != nil && (limit == nil || limit.Before(a.Inst)); a = a.Prev() {
 		v := a.Inst
-		if s.steps--; s.steps < 0 {
+		s.steps--
+		if s.steps < 0 {
 			obstacle, result = s.asker, blocked
 			break
 		}
 		if v.Op == ssa.OpLoad {
 			// The asker itself, met again round a loop, holds whatever is found for it.
 			if at := s.aa.Of(v); at.SameRoot(loc.Address) && (v != s.asker || at.Offset != loc.Offset) {
-				if consider(s.from(b, a, loc)); best != nil && best.cost == 0 {
+				consider(s.from(b, a, loc))
+				if best != nil && best.cost == 0 {
 					return best, found
 				}
 			}
@@ -227,7 +229,8 @@ func (s *search) complete(piece coerce.Piece, b *ssa.Block, a *memoryssa.Access,
 // gather adds the pieces of loc, looking only at what dominates an access.
 func (s *search) gather(b *ssa.Block, a *memoryssa.Access, loc *alias.Location, offset int64, depth int) bool {
 	add := func(piece coerce.Piece, ok bool) bool {
-		if piece.At = offset; ok {
+		piece.At = offset
+		if ok {
 			s.pieces = append(s.pieces, piece)
 		}
 		return ok
@@ -239,7 +242,8 @@ func (s *search) gather(b *ssa.Block, a *memoryssa.Access, loc *alias.Location, 
 		inBlock := base != nil && base.Block == b
 		for ; a != nil && (!inBlock || !a.Inst.Before(base)); a = a.Prev() {
 			writes := a.Kind == memoryssa.Def && s.aa.MayWrite(a.Inst, loc)
-			if s.steps--; s.steps < 0 {
+			s.steps--
+			if s.steps < 0 {
 				return false
 			}
 			if !writes && a.Inst.Op != ssa.OpLoad {
@@ -264,7 +268,8 @@ func (s *search) gather(b *ssa.Block, a *memoryssa.Access, loc *alias.Location, 
 // above returns b's dominator and its last access, if no path from there to b may write loc.
 func (s *search) above(b *ssa.Block, loc *alias.Location) (*ssa.Block, *memoryssa.Access) {
 	parent := s.dom.Parent(b)
-	if s.steps--; parent == nil || s.steps < 0 {
+	s.steps--
+	if parent == nil || s.steps < 0 {
 		return nil, nil
 	}
 	for part := range loc.Parts {
@@ -274,7 +279,8 @@ func (s *search) above(b *ssa.Block, loc *alias.Location) (*ssa.Block, *memoryss
 	}
 	before, then := s.memory.Steps, s.memory.AtEnd(parent)
 	clean := s.memory.AtStart(b) == then || s.memory.Walk(s.memory.AtStart(b), memoryssa.Query{Loc: loc, Lens: s.n.Lens()}, then) == then
-	if s.steps -= s.memory.Steps - before; !clean {
+	s.steps -= s.memory.Steps - before
+	if !clean {
 		return nil, nil
 	}
 	return parent, s.memory.Last(parent)
@@ -306,7 +312,8 @@ func (s *search) fromOrigin(v *ssa.Value, a *memoryssa.Access, loc *alias.Locati
 		if !ok || !s.gather(v.Block, a, s.keep(option), 0, 1) {
 			return nil
 		}
-		if choice.options[i] = s.priced(mark); choice.options[i] == nil || choice.options[i].cost > 0 {
+		choice.options[i] = s.priced(mark)
+		if choice.options[i] == nil || choice.options[i].cost > 0 {
 			return nil
 		}
 	}
@@ -348,7 +355,8 @@ func (s *search) available(start *ssa.Block, loc *alias.Location, tolerate func(
 		b := s.stack[len(s.stack)-1]
 		s.stack = s.stack[:len(s.stack)-1]
 		top := s.at(b).top
-		if ok = b != s.f.Entry(); !ok {
+		ok = b != s.f.Entry()
+		if !ok {
 			s.obstacle = nil
 		}
 		for i := 0; ok && i < len(b.Preds); i++ {
@@ -361,7 +369,8 @@ func (s *search) available(start *ssa.Block, loc *alias.Location, tolerate func(
 	if !ok {
 		for _, b := range s.visited[mark:] {
 			if v := s.at(b); !v.failed {
-				if v.end, v.source = nil, nil; !v.own {
+				v.end, v.source = nil, nil
+				if !v.own {
 					v.top = nil
 				}
 			}

@@ -46,7 +46,8 @@ func (p *Pass) estimate(d *dispatch, groups []group) estimate {
 	}
 	for _, w := range d.ways[1:] {
 		c := caseValue{w.value.Const.Signed(), w.to}
-		if before = append(before, c); parent[w.to] != nil {
+		before = append(before, c)
+		if parent[w.to] != nil {
 			c.to = parent[w.to]
 		}
 		if c.to != cmp.Or(parent[d.ways[0].to], d.ways[0].to) {
@@ -141,7 +142,8 @@ func bitTests(clusters []cluster) (int, bool) {
 	var targets []*ssa.Block
 	compares := 0
 	for _, c := range clusters {
-		if compares++; c.low != c.high {
+		compares++
+		if c.low != c.high {
 			compares++
 		}
 		if !slices.Contains(targets, c.to) {
@@ -158,7 +160,8 @@ func (p *Pass) sharedBytes(g group) (bytes int) {
 	for _, class := range g.values {
 		v := p.shared[class].first
 		size := instructionBytes(v)
-		if bytes += size; size > 0 && !p.onlyFeeds(v, g) {
+		bytes += size
+		if size > 0 && !p.onlyFeeds(v, g) {
 			bytes -= moveBytes
 			if v.Op == ssa.OpLoad {
 				bytes -= size - moveBytes // it may have been an operand of its user
@@ -184,7 +187,8 @@ func instructionBytes(v *ssa.Value) int {
 	immediate := 0
 	if v.Op.IsBinary() {
 		if _, ok := v.Operand(1).Int(); ok {
-			if immediate = 1; v.Operand(1).Const.Signed() != int64(int8(v.Operand(1).Const.Signed())) {
+			immediate = 1
+			if v.Operand(1).Const.Signed() != int64(int8(v.Operand(1).Const.Signed())) {
 				immediate = 3
 			}
 		}

@@ -41,7 +41,8 @@ func (p *Pass) readDispatch(b *ssa.Block) *dispatch {
 	for i, e := range b.Succs {
 		w := way{from: b, succ: i, to: e.Block}
 		if i > 0 {
-			if w.value = term.Operand(i); !w.value.IsConst(ssa.ConstInt) {
+			w.value = term.Operand(i)
+			if !w.value.IsConst(ssa.ConstInt) {
 				return nil
 			}
 		}
@@ -99,10 +100,12 @@ func (p *Pass) readChain(head *ssa.Block) *dispatch {
 			w.weight = rest.weight * weights[equal] / (weights[0] + weights[1])
 		}
 		*rest = way{from: b, succ: 1 - equal, to: b.Succs[1-equal].Block, weight: rest.weight - w.weight}
-		if b = rest.to; tested[value] {
+		b = rest.to
+		if tested[value] {
 			return nil
 		}
-		if d.ways, tested[value] = append(d.ways, w), true; !isLink(b) {
+		d.ways, tested[value] = append(d.ways, w), true
+		if !isLink(b) {
 			break
 		}
 		d.links = append(d.links, b)
@@ -154,7 +157,8 @@ func (p *Pass) apply(d *dispatch, groups []group) {
 	test := old.Operand(0)
 	var simp simplify.Simplifier
 	// A test for equality may be sure of a value that is partly undef. A switch on one is undefined.
-	if simp.Reset(f, nil); d.links != nil && !simp.NeverPoison(d.selector) {
+	simp.Reset(f, nil)
+	if d.links != nil && !simp.NeverPoison(d.selector) {
 		d.selector = f.Insert(ssa.Spec{Op: ssa.OpFreeze, Type: d.selector.Type, For: old}, old, d.selector)
 	}
 	parents := map[*ssa.Block]*ssa.Block{}

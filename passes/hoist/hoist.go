@@ -54,7 +54,8 @@ type valueState struct {
 type memberList struct{ first, last *ssa.Value }
 
 func (p *Pass) push(list *memberList, v *ssa.Value) {
-	if p.values[v.ID].next = nil; list.first == nil {
+	p.values[v.ID].next = nil
+	if list.first == nil {
 		list.first = v
 	} else {
 		p.values[list.last.ID].next = v

@@ -139,10 +139,12 @@ func (p *Pass) armsOf(d *dispatch) (arms []arm, paths int) {
 	}
 	for _, w := range d.ways {
 		count := edges[w.to]
-		if edges[w.to] = 0; count == 0 || isUnreachable(w.to) {
+		edges[w.to] = 0
+		if count == 0 || isUnreachable(w.to) {
 			continue
 		}
-		if paths++; count == len(w.to.Preds) {
+		paths++
+		if count == len(w.to.Preds) {
 			arms = append(arms, arm{w.to, p.valuesOf(w.to, d.head)})
 		}
 	}
@@ -171,7 +173,8 @@ func (p *Pass) valuesOf(b, after *ssa.Block) (classes []numbering.Class) {
 			rises = rises && x != nil
 			return x
 		})
-		if stopped = stopped || v.MayNotReturn(); !rises || v.Memory() != 0 && !p.readsSame(v, after) {
+		stopped = stopped || v.MayNotReturn()
+		if !rises || v.Memory() != 0 && !p.readsSame(v, after) {
 			continue
 		}
 		class := p.exact.Of(v, args, true)
@@ -179,7 +182,8 @@ func (p *Pass) valuesOf(b, after *ssa.Block) (classes []numbering.Class) {
 			p.shared = append(p.shared, sharedValue{first: v})
 		}
 		if s := &p.shared[class]; p.f.CanMergeMoved(s.first, v) {
-			if firsts[v] = s.first; !slices.Contains(classes, class) {
+			firsts[v] = s.first
+			if !slices.Contains(classes, class) {
 				classes = append(classes, class)
 				s.arms++
 			}

@@ -16,7 +16,8 @@ func candidates(arms []arm) []group {
 	var sets [][]numbering.Class
 	for _, a := range arms {
 		if !slices.ContainsFunc(sets, func(set []numbering.Class) bool { return slices.Equal(set, a.values) }) {
-			if sets = append(sets, a.values); len(sets) > maxExact {
+			sets = append(sets, a.values)
+			if len(sets) > maxExact {
 				return greedyCandidates(arms)
 			}
 		}
@@ -53,7 +54,8 @@ func greedyCandidates(arms []arm) (groups []group) {
 			var g group
 			g, holders = closure(holders, values)
 			groups = append(groups, g)
-			if values = commonest(holders, g.values, 1); len(values) == 0 {
+			values = commonest(holders, g.values, 1)
+			if len(values) == 0 {
 				break
 			}
 		}
@@ -66,7 +68,8 @@ func commonest(arms []arm, except []numbering.Class, n int) (values []numbering.
 	counts := map[numbering.Class]int{}
 	for _, a := range arms {
 		for _, c := range a.values {
-			if counts[c]++; counts[c] == 2 && !slices.Contains(except, c) {
+			counts[c]++
+			if counts[c] == 2 && !slices.Contains(except, c) {
 				values = append(values, c)
 			}
 		}

@@ -84,7 +84,8 @@ func (g *generator) stackObject(mayEscape bool) object {
 	if mayEscape {
 		o.region = common
 	}
-	if o.scoped = g.shape.percent(50); o.scoped {
+	o.scoped = g.shape.percent(50)
+	if o.scoped {
 		g.lifetime("start", o.start)
 	}
 	g.initialize(o)

@@ -154,7 +154,8 @@ func (n *Numbering) EnterEdge(b *ssa.Block, i int) (mark int) {
 	mark = len(n.facts.entries)
 	e := &b.Preds[i]
 	succs := e.Block.Succs
-	if n.at = e.Block.Term(); len(succs) < 2 || len(succs) > mostSearched {
+	n.at = e.Block.Term()
+	if len(succs) < 2 || len(succs) > mostSearched {
 		return mark
 	}
 	for j := range succs {

@@ -126,11 +126,13 @@ func (n *Numbering) number(b *ssa.Block) {
 	}
 	s.entered = s.entered || s.irreducible && !n.optimistic
 	n.work++
-	if s.dead = ways == 0 && !s.entered && b != n.f.Entry(); s.dead {
+	s.dead = ways == 0 && !s.entered && b != n.f.Entry()
+	if s.dead {
 		return
 	}
 	n.phis(b, ways)
-	if n.at = b.First(); ways == 1 && !s.irreducible {
+	n.at = b.First()
+	if ways == 1 && !s.irreducible {
 		n.learnEdge(b.Preds[way].Block, int(b.Preds[way].Index), place{block: b})
 	}
 	v := b.FirstNonPhi()
@@ -158,7 +160,8 @@ func (n *Numbering) Decide(term *ssa.Value) *ssa.Block {
 // that must be numbered again, or nil.
 func (n *Numbering) closeLoops(b *ssa.Block) (again *ssa.Block) {
 	for header := n.blocks[b.ID].closes; header != nil; header = n.blocks[header.ID].nextClosed {
-		if n.blocks[header.ID].open = false; n.optimistic && !n.check(header) {
+		n.blocks[header.ID].open = false
+		if n.optimistic && !n.check(header) {
 			again = header
 		}
 	}
@@ -180,7 +183,8 @@ func (n *Numbering) check(header *ssa.Block) bool {
 	}
 	holds := n.checkPhis(header)
 	for _, a := range n.assumed[s.mark.assumed:] {
-		if n.work++; a.phi.Block == header && !n.confirm(a) {
+		n.work++
+		if a.phi.Block == header && !n.confirm(a) {
 			state := n.state(a.inst)
 			state.pinned, holds = max(state.pinned, int32(n.dom.Position(header))), false
 		}

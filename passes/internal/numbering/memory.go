@@ -35,7 +35,8 @@ func (n *Numbering) access(v *ssa.Value) {
 		}
 	}
 	n.table.begin(keyMemory, 0, t)
-	if n.table.add(uint64(loc.Object.ID)); loc.Index != nil {
+	n.table.add(uint64(loc.Object.ID))
+	if loc.Index != nil {
 		n.table.add(uint64(loc.Index.ID))
 	}
 	n.table.add(uint64(loc.Offset))
@@ -134,7 +135,8 @@ const stepsPerWork = 8
 
 // unchanged reports whether what v asks about is the same in two states, one above the other.
 func (n *Numbering) unchanged(v *ssa.Value, q memoryssa.Query, holds *ssa.Value, now, then *memoryssa.Access) bool {
-	if then = then.After(); now == then {
+	then = then.After()
+	if now == then {
 		return true
 	}
 	mark := len(n.assumed)

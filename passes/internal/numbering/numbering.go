@@ -257,14 +257,16 @@ func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *
 	if simpler := n.simp.Simplify(&e); simpler != nil {
 		return simpler, nil
 	}
-	if twin, _ = n.lookup(v, n.classOf(v, args, false), state); twin == nil {
+	twin, _ = n.lookup(v, n.classOf(v, args, false), state)
+	if twin == nil {
 		twin, _ = n.lookup(v, n.classOf(v, n.args, false), state)
 	}
 	if twin == nil {
 		return nil, nil
 	}
 	// What replaced the twin has the twin's promises, and it is too late to cut those down.
-	if found = n.Leader(twin); found != twin && (twin.Flags&^v.Flags != 0 || twin.Op != v.Op || twin.Call != nil) {
+	found = n.Leader(twin)
+	if found != twin && (twin.Flags&^v.Flags != 0 || twin.Op != v.Op || twin.Call != nil) {
 		return nil, nil
 	}
 	return found, twin

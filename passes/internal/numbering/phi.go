@@ -146,7 +146,8 @@ func (n *Numbering) commonByFacts(phi *ssa.Value, inputs []phiInput) *ssa.Value 
 	b, agree := phi.Block, inputs[0].informed.Const != nil
 	var candidate *ssa.Value
 	for _, in := range inputs {
-		if agree = agree && in.informed == inputs[0].informed; in.raw.Const == nil {
+		agree = agree && in.informed == inputs[0].informed
+		if in.raw.Const == nil {
 			candidate = in.raw
 		}
 	}
@@ -195,7 +196,8 @@ func (n *Numbering) checkPhis(header *ssa.Block) bool {
 	holds := true
 	for phi := range header.Phis() {
 		for i := range n.backEdges(header) {
-			if n.work++; !n.phiHolds(phi, i) {
+			n.work++
+			if !n.phiHolds(phi, i) {
 				n.state(phi).varies, holds = true, false
 				break
 			}

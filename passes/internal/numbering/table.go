@@ -71,7 +71,8 @@ func (t *Table) finish(create bool) Class {
 	}
 	class := Class(len(t.classes))
 	t.classes = append(t.classes, classKey{int32(t.open), int32(len(t.words))})
-	if t.slots[i], t.open = (slot{hash, class}), len(t.words); 2*len(t.classes) > len(t.slots) {
+	t.slots[i], t.open = (slot{hash, class}), len(t.words)
+	if 2*len(t.classes) > len(t.slots) {
 		t.grow()
 	}
 	return class
