@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
+	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
 // comparison is two texts, and the lines in which they differ.
@@ -26,12 +26,22 @@ func compare(before, after string) comparison {
 		return c
 	}
 	c.After = &after
-	for _, op := range difflib.NewMatcher(keys(before), keys(after)).GetOpCodes() {
-		if op.Tag != 'e' {
-			c.Edits = append(c.Edits, [4]int{op.I1, op.I2, op.J1, op.J2})
+	left, right := keys(before), keys(after)
+	c.addEdits(left, right, lcs.Diff{End: len(left), ReplEnd: len(right)})
+	return c
+}
+
+// addEdits compares a range of lines on each side. One search gives up after some fifty
+// differences and returns the rest as one, so each result is searched again.
+func (c *comparison) addEdits(left, right []string, in lcs.Diff) {
+	for _, d := range lcs.DiffLines(left[in.Start:in.End], right[in.ReplStart:in.ReplEnd]) {
+		d = lcs.Diff{Start: in.Start + d.Start, End: in.Start + d.End, ReplStart: in.ReplStart + d.ReplStart, ReplEnd: in.ReplStart + d.ReplEnd}
+		if d == in {
+			c.Edits = append(c.Edits, [4]int{d.Start, d.End, d.ReplStart, d.ReplEnd})
+		} else {
+			c.addEdits(left, right, d)
 		}
 	}
-	return c
 }
 
 // keys returns the lines of text as they are compared.
