@@ -13,13 +13,14 @@ import (
 )
 
 func TestSwitchSplitSavesBytesButNoTime(t *testing.T) {
+	slow(t)
 	report, err := x86check.Optimize(t.Context(), read(t, "switch.ll"), passes.Options{},
 		x86check.Options{LLVMBin: binOf(t, "22"), CPU: "skylake", Flat: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	before, after := report.Total.Before, report.Total.After
-	if after.Bytes >= before.Bytes || math.Abs(after.Cycles/before.Cycles-1) > 0.05 {
+	if after.Bytes >= before.Bytes || math.Abs(after.Cycles/before.Cycles-1) > 0.1 {
 		t.Errorf("want fewer bytes and about the same cycles:\n%+v\n%+v", before, after)
 	}
 	if after.FlatCycles > 0.6*before.FlatCycles || !slices.Contains(report.Notes, x86check.FlatMeaning) {
@@ -27,7 +28,7 @@ func TestSwitchSplitSavesBytesButNoTime(t *testing.T) {
 	}
 }
 
-func TestBlocksAreWeightedByFrequency(t *testing.T) {
+func TestBlocksAreWeightedByTheirProfile(t *testing.T) {
 	module := file(`define i32 @f(i1 %c, i32 %x, i32 %y) {
   br i1 %c, label %rare, label %usual, !prof !0
 rare:
@@ -39,24 +40,28 @@ usual:
 !0 = !{!"branch_weights", i32 1, i32 9}`)
 	eachRelease(t, func(t *testing.T, release, bin string) {
 		report := compare(t, module, module, x86check.Options{LLVMBin: bin})
-		want := []float64{1, 0.9, 0.1}
 		if release == "14" {
-			want = []float64{1, 1, 1}
+			if report.Frequencies != x86check.Estimated || !strings.Contains(strings.Join(report.Notes, " "), "weights are ignored") {
+				t.Errorf("%s, with the notes %q", report.Frequencies, report.Notes)
+			}
+			return
 		}
+		want := []float64{1, 0.9, 0.1}
 		code, sum := report.Functions[0].Before, 0.0
 		if len(code.Blocks) != len(want) {
 			t.Fatalf("blocks: %+v", code.Blocks)
 		}
 		for i, block := range code.Blocks {
-			if sum += want[i] * block.Cycles; math.Abs(block.Frequency-want[i]) > 1e-6 {
+			sum += want[i] * block.Cycles
+			if math.Abs(block.Frequency-want[i]) > 1e-6 {
 				t.Errorf("%s has the frequency %v, want %v", block.Label, block.Frequency, want[i])
 			}
 		}
 		if code.Blocks[2].Cycles < 20 || math.Abs(code.Cycles-sum) > 0.01 {
 			t.Errorf("%v cycles, want %v, from %+v", code.Cycles, sum, code.Blocks)
 		}
-		if labelled := strings.Contains(report.Setup(), "UNWEIGHTED"); labelled != (release == "14") || labelled == report.Weighted {
-			t.Errorf("weighted: %t; %s", report.Weighted, report.Setup())
+		if report.Frequencies != x86check.Profiled {
+			t.Error(report.Setup())
 		}
 	})
 }
@@ -73,6 +78,7 @@ func TestForwardingAStoreSavesALoadAndCycles(t *testing.T) {
 }
 
 func TestACallDoesNotCostAHundredCycles(t *testing.T) {
+	slow(t)
 	module := file(calls("f", 1), declareG)
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		if cycles := compare(t, module, module, x86check.Options{LLVMBin: bin}).Total.Before.Cycles; cycles < 1 || cycles > 30 {
@@ -110,6 +116,7 @@ func TestOrderAndRegressions(t *testing.T) {
 }
 
 func TestOneCPUForBothSides(t *testing.T) {
+	slow(t)
 	// Only a CPU with BMI has andn.
 	with := func(cpu string) x86check.File {
 		return file("define i32 @f(i32 %a, i32 %b) #0 {\n  %n = xor i32 %a, -1\n  %r = and i32 %n, %b\n  ret i32 %r\n}",
@@ -137,6 +144,7 @@ func TestOneCPUForBothSides(t *testing.T) {
 }
 
 func TestAsWrittenShowsWhatLLCWouldMerge(t *testing.T) {
+	slow(t)
 	module := file(`define i32 @f(i1 %c, i32 %a, i32 %b, ptr %p) {
   %x = mul i32 %a, %b
   store i32 %x, ptr %p
@@ -158,6 +166,7 @@ out:
 }
 
 func TestInstructionWithoutAModel(t *testing.T) {
+	slow(t)
 	module := file(`define <16 x i32> @f(<16 x i32> %a, <16 x i32> %b) "target-features"="+avx512f" {`,
 		"  %r = add <16 x i32> %a, %b\n  ret <16 x i32> %r\n}")
 	report := compare(t, module, module, x86check.Options{LLVMBin: binOf(t, "22"), CPU: "btver2"})
@@ -197,6 +206,7 @@ func TestAnyNameIsMeasured(t *testing.T) {
 }
 
 func TestAgainstAndOnly(t *testing.T) {
+	slow(t)
 	module := file("define i32 @f(i32 %x) {\n  %p = alloca i32\n  store i32 %x, ptr %p\n  %v = load i32, ptr %p\n  ret i32 %v\n}",
 		calls("other", 1), declareG)
 	report := compare(t, module, module, x86check.Options{
@@ -211,7 +221,40 @@ func TestAgainstAndOnly(t *testing.T) {
 	}
 }
 
+// avx512 is a module that llc can compile only for a CPU with AVX-512.
+const avx512 = `define <16 x float> @f(<16 x float> %a) {
+  %r = call <16 x float> @llvm.x86.avx512.rcp14.ps.512(<16 x float> %a, <16 x float> %a, i16 -1)
+  ret <16 x float> %r
+}
+declare <16 x float> @llvm.x86.avx512.rcp14.ps.512(<16 x float>, <16 x float>, i16)`
+
+func TestTriple(t *testing.T) {
+	slow(t)
+	module := file(calls("f", 1), declareG)
+	for _, c := range []struct{ stated, chosen, want string }{
+		{"unknown-unknown-unknown", "", "x86_64-unknown-linux-gnu"},
+		{"aarch64-linux-gnu", "i686-linux-gnu", "i686-linux-gnu"},
+	} {
+		if got := compare(t, withTriple(module, c.stated), module, x86check.Options{Triple: c.chosen, LLVMBin: binOf(t, "22")}).Triple; got != c.want {
+			t.Errorf("%+v: %s", c, got)
+		}
+	}
+}
+
+func TestAPrefixIsNoInstruction(t *testing.T) {
+	slow(t)
+	module := file("@t = external thread_local global i32\ndefine i32 @f() {\n  %v = load i32, ptr @t\n  ret i32 %v\n}")
+	eachRelease(t, func(t *testing.T, _, bin string) {
+		// A push, a lea, a call, a load, a pop and a return.
+		code := compare(t, module, module, x86check.Options{LLVMBin: bin, PIC: true}).Functions[0].Before
+		if code.Instructions != 6 || code.Unmodelled != 0 || !strings.Contains(code.Assembly, "rex64") {
+			t.Errorf("%+v\n%s", code.Figures, code.Assembly)
+		}
+	})
+}
+
 func TestErrors(t *testing.T) {
+	slow(t)
 	good, opt := file(calls("f", 1), declareG), llvmtest.Tool(t, "opt-22")
 	recent := file("define i64 @f(i32 %x) {\n  %r = zext nneg i32 %x to i64\n  ret i64 %r\n}")
 	signed := file(string(recent.Text), `!llvm.ident = !{!0}`, `!0 = !{!"clang version 22.1.8"}`)
@@ -223,9 +266,13 @@ func TestErrors(t *testing.T) {
 	}{
 		{"not x86", withTriple(good, "aarch64-linux-gnu"), good, x86check.Options{}, []string{"in.ll is for aarch64-linux-gnu", "only x86"}},
 		{"two targets", good, withTriple(good, "i686-linux-gnu"), x86check.Options{}, []string{"one target"}},
-		{"too old", recent, recent, x86check.Options{LLVMBin: binOf(t, "14")}, []string{"LLVM 14", "in.ll:2:", "too old"}},
-		{"too old for clang", signed, signed, x86check.Options{LLVMBin: binOf(t, "14")}, []string{"too old", "apt install llvm-22"}},
+		{"too old", recent, recent, x86check.Options{LLVMBin: binOf(t, "14")}, []string{"LLVM 14", "cannot read in.ll", "in.ll:2:", "--llvm-bin " + binOf(t, "22")}},
+		{"too old for clang", signed, signed, x86check.Options{LLVMBin: binOf(t, "14")}, []string{"comes from clang 22", "--llvm-bin " + binOf(t, "22")}},
 		{"invalid", good, file("define i32 @f() {\n  %a = add i32 %b, 1\n  %b = add i32 1, 1\n  ret i32 %a\n}"), x86check.Options{}, []string{"does not dominate"}},
+		{"no instruction", good, file(avx512), x86check.Options{}, []string{"cannot compile in.ll", "--mcpu", "--llvm-bin " + binOf(t, "14")}},
+		{"only the second side", named(good, "a.ll"), named(file(avx512), "b.ll"), x86check.Options{}, []string{"cannot compile b.ll"}},
+		{"both sides", named(file(avx512), "a.ll"), named(file("nonsense"), "b.ll"), x86check.Options{}, []string{"cannot compile a.ll"}},
+		{"triple", good, good, x86check.Options{Triple: "riscv64"}, []string{"riscv64 is not for x86"}},
 		{"no tools", good, good, x86check.Options{LLVMBin: t.TempDir()}, []string{"no llc in", "install"}},
 		{"metric", good, good, x86check.Options{Metric: "joules"}, []string{"joules", "bytes or cycles"}},
 		{"peer fails", good, good, x86check.Options{Against: []string{opt, "-passes=nonesuch"}}, []string{"opt-22 failed", "nonesuch"}},

@@ -1,6 +1,9 @@
 package x86check
 
-import "math"
+import (
+	"math"
+	"strconv"
+)
 
 // Figures is the cost of a block, a function or a module.
 type Figures struct {
@@ -13,14 +16,21 @@ type Figures struct {
 	Loads        int `json:"loads"`
 	Stores       int `json:"stores"`
 
+	// Executed is set under [Options.Run]. It counts the instructions that ran in this code
+	// itself, and not in what it calls.
+	Executed uint64 `json:"executed,omitempty"`
+
 	// Cycles, Uops and Throughput are for one run of a block. For a function they are the sum over
-	// its blocks, each times its frequency, and for a module the sum over its functions.
+	// its blocks, each times its frequency, and over what these call: for one call of it, or under
+	// [Options.Run] for all. For a module, see [Totals].
 	//
 	// Cycles is the time that a block takes alone, with its chains of dependent instructions.
 	// Throughput is the cycles that it keeps the busiest unit of the CPU occupied: a lower bound.
 	Cycles     float64 `json:"cycles"`
 	Uops       float64 `json:"uops"`
 	Throughput float64 `json:"throughput"`
+	// OwnCycles is the part of a function's Cycles that is not spent in its callees.
+	OwnCycles float64 `json:"ownCycles,omitempty"`
 
 	// FlatCycles is set under [Options.Flat]. See [FlatMeaning].
 	FlatCycles float64 `json:"flatCycles,omitempty"`
@@ -33,26 +43,40 @@ type Figures struct {
 const FlatMeaning = "Flat cycles run every instruction of a function once, as if no branch were taken. " +
 	"No real call does that: the figure can halve for a switch split that makes no path faster."
 
-// add counts part in f, as code that runs frequency times.
-func (f *Figures) add(part Figures, frequency float64) {
+// addCounts adds the figures that do not depend on calls.
+func (f *Figures) addCounts(part Figures) {
 	f.Bytes += part.Bytes
 	f.Instructions += part.Instructions
 	f.Loads += part.Loads
 	f.Stores += part.Stores
+	f.Executed += part.Executed
 	f.Unmodelled += part.Unmodelled
 	f.FlatCycles += part.FlatCycles
-	f.Cycles += frequency * part.Cycles
-	f.Uops += frequency * part.Uops
-	f.Throughput += frequency * part.Throughput
 }
 
-// rounded drops the noise of llc's fixed-point frequencies, which would count as a change.
+// addEstimates adds those that do.
+func (f *Figures) addEstimates(part Figures) {
+	f.Cycles += part.Cycles
+	f.Uops += part.Uops
+	f.Throughput += part.Throughput
+	f.OwnCycles += part.OwnCycles
+}
+
+// rounded drops the noise of floating point, which would count as a change.
 func (f Figures) rounded() Figures {
 	f.Cycles, f.Uops, f.Throughput, f.FlatCycles = round(f.Cycles), round(f.Uops), round(f.Throughput), round(f.FlatCycles)
+	f.OwnCycles = round(f.OwnCycles)
 	return f
 }
 
-func round(x float64) float64 { return math.Round(x*100) / 100 }
+// round keeps two decimals, and at most ten digits.
+func round(x float64) float64 {
+	if math.Abs(x) < 1e8 {
+		return math.Round(x*100) / 100
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64) // It reads what it wrote.
+	return rounded
+}
 
 // Column is one of the figures, as a report shows it.
 type Column struct {
@@ -61,23 +85,40 @@ type Column struct {
 	Title string `json:"title"`
 	// Estimate is set for the figures of a model, and not for counts.
 	Estimate bool `json:"estimate"`
+	// Weighted is set for the figures that [Function.Incomparable] speaks of.
+	Weighted bool `json:"weighted"`
+	// PerFunction is set for a figure whose total says nothing.
+	PerFunction bool `json:"perFunction"`
 
 	Of func(Figures) float64 `json:"-"`
 }
 
 // Columns returns the figures that were measured.
 func (r *Report) Columns() []Column {
-	columns := []Column{
-		{"bytes", "bytes", false, Bytes.Of},
-		{"instructions", "instrs", false, func(f Figures) float64 { return float64(f.Instructions) }},
-		{"loads", "loads", false, func(f Figures) float64 { return float64(f.Loads) }},
-		{"stores", "stores", false, func(f Figures) float64 { return float64(f.Stores) }},
-		{"cycles", "cycles", true, Cycles.Of},
-		{"uops", "uops", true, func(f Figures) float64 { return f.Uops }},
-		{"throughput", "throughput", true, func(f Figures) float64 { return f.Throughput }},
+	count := func(key, title string, of func(Figures) float64) Column {
+		return Column{Key: key, Title: title, Of: of}
 	}
+	weighted := func(key, title string, of func(Figures) float64) Column {
+		return Column{Key: key, Title: title, Estimate: true, Weighted: true, Of: of}
+	}
+	columns := []Column{
+		count("bytes", "bytes", Bytes.Of),
+		count("instructions", "instrs", func(f Figures) float64 { return float64(f.Instructions) }),
+		count("loads", "loads", func(f Figures) float64 { return float64(f.Loads) }),
+		count("stores", "stores", func(f Figures) float64 { return float64(f.Stores) }),
+	}
+	if r.Frequencies == Counted {
+		columns = append(columns, count("executed", "executed", func(f Figures) float64 { return float64(f.Executed) }))
+	}
+	own := weighted("ownCycles", "own", func(f Figures) float64 { return f.OwnCycles })
+	own.PerFunction = true
+	columns = append(columns,
+		weighted("cycles", "cycles", Cycles.Of),
+		own,
+		weighted("uops", "uops", func(f Figures) float64 { return f.Uops }),
+		weighted("throughput", "throughput", func(f Figures) float64 { return f.Throughput }))
 	if r.Flat {
-		columns = append(columns, Column{"flatCycles", "flat cycles", true, func(f Figures) float64 { return f.FlatCycles }})
+		columns = append(columns, Column{Key: "flatCycles", Title: "flat cycles", Estimate: true, Of: func(f Figures) float64 { return f.FlatCycles }})
 	}
 	return columns
 }

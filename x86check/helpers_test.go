@@ -23,11 +23,23 @@ func binOf(t *testing.T, release string) string {
 }
 
 func eachRelease(t *testing.T, test func(t *testing.T, release, bin string)) {
-	for _, release := range []string{"22", "14"} {
+	releases := []string{"22", "14"}
+	if testing.Short() {
+		releases = releases[:1]
+	}
+	for _, release := range releases {
 		t.Run("LLVM"+release, func(t *testing.T) {
 			t.Parallel()
 			test(t, release, binOf(t, release))
 		})
+	}
+}
+
+// slow skips, under -short, a test that starts many tools.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts many tools")
 	}
 }
 
@@ -42,6 +54,34 @@ func read(t *testing.T, name string) x86check.File {
 
 func file(text ...string) x86check.File {
 	return x86check.File{Name: "in.ll", Text: []byte(strings.Join(text, "\n"))}
+}
+
+func named(f x86check.File, name string) x86check.File {
+	f.Name = name
+	return f
+}
+
+func function(t *testing.T, report *x86check.Report, name string) x86check.Function {
+	t.Helper()
+	for _, fn := range report.Functions {
+		if fn.Name == name {
+			return fn
+		}
+	}
+	t.Fatalf("the report lacks @%s", name)
+	return x86check.Function{}
+}
+
+// opt returns what opt-22 makes of a module.
+func opt(t *testing.T, f x86check.File, flags ...string) x86check.File {
+	t.Helper()
+	return x86check.File{Name: "opt.ll", Text: []byte(llvmtest.Run(t, "opt-22", string(f.Text), append(flags, "-S")...))}
+}
+
+// clang returns the IR of C or C++ before any optimization.
+func clang(t *testing.T, language, source string) x86check.File {
+	t.Helper()
+	return file(llvmtest.Run(t, "clang-22", source, "-x", language, "-w", "-O2", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", "-"))
 }
 
 func withTriple(f x86check.File, triple string) x86check.File {

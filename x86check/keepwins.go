@@ -3,6 +3,7 @@ package x86check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/llopt/llopt/passes"
@@ -24,26 +25,50 @@ func KeepWins(ctx context.Context, input File, how passes.Options, opts Options)
 		return nil, nil, err
 	}
 
-	metric, wins, rewritten := s.opts.Metric, map[string]bool{}, 0
+	wins, rewritten := map[string]bool{}, 0
 	for _, fn := range trial.Functions {
 		if fn.Before == nil || fn.After == nil || fn.Before.IR == fn.After.IR {
 			continue
 		}
 		rewritten++
-		before, after := fn.Before.Figures, fn.After.Figures
-		if cmp.Or(metric.growth(before, after), metric.other().growth(before, after)) < 0 {
+		if s.opts.Metric.pays(fn) {
 			wins[fn.Name] = true
 		}
 	}
 
-	report, err := s.compare(ctx, s.optimized(how, func(function string) bool { return wins[function] }))
-	if err != nil {
-		return nil, nil, err
+	for report := trial; report.Difference == ""; {
+		report, err = s.compare(ctx, s.optimized(how, func(function string) bool { return wins[function] }))
+		if err != nil {
+			return nil, nil, err
+		}
+		s.meter.span = 0
+		grown, _ := report.Regressions(0)
+		if len(grown) == 0 && report.Difference == "" {
+			report.After, report.Warnings = "llopt's wins", trial.Warnings
+			report.Notes = append(trial.Notes, fmt.Sprintf("Kept %d of the %d functions that llopt rewrote.", len(wins), rewritten))
+			return s.optimization.Text(), report, nil
+		}
+		trial.Difference = report.Difference
+
+		// A function may lose once its callees are not all rewritten.
+		kept := len(wins)
+		for _, fn := range grown {
+			delete(wins, fn.Name)
+		}
+		if len(wins) == kept && report.Difference == "" {
+			return nil, nil, fmt.Errorf("the %s of %q depend on the form of other functions, and grew with only the wins kept",
+				s.opts.Metric, grown[0].Name)
+		}
 	}
-	if grown, _ := report.Regressions(0); len(grown) > 0 {
-		return nil, nil, fmt.Errorf("the %s of %q depend on the form of other functions, and grew with only the wins kept", metric, grown[0].Name)
+	return nil, nil, errors.New(trial.Difference)
+}
+
+// pays reports whether a function's own rewrite makes it cheaper. What its callees gain is theirs.
+func (m Metric) pays(fn Function) bool {
+	before, after := fn.Before.Figures, fn.After.Figures
+	before.Cycles, after.Cycles = before.OwnCycles, after.OwnCycles
+	if fn.Incomparable != "" {
+		after.Cycles = before.Cycles
 	}
-	report.After, report.Warnings = "llopt's wins", trial.Warnings
-	report.Notes = append(trial.Notes, fmt.Sprintf("Kept %d of the %d functions that llopt rewrote.", len(wins), rewritten))
-	return s.optimization.Text(), report, nil
+	return fn.Status != NotCompared && cmp.Or(m.growth(before, after), m.other().growth(before, after)) < 0
 }

@@ -39,6 +39,7 @@ out:
 )
 
 func TestKeepWins(t *testing.T) {
+	slow(t)
 	input := file(wins, trades, ties)
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		all, err := x86check.Optimize(t.Context(), input, passes.Options{}, x86check.Options{LLVMBin: bin})
@@ -71,6 +72,7 @@ func TestKeepWins(t *testing.T) {
 }
 
 func TestOptnoneIsNoted(t *testing.T) {
+	slow(t)
 	input := file(strings.Replace(ties, ") {", ") noinline optnone {", 1))
 	report, err := x86check.Optimize(t.Context(), input, passes.Options{}, x86check.Options{LLVMBin: binOf(t, "22")})
 	if err != nil {

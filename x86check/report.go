@@ -1,19 +1,18 @@
 package x86check
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
-
-	"github.com/ianlancetaylor/demangle"
 
 	"github.com/llopt/llopt/passes"
 )
 
 // Report is the comparison of two versions of a module, and perhaps a third.
 type Report struct {
+	// Difference is set under [Options.Run] if the versions printed or ended differently. It says
+	// how. Their figures then describe different work.
+	Difference string `json:"difference,omitempty"`
+
 	// Before, After and Against name the versions.
 	Before  string `json:"before"`
 	After   string `json:"after"`
@@ -25,10 +24,11 @@ type Report struct {
 	Triple   string   `json:"triple"`
 	CPU      string   `json:"cpu"`
 	LLCFlags []string `json:"llcFlags"`
-	// Weighted is false if llc gave no block frequencies, so that every block counts once.
-	Weighted bool   `json:"weighted"`
-	Flat     bool   `json:"flat"`
-	Metric   Metric `json:"metric"`
+	// Weighted says that blocks are weighted by how often they run, and Frequencies how that is known.
+	Weighted    bool        `json:"weighted"`
+	Frequencies Frequencies `json:"frequencies"`
+	Flat        bool        `json:"flat"`
+	Metric      Metric      `json:"metric"`
 	// Notes says, in sentences, what a reader of these figures has to know.
 	Notes []string `json:"notes,omitempty"`
 	// Warnings names the functions that llopt copied because it could not read them.
@@ -38,11 +38,25 @@ type Report struct {
 	// CycleRatio is the geometric mean over the functions of cycles after to cycles before. Unlike
 	// the total, it is not ruled by the function with the deepest loops.
 	CycleRatio float64 `json:"cycleRatio"`
+	// Files is set in a report from [Merge].
+	Files []Part `json:"files,omitempty"`
 	// Functions is ordered by status, and within one by the size of the change, largest first.
 	Functions []Function `json:"functions"`
 }
 
-// Totals is the sum over the reported functions.
+// Frequencies says from where a report knows how often each block runs.
+type Frequencies string
+
+// The sources of frequencies.
+const (
+	Estimated Frequencies = "estimated" // by rule
+	Profiled  Frequencies = "profiled"  // from branch weights, and by rule in a function that has none
+	Counted   Frequencies = "counted"   // under [Options.Run]
+)
+
+// Totals is the figures of a module. Counts are summed over the reported functions. Cycles, uops
+// and throughput are summed over those with [Function.InTotal], or under [Options.Run] are those
+// of all the reported code in the whole run.
 type Totals struct {
 	Before  Figures  `json:"before"`
 	After   Figures  `json:"after"`
@@ -52,12 +66,19 @@ type Totals struct {
 // Function is one function in each version. Its code is nil in a version that lacks it.
 type Function struct {
 	Name string `json:"name"`
+	// File is set in a report from [Merge].
+	File string `json:"file,omitempty"`
 	// Demangled is the name as C++ or Rust writes it, if it is a mangled one.
 	Demangled string `json:"demangled,omitempty"`
 	Status    Status `json:"status"`
-	Before    *Code  `json:"before"`
-	After     *Code  `json:"after"`
-	Against   *Code  `json:"against,omitempty"`
+	// Incomparable says why the cycles, uops and throughput of the versions cannot be compared, if so.
+	Incomparable string `json:"incomparable,omitempty"`
+	// InTotal marks a function whose estimate is part of the total: one that every version exports,
+	// and that can be compared. If none is exported, or [Options.Only] is set, any function will do.
+	InTotal bool  `json:"inTotal,omitempty"`
+	Before  *Code `json:"before"`
+	After   *Code `json:"after"`
+	Against *Code `json:"against,omitempty"`
 }
 
 // Code is one compiled form of a function.
@@ -68,6 +89,9 @@ type Code struct {
 	// IR is empty for a function that llc made itself, such as a thunk.
 	IR       string `json:"-"`
 	Assembly string `json:"-"`
+
+	exported  bool
+	own, work work
 }
 
 // Cost returns the figures of the code, which are all zero if c is nil.
@@ -81,8 +105,10 @@ func (c *Code) Cost() Figures {
 // Block is a basic block of machine code.
 type Block struct {
 	Label string `json:"label"`
-	// Frequency is how often llc expects the block to run in one call of its function.
+	// Frequency is how often the block runs in one call of its function.
 	Frequency float64 `json:"frequency"`
+	// Count is how often it ran under [Options.Run].
+	Count uint64 `json:"count,omitempty"`
 	Figures
 }
 
@@ -93,44 +119,70 @@ type Status string
 const (
 	Regressed Status = "regressed"
 	Improved  Status = "improved"
-	Added     Status = "added"
-	Removed   Status = "removed"
-	Changed   Status = "changed" // only in figures other than the metric, or in Against
-	Unchanged Status = "unchanged"
+	// NotCompared is for a function that is [Function.Incomparable] in the report's metric.
+	NotCompared Status = "incomparable"
+	Added       Status = "added"
+	Removed     Status = "removed" // inlined away, or no longer used
+	Changed     Status = "changed" // only in figures other than the metric, or in Against
+	Unchanged   Status = "unchanged"
 )
 
-var statuses = []Status{Regressed, Improved, Added, Removed, Changed, Unchanged}
+var statuses = []Status{Regressed, Improved, NotCompared, Added, Removed, Changed, Unchanged}
+
+// Words returns the status as a report spells it.
+func (s Status) Words() string {
+	switch s {
+	case NotCompared:
+		return "not comparable"
+	case Removed:
+		return "inlined or removed"
+	case Changed:
+		return "changed otherwise"
+	}
+	return string(s)
+}
 
 // Setup says in a line how the figures were measured.
 func (r *Report) Setup() string {
-	weighting := "cycles, uops and throughput per call, weighted by block frequency"
-	if !r.Weighted {
-		weighting = "cycles, uops and throughput UNWEIGHTED"
-	}
-	return fmt.Sprintf("LLVM %s, %s, CPU %s, llc %s; %s", r.LLVM, r.Triple, r.CPU, strings.Join(r.LLCFlags, " "), weighting)
+	weighting := map[Frequencies]string{
+		Estimated: "per call with callees, weighted by estimated block frequency",
+		Profiled:  "per call with callees, weighted by the branch weights",
+		Counted:   "of one run with callees, weighted by counted block frequency",
+	}[r.Frequencies]
+	return fmt.Sprintf("LLVM %s, %s, CPU %s, llc %s; cycles, uops and throughput %s",
+		r.LLVM, r.Triple, r.CPU, strings.Join(r.LLCFlags, " "), weighting)
 }
 
 // Summary says in a line how many functions have each status, and gives [Report.CycleRatio].
 func (r *Report) Summary() string {
-	counts := map[Status]int{}
+	counts, summed := map[Status]int{}, 0
 	for _, fn := range r.Functions {
 		counts[fn.Status]++
+		if fn.InTotal {
+			summed++
+		}
 	}
 	var parts []string
 	for _, status := range statuses {
-		if n := counts[status]; n > 0 || status == Regressed || status == Improved {
-			words := string(status)
-			if status == Changed {
-				words = "changed otherwise"
-			}
-			parts = append(parts, fmt.Sprintf("%d %s", n, words))
+		if counts[status] > 0 || status == Regressed || status == Improved {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], status.Words()))
 		}
 	}
-	return fmt.Sprintf("Functions by %s: %s. Cycles of the mean function: %+.1f%%.", r.Metric, strings.Join(parts, ", "), 100*(r.CycleRatio-1))
+	total := fmt.Sprintf("The total of cycles is one call of each of %d entry points.", summed)
+	switch {
+	case r.Frequencies == Counted:
+		total = "The total of cycles is the whole run."
+	case summed == 1:
+		total = "The total of cycles is one call of the only entry point."
+	case summed == 0:
+		total = "There is no total of cycles, since no function counts towards it."
+	}
+	return fmt.Sprintf("Functions by %s: %s. %s Cycles of the mean function: %+.1f%%.",
+		r.Metric, strings.Join(parts, ", "), total, 100*(r.CycleRatio-1))
 }
 
 // Regressions returns the functions that grew by more than percent in the report's metric, and
-// whether the total did, which new functions can cause alone.
+// whether the total did. What cannot be compared is no regression.
 func (r *Report) Regressions(percent float64) (functions []Function, total bool) {
 	exceeds := func(before, after Figures) bool {
 		return r.Metric.growth(before, after) > r.Metric.Of(before)*percent/100
@@ -141,61 +193,4 @@ func (r *Report) Regressions(percent float64) (functions []Function, total bool)
 		}
 	}
 	return functions, exceeds(r.Total.Before, r.Total.After)
-}
-
-// fill matches the functions of the versions by name, ranks them and sums them. Against may be nil.
-func (r *Report) fill(before, after, against *version) {
-	r.Before, r.After, r.Total = before.name, after.name, Totals{Before: before.total(), After: after.total()}
-	names := slices.Concat(before.names(), after.names())
-	if against != nil {
-		r.Against, r.Total.Against = against.name, new(against.total())
-		names = append(names, against.names()...)
-	}
-	slices.Sort(names)
-
-	r.Functions = []Function{}
-	for _, name := range slices.Compact(names) {
-		fn := Function{Name: name, Before: before.code[name], After: after.code[name]}
-		fn.Status = r.Metric.status(fn.Before, fn.After)
-		if against != nil {
-			fn.Against = against.code[name]
-			if fn.Status == Unchanged && r.Metric.status(fn.Before, fn.Against) != Unchanged {
-				fn.Status = Changed
-			}
-		}
-		// A limit of 2^12 bytes, since a short name can unfold exponentially.
-		fn.Demangled, _ = demangle.ToString(name, demangle.MaxLength(12))
-		r.Functions = append(r.Functions, fn)
-	}
-	r.CycleRatio = cycleRatio(r.Functions)
-	size := func(fn Function) float64 { return math.Abs(r.Metric.growth(fn.Before.Cost(), fn.After.Cost())) }
-	slices.SortStableFunc(r.Functions, func(a, b Function) int {
-		return cmp.Or(slices.Index(statuses, a.Status)-slices.Index(statuses, b.Status), cmp.Compare(size(b), size(a)))
-	})
-}
-
-func cycleRatio(functions []Function) float64 {
-	sum, n := 0.0, 0.0
-	for _, fn := range functions {
-		if before, after := fn.Before.Cost().Cycles, fn.After.Cost().Cycles; before > 0 && after > 0 {
-			sum, n = sum+math.Log(after/before), n+1
-		}
-	}
-	return math.Exp(sum / max(n, 1))
-}
-
-func (m Metric) status(before, after *Code) Status {
-	switch growth := m.growth(before.Cost(), after.Cost()); {
-	case before == nil && after != nil:
-		return Added
-	case before != nil && after == nil:
-		return Removed
-	case growth > 0:
-		return Regressed
-	case growth < 0:
-		return Improved
-	case before.Cost() != after.Cost():
-		return Changed
-	}
-	return Unchanged
 }

@@ -5,21 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"golang.org/x/sync/errgroup"
+	"slices"
+	"sync"
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/passes"
-	"github.com/llopt/llopt/x86check/internal/irtext"
 	"github.com/llopt/llopt/x86check/internal/mca"
+	"github.com/llopt/llopt/x86check/internal/prepare"
+	"github.com/llopt/llopt/x86check/internal/program"
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
 
 // genericCPU is llc's default.
 const genericCPU = "generic"
 
-// firstWeightedRelease is the first known to write block frequencies into its address map.
-const firstWeightedRelease = 19
+// firstProfileRelease is the first known to write block frequencies into its address map.
+const firstProfileRelease = 19
 
 // session is one input, and the one release, target and CPU that measure every version of it.
 type session struct {
@@ -31,28 +32,40 @@ type session struct {
 	model  *mca.Model
 	tune   string
 	meter  meter
+	stdin  *program.Input
 
 	// cpuNote is set if the input's CPU could not be used.
 	cpuNote string
 	// before and against are measured once, however many versions are compared with them.
-	before, against *version
+	before  *version
+	against []*version // one or none
 	// optimization is the result of llopt's latest run, if any.
 	optimization *passes.Result
 }
 
 func open(ctx context.Context, input File, opts Options) (s *session, err error) {
 	opts.OptLevel, opts.Timeout = cmp.Or(opts.OptLevel, "2"), cmp.Or(opts.Timeout, DefaultTimeout)
-	if opts.Metric, err = ParseMetric(string(cmp.Or(opts.Metric, Bytes))); err != nil {
+	opts.Metric, err = ParseMetric(string(cmp.Or(opts.Metric, Bytes)))
+	if err != nil {
 		return nil, err
 	}
 	s = &session{opts: opts, input: input, meter: meter{report: opts.Progress, span: 100}}
-	if s.module, err = llirext.Parse(input.Name, input.Text); err != nil {
+	s.module, err = llirext.Parse(input.Name, input.Text)
+	if err != nil {
 		return nil, err
 	}
-	if s.target, err = targetOf(input.Name, s.module); err != nil {
+	s.target, err = targetOf(input.Name, s.module, opts.Triple)
+	if err != nil {
 		return nil, err
 	}
-	if s.llvm, err = tool.Find(ctx, opts.LLVMBin, opts.Timeout); err != nil {
+	if opts.Run != nil {
+		s.stdin = program.NewInput(opts.Run.Stdin)
+		if err := s.checkRunnable(); err != nil {
+			return nil, err
+		}
+	}
+	s.llvm, err = tool.Find(ctx, opts.LLVMBin, opts.Timeout)
+	if err != nil {
 		return nil, err
 	}
 	return s, s.chooseCPU(ctx)
@@ -62,8 +75,8 @@ func open(ctx context.Context, input File, opts Options) (s *session, err error)
 func (s *session) chooseCPU(ctx context.Context) (err error) {
 	cpu, tune := s.opts.CPU, ""
 	if cpu == "" {
-		cpu = cmp.Or(irtext.Usual(s.module.Source(), irtext.TargetCPU), genericCPU)
-		tune = irtext.Usual(s.module.Source(), irtext.TuneCPU)
+		cpu, tune = prepare.UsualCPU(s.module.Source())
+		cpu = cmp.Or(cpu, genericCPU)
 	}
 	s.model, err = mca.Open(ctx, s.llvm, string(s.target), cpu)
 	if errors.Is(err, mca.ErrNoModel) && s.opts.CPU == "" {
@@ -78,9 +91,9 @@ func (s *session) chooseCPU(ctx context.Context) (err error) {
 	return nil
 }
 
-// weighted reports whether llc can give block frequencies. Asked for them outside ELF, it crashes.
-func (s *session) weighted() bool {
-	return s.llvm.Major >= firstWeightedRelease && s.target.format() == "ELF"
+// readsProfiles reports whether llc can give block frequencies. Asked for them outside ELF, it crashes.
+func (s *session) readsProfiles() bool {
+	return s.llvm.Major >= firstProfileRelease && s.target.format() == "ELF"
 }
 
 // chosen reports whether the user wants a function measured.
@@ -93,49 +106,83 @@ func (s *session) chosen(function string) bool {
 func (s *session) compare(ctx context.Context, after source) (*Report, error) {
 	sources := []source{after}
 	if s.before == nil {
-		sources = append(sources, func(context.Context) (string, *llirext.Module, error) { return s.input.Name, s.module, nil })
+		input := func(context.Context) (string, *llirext.Module, error) { return s.input.Name, s.module, nil }
+		sources = []source{input, after}
 		if len(s.opts.Against) > 0 {
 			sources = append(sources, s.piped(s.opts.Against))
 		}
 	}
-	versions := make([]*version, len(sources))
-	group, groupCtx := errgroup.WithContext(ctx)
-	for i, source := range sources {
-		group.Go(func() (err error) {
-			versions[i], err = s.build(groupCtx, source, compileShare/float64(len(sources)))
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	built, err := s.buildAll(ctx, sources)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.simulate(ctx, versions); err != nil {
+	if s.opts.Run != nil {
+		if err := s.run(ctx, built); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.simulate(ctx, built); err != nil {
 		return nil, err
 	}
-	if len(versions) > 1 {
-		s.before = versions[1]
+	if s.before == nil {
+		s.before, s.against, built = built[0], built[2:], built[1:2]
 	}
-	if len(versions) > 2 {
-		s.against = versions[2]
-	}
-	return s.report(versions[0]), nil
+	return s.report(slices.Concat([]*version{s.before}, built, s.against)), nil
 }
 
-func (s *session) report(after *version) *Report {
+// buildAll builds versions side by side. A failure stops only the later ones, and the first in
+// their order is returned: a fault of the input is not laid to what was made from it.
+func (s *session) buildAll(ctx context.Context, sources []source) ([]*version, error) {
+	versions, errs := make([]*version, len(sources)), make([]error, len(sources))
+	var group sync.WaitGroup
+	for i, source := range sources {
+		later, stopLater := context.WithCancel(ctx)
+		defer stopLater()
+		own := ctx
+		group.Go(func() {
+			versions[i], errs[i] = s.build(own, source, compileShare/float64(len(sources)))
+			if errs[i] != nil {
+				stopLater()
+			}
+		})
+		ctx = later
+	}
+	group.Wait()
+	return versions, cmp.Or(errs...)
+}
+
+// report compares the versions before, after and perhaps against.
+func (s *session) report(versions []*version) *Report {
 	r := &Report{
 		LLVM: s.llvm.Version, Triple: string(s.target), CPU: s.model.CPU, LLCFlags: s.codeFlags(),
-		Weighted: s.weighted(), Flat: s.opts.Flat, Metric: s.opts.Metric,
+		Weighted: true, Frequencies: Estimated, Flat: s.opts.Flat, Metric: s.opts.Metric,
 	}
-	r.fill(s.before, after, s.against)
-
 	note := func(applies bool, text string) {
 		if applies {
 			r.Notes = append(r.Notes, text)
 		}
 	}
 	note(s.cpuNote != "", s.cpuNote)
-	note(!r.Weighted, fmt.Sprintf("Unweighted: every block counts once, however often it runs. "+
-		"Block frequencies need LLVM %d or newer and an ELF target.", firstWeightedRelease))
+
+	var weights [][]weighed
+	if s.opts.Run != nil {
+		r.Frequencies, r.Difference = Counted, difference(versions)
+		for _, v := range versions {
+			weights = append(weights, v.weighRun())
+		}
+		note(r.Difference == "" && !s.before.outcome.Succeeded, fmt.Sprintf("Each side ended with %s.", s.before.outcome.Status))
+	} else {
+		some := slices.ContainsFunc(versions, func(v *version) bool { return v.facts.Profiled })
+		all := !slices.ContainsFunc(versions, func(v *version) bool { return !v.facts.Profiled })
+		if all && s.readsProfiles() {
+			r.Frequencies = Profiled
+		}
+		weights = estimateAll(versions, r.Frequencies == Profiled)
+		note(some && !all, "Branch weights are ignored, since only one side has them.")
+		note(all && !s.readsProfiles(), fmt.Sprintf("Branch weights are ignored: they need LLVM %d or newer and an ELF target.", firstProfileRelease))
+	}
+	r.fill(versions, weights, s.opts.Only != nil)
+
 	note(r.Flat, FlatMeaning)
 	note(r.Total.Before.Unmodelled+r.Total.After.Unmodelled > 0,
 		fmt.Sprintf("llvm-mca left out instructions that it cannot model on this CPU: %d before, %d after.",

@@ -7,7 +7,7 @@ const flatRounds = 100
 
 // simulate adds llvm-mca's figures to every function of the versions.
 func (s *session) simulate(ctx context.Context, versions []*version) error {
-	var funcs []compiled
+	var funcs []*compiled
 	for _, v := range versions {
 		funcs = append(funcs, v.funcs...)
 	}
@@ -33,21 +33,18 @@ func (s *session) simulate(ctx context.Context, versions []*version) error {
 	for _, fn := range funcs {
 		for i, block := range fn.asm.Blocks {
 			cost := costs[i]
-			figures := Figures{
+			fn.blocks = append(fn.blocks, Figures{
 				Instructions: len(block.Instructions), Loads: cost.Loads, Stores: cost.Stores,
 				Cycles: cost.Cycles, Uops: cost.Uops, Throughput: cost.Throughput, Unmodelled: cost.Unmodelled,
-			}
-			fn.code.add(figures, block.Frequency)
-			fn.code.Blocks = append(fn.code.Blocks, Block{block.Label, block.Frequency, figures.rounded()})
+			})
 		}
-		fn.code.Figures = fn.code.rounded()
 		costs = costs[len(fn.asm.Blocks):]
 	}
 	return nil
 }
 
 // simulateFlat runs each function as one piece of straight-line code.
-func (s *session) simulateFlat(ctx context.Context, funcs []compiled, share float64) error {
+func (s *session) simulateFlat(ctx context.Context, funcs []*compiled, share float64) error {
 	bodies := make([][]string, len(funcs))
 	for i, fn := range funcs {
 		for _, block := range fn.asm.Blocks {
@@ -56,7 +53,7 @@ func (s *session) simulateFlat(ctx context.Context, funcs []compiled, share floa
 	}
 	costs, err := s.model.Simulate(ctx, bodies, flatRounds, s.meter.stage(share))
 	for i, cost := range costs {
-		funcs[i].code.FlatCycles = cost.Cycles
+		funcs[i].flatCycles = cost.Cycles
 	}
 	return err
 }

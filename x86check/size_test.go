@@ -39,6 +39,7 @@ func sectionSizes(t *testing.T, release, object string) map[string]int {
 }
 
 func TestBytesAreThoseOfLLVMSize(t *testing.T) {
+	slow(t)
 	cases := []struct {
 		triple string
 		opts   x86check.Options
@@ -61,7 +62,8 @@ func TestBytesAreThoseOfLLVMSize(t *testing.T) {
 			total := 0
 			for _, fn := range report.Functions {
 				want := sizes[".text."+fn.Name] + sizes[".rodata."+fn.Name]
-				if total += want; fn.Before.Bytes != want {
+				total += want
+				if fn.Before.Bytes != want {
 					t.Errorf("%s %v: @%s has %d bytes, but llvm-size says %d", c.triple, c.flags, fn.Name, fn.Before.Bytes, want)
 				}
 			}
@@ -72,15 +74,15 @@ func TestBytesAreThoseOfLLVMSize(t *testing.T) {
 	})
 }
 
-// llc-22 crashes if it is asked for block frequencies on these targets.
 func TestOtherObjectFormats(t *testing.T) {
+	slow(t)
 	eachRelease(t, func(t *testing.T, release, bin string) {
 		for _, triple := range []string{"x86_64-apple-macosx11", "x86_64-pc-windows-msvc", "i686-pc-windows-msvc"} {
 			module := withTriple(read(t, "switch-split.ll"), triple)
 			report := compare(t, module, module, x86check.Options{LLVMBin: bin})
 			sizes := sectionSizes(t, release, compile(t, release, module))
-			if got, want := report.Total.Before.Bytes, sizes[".text"]+sizes["__text"]; got != want || report.Weighted {
-				t.Errorf("%s: %d bytes, want %d; weighted: %t", triple, got, want, report.Weighted)
+			if got, want := report.Total.Before.Bytes, sizes[".text"]+sizes["__text"]; got != want {
+				t.Errorf("%s: %d bytes, want %d", triple, got, want)
 			}
 		}
 	})
@@ -88,6 +90,7 @@ func TestOtherObjectFormats(t *testing.T) {
 
 // Mach-O keeps a jump table among the code, behind padding that does not count.
 func TestMachOJumpTable(t *testing.T) {
+	slow(t)
 	module := withTriple(read(t, "switch.ll"), "x86_64-apple-macosx11")
 	report := compare(t, module, module, x86check.Options{LLVMBin: binOf(t, "22")})
 	section := sectionSizes(t, "22", compile(t, "22", module))["__text"]

@@ -11,6 +11,9 @@ import (
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
 
+// optimizedName is what a report calls llopt's version.
+const optimizedName = "llopt's output"
+
 // source makes a version of the module. Sources run beside the compilation of the input.
 type source func(context.Context) (name string, module *llirext.Module, err error)
 
@@ -26,10 +29,11 @@ func given(file File) source {
 func (s *session) optimized(how passes.Options, only func(function string) bool) source {
 	how.Name, how.Only = s.input.Name, only
 	return func(ctx context.Context) (_ string, _ *llirext.Module, err error) {
-		if s.optimization, err = passes.Optimize(ctx, s.input.Text, how); err != nil {
+		s.optimization, err = passes.Optimize(ctx, s.input.Text, how)
+		if err != nil {
 			return "", nil, err
 		}
-		return given(File{"llopt's output", s.optimization.Text()})(ctx)
+		return given(File{optimizedName, s.optimization.Text()})(ctx)
 	}
 }
 

@@ -3,10 +3,12 @@
 //
 // Each version of the module is compiled by llc, sized by llvm-mc and simulated by llvm-mca,
 // all of one LLVM release and for one CPU. llvm-mca ignores control flow, so it is given one
-// basic block at a time, and each block is weighted by how often llc expects it to run.
+// basic block at a time. Each block is weighted by how often it runs, which is guessed by rules
+// that are the same for every version, or counted under [Options.Run]. A function's cycles
+// include those of the functions that it calls.
 //
-// Bytes and instructions are counted. Cycles are a model's estimate, which knows nothing of caches,
-// mispredicted branches or the functions that are called.
+// Bytes and instructions are counted. Cycles are a model's estimate, which knows nothing of caches
+// or mispredicted branches.
 package x86check
 
 import (
@@ -23,6 +25,8 @@ const DefaultTimeout = 10 * time.Minute
 type Options struct {
 	// LLVMBin is the folder that holds llc, llvm-mc and llvm-mca. Empty means to search PATH.
 	LLVMBin string
+	// Triple replaces the target of every version. Empty means the input's.
+	Triple string
 	// CPU replaces the CPU of every function. Empty means the one that the input names most often.
 	CPU string
 	// OptLevel is llc's level, "0" to "3". Empty means "2".
@@ -41,7 +45,9 @@ type Options struct {
 	// Against, if not empty, is the command of another optimizer, such as {"opt", "-passes=gvn"}.
 	// It gets the input on its standard input and the argument -S, and must print LLVM assembly.
 	Against []string
-	// Timeout is how long one run of a tool may take.
+	// Run, if set, has each version linked and run. Nothing is run otherwise.
+	Run *Run
+	// Timeout is how long one run of a tool or of a version may take.
 	Timeout time.Duration
 	// Progress, if set, is told the percentage of the work that is done. Calls do not overlap.
 	Progress func(percent int)

@@ -33,14 +33,35 @@ type data struct {
 }
 
 type function struct {
-	Name      string            `json:"name"`
-	Demangled string            `json:"demangled,omitempty"`
-	Status    x86check.Status   `json:"status"`
-	Before    *x86check.Figures `json:"before"`
-	After     *x86check.Figures `json:"after"`
-	Against   *x86check.Figures `json:"against,omitempty"`
-	IR        comparison        `json:"ir"`
-	Assembly  comparison        `json:"assembly"`
+	Name         string            `json:"name"`
+	Demangled    string            `json:"demangled,omitempty"`
+	File         string            `json:"file,omitempty"`
+	Status       x86check.Status   `json:"status"`
+	StatusWords  string            `json:"statusWords"`
+	Incomparable string            `json:"incomparable,omitempty"`
+	Before       *x86check.Figures `json:"before"`
+	After        *x86check.Figures `json:"after"`
+	Against      *x86check.Figures `json:"against,omitempty"`
+	IR           comparison        `json:"ir"`
+	Assembly     comparison        `json:"assembly"`
+	// Heat has the blocks that ran, before and after, by their labels.
+	Heat [2]map[string]heat `json:"heat"`
+}
+
+// heat is what a block did in a run.
+type heat struct {
+	Count    uint64 `json:"count"`
+	Executed uint64 `json:"executed"`
+}
+
+func heatOf(code *x86check.Code) map[string]heat {
+	blocks := map[string]heat{}
+	for _, block := range code.Blocks {
+		if block.Count > 0 {
+			blocks[block.Label] = heat{block.Count, block.Executed}
+		}
+	}
+	return blocks
 }
 
 // Write writes the page.
@@ -49,9 +70,11 @@ func Write(w io.Writer, r *x86check.Report) error {
 	for _, fn := range r.Functions {
 		before, after := orEmpty(fn.Before), orEmpty(fn.After)
 		d.Functions = append(d.Functions, function{
-			Name: fn.Name, Demangled: fn.Demangled, Status: fn.Status,
+			Name: fn.Name, Demangled: fn.Demangled, File: fn.File,
+			Status: fn.Status, StatusWords: fn.Status.Words(), Incomparable: fn.Incomparable,
 			Before: figures(fn.Before), After: figures(fn.After), Against: figures(fn.Against),
 			IR: compare(before.IR, after.IR), Assembly: compare(before.Assembly, after.Assembly),
+			Heat: [2]map[string]heat{heatOf(before), heatOf(after)},
 		})
 	}
 	// Marshal escapes every <, so no string can end the script element that holds it.

@@ -3,6 +3,7 @@ package htmlreport
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"html"
 	"os"
 	"path/filepath"
@@ -23,20 +24,40 @@ func TestRenumberingIsNoDifference(t *testing.T) {
 	}
 }
 
+func TestManyDifferencesStayApart(t *testing.T) {
+	var before, after strings.Builder
+	const changes = 1000
+	for i := range changes {
+		fmt.Fprintf(&before, "same %d\nold\n", i)
+		fmt.Fprintf(&after, "same %d\nnew\n", i)
+	}
+	if got := len(compare(before.String(), after.String()).Edits); got != changes {
+		t.Errorf("%d edits, want %d", got, changes)
+	}
+}
+
 const markup = `</script><img src=x onerror="document.title='ran'"><!-- %s &amp;`
 
 // hostilePage is a report in which every text from the user looks like markup.
 func hostilePage(t *testing.T) string {
 	t.Helper()
 	code := func(bytes int, line string) *x86check.Code {
-		return &x86check.Code{Figures: x86check.Figures{Bytes: bytes}, IR: markup + "\n" + line, Assembly: markup}
+		return &x86check.Code{
+			Figures: x86check.Figures{Bytes: bytes}, IR: markup + "\n" + line,
+			Assembly: markup + "\n.LBB0_1:\n\tcold\n.LBB0_2:\n\twarm",
+			Blocks: []x86check.Block{
+				{Label: ".LBB0_1", Count: 1, Figures: x86check.Figures{Executed: 1}},
+				{Label: ".LBB0_2", Count: 2500, Figures: x86check.Figures{Executed: 2500}},
+			},
+		}
 	}
 	var page bytes.Buffer
 	err := Write(&page, &x86check.Report{
 		Before: markup, After: markup, Against: markup, Triple: markup, Notes: []string{markup}, Metric: x86check.Bytes,
-		Total: x86check.Totals{Against: new(x86check.Figures)},
+		Difference: markup, Frequencies: x86check.Counted,
+		Total: x86check.Totals{Before: x86check.Figures{Executed: 5000}, After: x86check.Figures{Executed: 10000}, Against: new(x86check.Figures)},
 		Functions: []x86check.Function{
-			{Name: markup, Status: x86check.Regressed, Before: code(1, "old"), After: code(3, "new")},
+			{Name: markup, Status: x86check.Regressed, Before: code(1, "old"), After: code(3, "new"), Incomparable: "why"},
 			{Name: "smaller", Status: x86check.Improved, Before: code(9, ""), After: code(2, "")},
 			{Name: "fresh", Status: x86check.Added, After: code(1, "")},
 			{Name: "same", Status: x86check.Unchanged, Before: code(5, ""), After: code(5, "")},
@@ -85,10 +106,14 @@ document.querySelector("#functions tbody tr:last-child").click()</script></body>
 		return texts
 	}
 	for pattern, want := range map[string][]string{
-		`<title>(llopt[^<]*)</title>`:                {"llopt cost: " + markup},
-		`<button>([^<]*)</button></td>`:              {"smaller", "fresh", markup},
-		`<rect class="(\w+)"`:                        {"loss", "loss", "gain"},
-		`<td class="(?:removed|added)">([^<]*)</td>`: {"old", "new"},
+		`<title>(llopt[^<]*)</title>`:                 {"llopt cost: " + markup},
+		`<td title="[^"]*"><button>([^<]*)</button>`:  {"smaller", "fresh", markup},
+		`<p id="difference" role="alert">([^<]*)</p>`: {markup},
+		`</button><small class="quiet">([^<]*)<`:      {"added", "cycles not comparable: why"},
+		`<span class="count">([^<]*)<`:                {"×1", "×1", "hot: 50.0% of executed, ×2,500", "hot: 25.0% of executed, ×2,500"},
+		`<td class="hot">\t([^<]*)<`:                  {"warm", "warm"},
+		`<rect class="(\w+)"`:                         {"loss", "loss", "gain"},
+		`<td class="(?:removed|added)">([^<]*)</td>`:  {"old", "new"},
 	} {
 		if got := all(pattern); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", pattern, got, want)

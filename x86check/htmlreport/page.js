@@ -18,22 +18,26 @@ function draw(tag, attributes, ...children) {
   return node;
 }
 
-const nameOf = (fn) => fn.demangled || fn.name;
+const nameOf = (fn) => (fn.file ? `${fn.file}: ` : "") + (fn.demangled || fn.name);
 const tone = (change) => (change > 0 ? "loss" : change < 0 ? "gain" : "quiet");
 const valueOf = (figures, column) => figures?.[column.key] ?? 0;
+// The cycles of a function that one side lacks are in those of its callers.
+const compares = (fn, column, side) => !column.weighted || (fn.before && fn[side] && !fn.incomparable);
 const changeOf = (fn, column, side = "after") =>
-  Number((valueOf(fn[side], column) - valueOf(fn.before, column)).toFixed(2));
+  !compares(fn, column, side) ? 0 : Number((valueOf(fn[side], column) - valueOf(fn.before, column)).toFixed(2));
 
 // Counts are exact and shown in full. Estimates get three digits.
 const exact = new Intl.NumberFormat("en");
 const estimate = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const plain = (value, column) => (column.estimate ? estimate : exact).format(value);
 const signed = (value, column) => (value > 0 ? "+" : "−") + plain(Math.abs(value), column);
+const totalColumns = columns.filter((column) => !column.perFunction);
 const metric = columns.find((column) => column.key === report.metric);
 
 function showHeader() {
   document.title = `llopt cost: ${report.before}`;
   $("title").textContent = `${report.before} → ${report.after}`;
+  Object.assign($("difference"), { textContent: report.difference ?? "", hidden: !report.difference });
   $("setup").textContent = report.setup;
   $("summary").textContent = report.summary;
   const notes = [...(report.against ? [`“against” is the ${metric.title} after ${report.against}.`] : []), ...(report.notes ?? [])];
@@ -46,7 +50,7 @@ function showHeader() {
     const detail = `${plain(before, column)} → ${plain(before + change, column)}`;
     return make("div", {}, title, make("b", { className: tone(change) }, headline), make("small", { className: "quiet" }, detail));
   };
-  $("totals").append(...columns.map((column) => card(column.title, column, "after")));
+  $("totals").append(...totalColumns.map((column) => card(column.title, column, "after")));
   if (report.against) $("totals").append(card("against", metric, "against"));
 }
 
@@ -89,11 +93,14 @@ const figureField = (title, column, side) => ({
       make("span", { className: tone(change) }, change ? signed(change, column) : ""));
   },
 });
+const remarkOn = (fn) =>
+  fn.incomparable ? `cycles not comparable: ${fn.incomparable}` : fn.before && fn.after ? "" : fn.statusWords;
 const fields = [
   {
     title: "function",
     compare: (a, b) => nameOf(a).localeCompare(nameOf(b)),
-    cell: (fn) => make("td", { title: nameOf(fn) }, make("button", {}, nameOf(fn))),
+    cell: (fn) => make("td", { title: `${nameOf(fn)} ${remarkOn(fn)}` },
+      make("button", {}, nameOf(fn)), ...(remarkOn(fn) ? [make("small", { className: "quiet" }, remarkOn(fn))] : [])),
   },
   ...columns.map((column) => figureField(column.title, column, "after")),
   ...(report.against ? [figureField("against", metric, "against")] : []),
@@ -115,6 +122,16 @@ function showTable() {
   if (!shown.length) body.append(make("tr", {}, make("td", { className: "quiet" }, "No function to show.")));
 }
 
+function showFiles() {
+  const row = ({ name, total, omitted }) => make("tr", {}, make("td", { title: name }, total ? name : `${name} (${omitted})`),
+    ...totalColumns.map((column) => (total ? figureField("", column, "after").cell(total) : make("td", {}))));
+  const head = make("tr", {}, make("th", {}, "file"), ...totalColumns.map((column) => make("th", {}, column.title)));
+  const body = make("tbody", {});
+  for (const file of report.files) body.append(row(file));
+  $("files").append(make("div", { className: "scroller" }, make("table", { className: "figures" }, make("thead", {}, head), body)));
+  $("files").hidden = false;
+}
+
 function showHeadings() {
   const headings = fields.map((field) => make("th", {
     onclick() {
@@ -127,25 +144,58 @@ function showHeadings() {
   $("functions").tHead.append(make("tr", {}, ...headings));
 }
 
-// Two texts side by side. Long stretches without a difference are folded until clicked.
-function diffTable({ before, after = before, edits }) {
+// A block is hot if it makes this share of the instructions that its side executes.
+const hotShare = 0.01;
+
+// For each line of assembly, whether its block is hot, and for a label what its block did.
+function heatOfLines(lines, blocks, total) {
+  let share = 0;
+  return lines.map((line) => {
+    if (line.startsWith("\t")) return { hot: share >= hotShare };
+    const label = line.slice(0, -1);
+    const block = Object.hasOwn(blocks, label) ? blocks[label] : null;
+    share = block ? block.executed / total : 0;
+    const hot = share >= hotShare;
+    return { hot, count: block && `${hot ? `hot: ${(100 * share).toFixed(1)}% of executed, ` : ""}×${exact.format(block.count)}` };
+  });
+}
+
+// Two texts side by side. Long stretches without a difference or a hot block are folded until clicked.
+function diffTable({ before, after = before, edits }, blocks = [{}, {}], totals = report.total) {
   const context = 3;
-  const [left, right] = [before, after].map((text) => (text ? text.split("\n") : []));
+  const texts = [before, after].map((text) => (text ? text.split("\n") : []));
+  const heat = [totals.before, totals.after].map((total, side) => heatOfLines(texts[side], blocks[side], total.executed));
   const body = make("tbody", {});
-  const cell = (line, className) => (line === undefined ? make("td", {}) : make("td", { className }, line || " "));
+  const cell = (side, line, className) => {
+    const { hot, count } = heat[side][line];
+    const td = make("td", { className }, ...(count ? [make("span", { className: "count" }, count)] : []), texts[side][line] || " ");
+    td.classList.toggle("hot", hot);
+    return td;
+  };
   let [i, j] = [0, 0];
 
   const equalRows = (from, shift, to) => {
     const fragment = new DocumentFragment();
-    for (let k = from; k < to; k++) fragment.append(make("tr", {}, cell(left[k], ""), cell(right[k + shift], "")));
+    for (let k = from; k < to; k++) fragment.append(make("tr", {}, cell(0, k, ""), cell(1, k + shift, "")));
     return fragment;
   };
-  const equalUpTo = (end) => {
-    const [shift, from, to] = [j - i, i + context, end - context];
-    if (to - from < 8) return body.append(equalRows(i, shift, end));
+  const foldedRows = (start, shift, end) => {
+    const [from, to] = [start + context, end - context];
+    if (to - from < 8) return body.append(equalRows(start, shift, end));
     const fold = make("tr", { onclick: () => fold.replaceWith(equalRows(from, shift, to)) },
       make("td", { className: "fold", colSpan: 2 }, make("button", {}, `show ${to - from} equal lines`)));
-    body.append(equalRows(i, shift, from), fold, equalRows(to, shift, end));
+    body.append(equalRows(start, shift, from), fold, equalRows(to, shift, end));
+  };
+  const equalUpTo = (end) => {
+    const shift = j - i;
+    let cold = i;
+    for (let k = i; k < end; k++) {
+      if (!heat[0][k].hot && !heat[1][k + shift].hot) continue;
+      foldedRows(cold, shift, k);
+      body.append(equalRows(k, shift, k + 1));
+      cold = k + 1;
+    }
+    foldedRows(cold, shift, end);
   };
 
   for (const [start, end, , rightEnd] of edits) {
@@ -153,10 +203,10 @@ function diffTable({ before, after = before, edits }) {
     [i, j] = [start, j + start - i];
     while (i < end || j < rightEnd) {
       body.append(make("tr", {},
-        cell(i < end ? left[i++] : undefined, "removed"), cell(j < rightEnd ? right[j++] : undefined, "added")));
+        i < end ? cell(0, i++, "removed") : make("td", {}), j < rightEnd ? cell(1, j++, "added") : make("td", {})));
     }
   }
-  equalUpTo(left.length);
+  equalUpTo(texts[0].length);
   const head = make("thead", {}, make("tr", {}, make("th", {}, "before"), make("th", {}, "after")));
   return make("table", { className: "diff" }, head, body);
 }
@@ -164,10 +214,11 @@ function diffTable({ before, after = before, edits }) {
 function choose(fn, scroll) {
   document.querySelector("tr.chosen")?.classList.remove("chosen");
   rows.get(fn).classList.add("chosen");
-  const part = (title, text) => [make("h3", {}, title + (text.edits.length ? "" : text.after ? " (differs only in numbered names)" : " (no difference)")), diffTable(text)];
+  const totals = report.files?.find((file) => file.name === fn.file).total;
+  const part = (title, text, blocks) => [make("h3", {}, title + (text.edits.length ? "" : text.after ? " (differs only in numbered names)" : " (no difference)")), diffTable(text, blocks, totals)];
   $("detail").replaceChildren(
-    make("h2", {}, nameOf(fn), " ", make("span", { className: "quiet" }, fn.status)),
-    ...part("Assembly", fn.assembly), ...part("IR", fn.ir));
+    make("h2", {}, nameOf(fn), " ", make("span", { className: "quiet" }, remarkOn(fn) || fn.statusWords)),
+    ...part("Assembly", fn.assembly, fn.heat), ...part("IR", fn.ir));
   if (scroll) $("detail").firstChild.nextSibling.scrollIntoView({ block: "nearest" });
 }
 
@@ -176,6 +227,7 @@ $("figure").onchange = window.onresize = showChart;
 $("filter").oninput = $("all").onchange = showTable;
 $("all").checked = functions.every((fn) => fn.status === "unchanged");
 showHeader();
+if (report.files) showFiles();
 showHeadings();
 showTable();
 if (functions.length) choose(functions[0], false);

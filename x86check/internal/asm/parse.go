@@ -1,8 +1,3 @@
-// Package asm reads the x86 assembly that llc prints: its functions, their basic blocks, the
-// frequency of each block, and, with the help of an assembler, their sizes.
-//
-// It relies on llc's comments, which are alike for ELF, Mach-O and COFF, and on symbols being
-// plain, as package irtext makes them.
 package asm
 
 import (
@@ -12,35 +7,6 @@ import (
 	"strconv"
 	"strings"
 )
-
-// File is the assembly of a module.
-type File struct {
-	Funcs []*Func
-	lines []string // without the address maps
-}
-
-// Func is one compiled function.
-type Func struct {
-	// Symbol is the function's name in LLVM's syntax, without the @.
-	Symbol string
-	// Blocks is in layout order.
-	Blocks []Block
-	// Listing has the labels, instructions and jump tables, without directives for the tools.
-	Listing []string
-	// TableBytes is the size of the jump tables, and CodeBytes is set by [File.Assemble].
-	TableBytes, CodeBytes int
-
-	first, last int // the lines of the function's label and of its last code
-	frequencies []uint64
-}
-
-// Block is a basic block of machine code.
-type Block struct {
-	Label        string
-	Instructions []string
-	// Frequency is how often the block runs per call. It is 1 in a file without address maps.
-	Frequency float64
-}
 
 // region is the part of a function's text that a line is in.
 type region int
@@ -56,48 +22,53 @@ const (
 
 type parser struct {
 	File
-	in region
-	fn *Func
+	in    region
+	fn    *Func
+	table string // the label of the jump table that is being read
+	// prefix is a lock or rep that stood on a line of its own, and waits for its instruction.
+	prefix string
+	// open is set while the next instruction continues the block's last stretch.
+	open bool
+	// addressTaken is set between the label that a blockaddress stands for and its block.
+	addressTaken bool
 }
 
-// Parse reads llc's output. If weighted is set, every function must have an address map with
-// block frequencies.
-func Parse(text string, weighted bool) (*File, error) {
-	p := parser{File: File{lines: make([]string, 0, strings.Count(text, "\n"))}}
+// Parse reads llc's output.
+func Parse(text string) (*File, error) {
+	p := parser{File: File{lines: make([]string, 0, strings.Count(text, "\n")), aliases: map[string]string{}}}
 	for line := range strings.SplitSeq(text, "\n") {
 		line = strings.TrimSuffix(line, "\r")
 		if err := p.read(line); err != nil {
 			return nil, err
 		}
-		if p.in != addressMap {
+		// In a nest of loops, most of the text is indented comments.
+		isComment := strings.HasPrefix(line, " ") && strings.HasPrefix(strings.TrimLeft(line, " "), "#")
+		if p.in != addressMap && !isComment {
 			p.lines = append(p.lines, line)
 		}
 	}
 	if p.in != outside {
 		return nil, errors.New("the assembly ends inside a function")
 	}
-	if weighted {
-		for _, fn := range p.Funcs {
-			if err := fn.weigh(); err != nil {
-				return nil, err
-			}
+	for _, fn := range p.Funcs {
+		if err := fn.weigh(); err != nil {
+			return nil, err
 		}
+		fn.connect()
 	}
+	p.resolveCalls()
 	return &p.File, nil
 }
 
 func (p *parser) read(line string) error {
 	code, comment := split(line)
 	switch {
+	case p.in == outside && strings.HasPrefix(comment, "-- Begin function"):
+		p.in = header
 	case p.in == outside:
-		if strings.HasPrefix(comment, "-- Begin function") {
-			p.in = header
-		}
+		p.readAlias(code)
 	case p.in == header:
-		if symbol, ok := strings.CutPrefix(comment, "@"); ok && strings.HasSuffix(code, ":") {
-			p.fn = &Func{Symbol: symbol, first: len(p.lines), last: len(p.lines)}
-			p.Funcs, p.in = append(p.Funcs, p.fn), body
-		}
+		p.readHeader(code, comment)
 	case p.in == inlineAsm:
 		p.readInline(code, comment)
 	case comment == "-- End function":
@@ -110,12 +81,44 @@ func (p *parser) read(line string) error {
 		return err
 	case p.in == addressMap && !strings.HasPrefix(code, ".section") && code != ".text":
 	case p.in == jumpTable && entrySize(code) > 0:
-		p.fn.TableBytes += entrySize(code)
-		p.list(code)
+		p.readEntry(code)
 	default:
 		p.readBody(line, code, comment)
 	}
 	return nil
+}
+
+// readAlias reads "a = b", which older releases write as ".set a, b".
+func (p *parser) readAlias(code string) {
+	alias, target, ok := strings.Cut(code, " = ")
+	if operands, isSet := strings.CutPrefix(code, ".set "); isSet {
+		alias, target, ok = strings.Cut(operands, ", ")
+	}
+	if ok && !strings.HasPrefix(code, ".asci") {
+		p.aliases[alias] = target
+	}
+}
+
+func (p *parser) readHeader(code, comment string) {
+	symbol, isSymbol := strings.CutPrefix(comment, "@")
+	label, isLabel := strings.CutSuffix(code, ":")
+	if isSymbol && isLabel {
+		p.fn = &Func{Symbol: symbol, label: label, first: len(p.lines), last: len(p.lines), tables: map[string][]string{}}
+		p.Funcs = append(p.Funcs, p.fn)
+		p.in = body
+	}
+}
+
+// readEntry reads an entry of a jump table, such as ".long .LBB0_2-.LJTI0_0".
+func (p *parser) readEntry(code string) {
+	_, operand, _ := strings.Cut(code, "\t")
+	target := symbolOf(operand)
+	if aliased, ok := p.aliases[target]; ok { // Mach-O names each difference.
+		target = symbolOf(aliased)
+	}
+	p.fn.tables[p.table] = append(p.fn.tables[p.table], target)
+	p.fn.TableBytes += entrySize(code)
+	p.list(code)
 }
 
 func (p *parser) readBody(line, code, comment string) {
@@ -125,53 +128,100 @@ func (p *parser) readBody(line, code, comment string) {
 	switch {
 	case code == "" && (comment == "APP" || comment == "InlineAsm Start"):
 		p.in = inlineAsm
+		p.openStretch()
 	case strings.HasPrefix(line, "#") && strings.HasPrefix(comment, "%bb."):
 		label, _, _ = strings.Cut(comment, ":")
-		p.startBlock(label)
+		p.startBlock(label, comment[len(label):])
+	case comment == "Block address taken" && !isBlockLabel(local):
+		p.addressTaken = true
 	case isLabel && isBlockLabel(local):
-		p.startBlock(label)
+		p.startBlock(label, comment)
 	case isLabel && strings.HasPrefix(local, "LJTI"):
-		p.in = jumpTable
+		p.in, p.table = jumpTable, label
 		p.fn.Listing = append(p.fn.Listing, code)
+	case strings.HasPrefix(code, ".p2align") && len(p.fn.Blocks) > 0:
+		p.block().stretches = append(p.block().stretches, stretch{line: len(p.lines), padding: true})
 	case isInstruction(code) && line[0] == '\t':
-		p.addInstruction(code)
+		p.readInstruction(code, comment)
+	default:
+		p.readAlias(code)
 	}
+}
+
+func (p *parser) readInstruction(code, comment string) {
+	if len(p.fn.Blocks) == 0 {
+		return // Padding for a patchable entry, which is no part of any block.
+	}
+	p.openStretch()
+	block := p.block()
+	if strings.Contains(comment, "TAILCALL") {
+		block.tailCalls = append(block.tailCalls, len(block.Instructions))
+	}
+	p.addInstruction(code)
+	// A call may never come back, or come back twice.
+	mnemonic, _ := cutMnemonic(code)
+	p.open = !isJump(mnemonic) && !isCall(mnemonic)
 }
 
 func (p *parser) readInline(code, comment string) {
 	switch {
 	case code == "" && (comment == "NO_APP" || comment == "InlineAsm End"):
-		p.in, p.fn.last = body, len(p.lines)
-	case isInstruction(code):
+		p.in, p.fn.last, p.open = body, len(p.lines), false
+	case isInstruction(code) && len(p.fn.Blocks) > 0:
 		p.addInstruction(code)
 	case code != "":
 		p.list(code)
 	}
 }
 
-func (p *parser) startBlock(label string) {
-	p.fn.Blocks = append(p.fn.Blocks, Block{Label: label, Frequency: 1})
+func (p *parser) block() *Block { return &p.fn.Blocks[len(p.fn.Blocks)-1] }
+
+// startBlock is given the comment on the block's label, which ends in "%name" if it has a source.
+func (p *parser) startBlock(label, comment string) {
+	_, source, _ := strings.Cut(comment, "%")
+	// Until an instruction comes, the block is counted right after its label.
+	p.fn.Blocks = append(p.fn.Blocks, Block{
+		Label: label, Source: source, addressTaken: p.addressTaken, stretches: []stretch{{line: len(p.lines) + 1}},
+	})
 	p.fn.Listing = append(p.fn.Listing, label+":")
+	p.open, p.addressTaken = false, false
+}
+
+// openStretch starts a stretch at the current line, unless one goes on. A block's first moves
+// here, since unwinding and indirect jumps enter by labels that follow the block's own.
+func (p *parser) openStretch() {
+	if p.open || len(p.fn.Blocks) == 0 {
+		return
+	}
+	p.open = true
+	block := p.block()
+	if len(block.stretches) == 1 && len(block.Instructions) == 0 {
+		block.stretches = nil
+	}
+	block.stretches = append(block.stretches, stretch{line: len(p.lines)})
 }
 
 func (p *parser) addInstruction(code string) {
-	if len(p.fn.Blocks) == 0 {
-		return // Padding for a patchable entry, which is no part of any block.
-	}
-	block := &p.fn.Blocks[len(p.fn.Blocks)-1]
-	block.Instructions = append(block.Instructions, code)
 	p.fn.last = len(p.lines)
 	p.list(code)
+	switch strings.TrimSuffix(code, ";") {
+	case "data16", "data32", "addr32", "rex64", "cs", "ds", "es", "fs", "gs", "ss", "notrack", "xacquire", "xrelease":
+		return
+	case "lock", "rep", "repe", "repne", "repz", "repnz":
+		p.prefix = strings.TrimSuffix(code, ";") + "\t\t"
+		return
+	}
+	block := p.block()
+	block.Instructions = append(block.Instructions, p.prefix+code)
+	block.stretches[len(block.stretches)-1].instructions++
+	p.prefix = ""
 }
 
 func (p *parser) list(code string) { p.fn.Listing = append(p.fn.Listing, "\t"+code) }
 
-// weigh gives each block its frequency, relative to the entry.
+// weigh gives each block the frequency in the address map, if there is one, relative to the entry.
 func (fn *Func) weigh() error {
-	if fn.last == fn.first {
-		return nil // llc writes no map for a function without code.
-	}
-	if len(fn.frequencies) != len(fn.Blocks) {
+	if len(fn.frequencies) > 0 && len(fn.frequencies) != len(fn.Blocks) {
 		return fmt.Errorf("@%s has %d blocks but %d frequencies", fn.Symbol, len(fn.Blocks), len(fn.frequencies))
 	}
 	for i, frequency := range fn.frequencies {
@@ -184,7 +234,8 @@ func (fn *Func) weigh() error {
 func split(line string) (code, comment string) {
 	quoted := false
 	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
+		c := line[i]
+		switch {
 		case c == '\\' && quoted:
 			i++
 		case c == '"':
@@ -208,7 +259,8 @@ func isBlockLabel(label string) bool {
 
 // entrySize returns the size of a jump table entry, or 0 if code is not one.
 func entrySize(code string) int {
-	switch directive, _, _ := strings.Cut(code, "\t"); directive {
+	directive, _, _ := strings.Cut(code, "\t")
+	switch directive {
 	case ".long":
 		return 4
 	case ".quad":

@@ -11,42 +11,65 @@ import (
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
 
-// Assemble sets the CodeBytes of every function, by running llvm-mc.
+// longestNop is the most bytes that one instruction of padding fills.
+const longestNop = 15
+
+// Assemble sets the CodeBytes of every function and sizes its padding, by running llvm-mc.
 //
 // Only ELF records the size of a symbol. So the assembler itself is asked: a label goes on each
-// side of every function, and their distances into a table that is found by its random heading.
+// side of what is to be sized, and their distances into a table that is found by its random heading.
 func (f *File) Assemble(ctx context.Context, mc tool.Program, triple string) error {
-	var text strings.Builder
-	copied := 0
-	mark := func(line int, label string, i int) {
-		for ; copied <= line; copied++ {
-			text.WriteString(f.lines[copied])
-			text.WriteByte('\n')
+	labels := insertions{}
+	var record []func(size int)
+	measure := func(from, to int, set func(size int)) {
+		labels[from] += fmt.Sprintf("Lllopt_from%d:\n", len(record))
+		labels[to] += fmt.Sprintf("Lllopt_to%d:\n", len(record))
+		record = append(record, set)
+	}
+	for _, fn := range f.Funcs {
+		measure(fn.first+1, fn.last+1, func(size int) { fn.CodeBytes = size })
+	}
+	for _, s := range f.stretches() {
+		if s.padding {
+			measure(s.line, s.line+1, func(size int) { s.instructions = (size + longestNop - 1) / longestNop })
 		}
-		fmt.Fprintf(&text, "%s%d:\n", label, i)
 	}
-	for i, fn := range f.Funcs {
-		mark(fn.first, "Lllopt_from", i)
-		mark(fn.last, "Lllopt_to", i)
-	}
-	text.WriteString(strings.Join(f.lines[copied:], "\n"))
 
+	text := f.with(labels)
 	heading := fmt.Sprintf("sizes %016x", rand.Uint64())
-	fmt.Fprintf(&text, "\n.data\n.ascii %q\n", heading)
-	for i := range f.Funcs {
-		fmt.Fprintf(&text, ".long Lllopt_to%d-Lllopt_from%[1]d\n", i)
+	fmt.Fprintf(text, "\n.data\n.ascii %q\n", heading)
+	for i := range record {
+		fmt.Fprintf(text, ".long Lllopt_to%d-Lllopt_from%[1]d\n", i)
 	}
-
-	object, err := mc.Run(ctx, text.String(), "-filetype=obj", "-triple="+triple, "-o", "-")
+	object, err := Object(ctx, mc, triple, text.String())
 	if err != nil {
 		return err
 	}
-	_, table, _ := bytes.Cut(object.Stdout, []byte(heading))
-	if len(table) < 4*len(f.Funcs) {
+	_, table, _ := bytes.Cut(object, []byte(heading))
+	if len(table) < 4*len(record) {
 		return fmt.Errorf("%s wrote an object without the sizes of its functions", mc.Name())
 	}
-	for i, fn := range f.Funcs {
-		fn.CodeBytes = int(binary.LittleEndian.Uint32(table[4*i:]))
+	for i, set := range record {
+		set(int(binary.LittleEndian.Uint32(table[4*i:])))
 	}
 	return nil
+}
+
+// Object assembles text with llvm-mc.
+func Object(ctx context.Context, mc tool.Program, triple, text string) ([]byte, error) {
+	out, err := mc.Run(ctx, text, "-filetype=obj", "-triple="+triple, "-o", "-")
+	return out.Stdout, err
+}
+
+// insertions holds the text that goes before some lines of a file.
+type insertions map[int]string
+
+func (f *File) with(inserted insertions) *strings.Builder {
+	text := new(strings.Builder)
+	for i, line := range f.lines {
+		text.WriteString(inserted[i])
+		text.WriteString(line)
+		text.WriteByte('\n')
+	}
+	return text
 }

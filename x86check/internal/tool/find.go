@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -51,13 +52,9 @@ func Find(ctx context.Context, dir string, timeout time.Duration) (*LLVM, error)
 	if len(candidates) == 0 {
 		return nil, fmt.Errorf("there is no llc %s\n%s", where, install)
 	}
-	for i, c := range candidates {
-		if c.suffix == "" && len(candidates) > 1 {
-			// Only running it tells how old a plain llc is. If it fails, load says so.
-			_, candidates[i].major, _ = version(ctx, Program{filepath.Join(c.dir, "llc"), timeout})
-		}
+	if len(candidates) > 1 {
+		sortNewestFirst(ctx, candidates, timeout)
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.major, a.major) })
 
 	var faults []error
 	for _, c := range candidates {
@@ -71,6 +68,40 @@ func Find(ctx context.Context, dir string, timeout time.Duration) (*LLVM, error)
 		faults = append(faults, err)
 	}
 	return nil, fmt.Errorf("there is no usable LLVM %s:\n%w\n%s", where, errors.Join(faults...), install)
+}
+
+func sortNewestFirst(ctx context.Context, candidates []candidate, timeout time.Duration) {
+	for i, c := range candidates {
+		if c.suffix == "" {
+			// Only running it tells how old a plain llc is. If it fails, load says so.
+			_, candidates[i].major, _ = version(ctx, Program{Path: filepath.Join(c.dir, "llc"), Timeout: timeout})
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.major, a.major) })
+}
+
+// Release is an LLVM that is installed, and the folder by which [Find] chooses it.
+type Release struct {
+	Major int
+	Dir   string
+}
+
+// Installed returns the usable releases on PATH that have a folder of their own, newest first.
+func Installed(ctx context.Context, timeout time.Duration) []Release {
+	candidates := scan(filepath.SplitList(os.Getenv("PATH")))
+	sortNewestFirst(ctx, candidates, timeout)
+	var releases []Release
+	for _, c := range candidates {
+		llc, err := filepath.EvalSymlinks(filepath.Join(c.dir, "llc"+c.suffix))
+		if err != nil || slices.ContainsFunc(releases, func(r Release) bool { return r.Major == c.major }) {
+			continue
+		}
+		llvm, err := Find(ctx, filepath.Dir(llc), timeout)
+		if err == nil && llvm.Major == c.major {
+			releases = append(releases, Release{c.major, filepath.Dir(llc)})
+		}
+	}
+	return releases
 }
 
 // scan lists the files in dirs that are named llc, with or without a version.
@@ -103,26 +134,36 @@ func scan(dirs []string) []candidate {
 // load checks that all three programs are there, and of one release.
 func (c candidate) load(ctx context.Context, timeout time.Duration) (*LLVM, error) {
 	var llvm LLVM
-	for _, want := range []struct {
+	programs := []struct {
 		name    string
 		program *Program
-	}{{"llc", &llvm.LLC}, {"llvm-mca", &llvm.MCA}, {"llvm-mc", &llvm.MC}} {
-		name := filepath.Join(c.dir, want.name+c.suffix)
+		version string
+		major   int
+		err     error
+	}{{name: "llc", program: &llvm.LLC}, {name: "llvm-mca", program: &llvm.MCA}, {name: "llvm-mc", program: &llvm.MC}}
+	var asking sync.WaitGroup
+	for i := range programs {
+		p := &programs[i]
+		name := filepath.Join(c.dir, p.name+c.suffix)
 		path, err := exec.LookPath(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s is missing or not executable", name)
+			p.err = fmt.Errorf("%s is missing or not executable", name)
+			continue
 		}
-		*want.program = Program{path, timeout}
-		full, major, err := version(ctx, *want.program)
+		*p.program = Program{Path: path, Timeout: timeout}
+		asking.Go(func() { p.version, p.major, p.err = version(ctx, *p.program) })
+	}
+	asking.Wait()
+
+	llvm.Version, llvm.Major = programs[0].version, programs[0].major
+	for _, p := range programs {
 		switch {
-		case err != nil:
-			return nil, err
-		case major < oldestRelease:
-			return nil, fmt.Errorf("%s is LLVM %s, and %d is the oldest that works", path, full, oldestRelease)
-		case llvm.Major == 0:
-			llvm.Version, llvm.Major = full, major
-		case major != llvm.Major:
-			return nil, fmt.Errorf("%s is LLVM %s, but the llc beside it is %s", path, full, llvm.Version)
+		case p.err != nil:
+			return nil, p.err
+		case p.major < oldestRelease:
+			return nil, fmt.Errorf("%s is LLVM %s, and %d is the oldest that works", p.program.Path, p.version, oldestRelease)
+		case p.major != llvm.Major:
+			return nil, fmt.Errorf("%s is LLVM %s, but the llc beside it is %s", p.program.Path, p.version, llvm.Version)
 		}
 	}
 	return &llvm, nil

@@ -1,6 +1,6 @@
 // Package tool finds LLVM's programs and runs them.
 //
-// Text goes in and out through pipes, so there is no temporary file to leave behind.
+// Text goes in and out through pipes, so they leave no temporary file behind.
 package tool
 
 import (
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -18,6 +19,8 @@ import (
 type Program struct {
 	Path    string
 	Timeout time.Duration
+	// Env is added to its environment.
+	Env []string
 }
 
 // Output is what a program printed.
@@ -38,16 +41,17 @@ func (e *ExitError) Error() string {
 	// What follows this request is a stack trace of LLVM itself.
 	said, _, _ := strings.Cut(e.Stderr, "PLEASE submit a bug report")
 	lines := strings.Split(strings.TrimSpace(said), "\n")
-	if more := len(lines) - maxErrorLines; more > 0 {
+	more := len(lines) - maxErrorLines
+	if more > 0 {
 		lines = append(lines[:maxErrorLines], fmt.Sprintf("(%d more lines)", more))
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s failed (%s)\n%s", e.Program, e.Status, strings.Join(lines, "\n")))
 }
 
-// Said reports whether err is a program's failure that mentions some words.
-func Said(err error, words string) bool {
+// Said reports whether err is a program's failure that mentions one of some phrases.
+func Said(err error, phrases ...string) bool {
 	exit, ok := errors.AsType[*ExitError](err)
-	return ok && strings.Contains(exit.Stderr, words)
+	return ok && slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(exit.Stderr, phrase) })
 }
 
 // Name returns the program's name without its folder.
@@ -56,25 +60,44 @@ func (p Program) Name() string { return filepath.Base(p.Path) }
 // Run pipes input through the program. When ctx ends or the time is up, it kills the program
 // and waits for it. A failure of the program itself is an [*ExitError].
 func (p Program) Run(ctx context.Context, input string, args ...string) (Output, error) {
+	var stdout, stderr bytes.Buffer
+	err := p.Exec(ctx, args, func(cmd *exec.Cmd) {
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	})
+	if exit, ok := errors.AsType[*ExitError](err); ok {
+		exit.Stderr = stderr.String()
+	}
+	if err != nil {
+		return Output{}, err
+	}
+	return Output{stdout.Bytes(), stderr.String()}, nil
+}
+
+// Exec is [Program.Run] for a caller that connects the streams itself.
+func (p Program) Exec(ctx context.Context, args []string, connect func(*exec.Cmd)) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout,
 		fmt.Errorf("%s was stopped after %v; --timeout allows it more", p.Name(), p.Timeout))
 	defer cancel()
 
-	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, p.Path, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Env = append(cmd.Environ(), p.Env...)
 	cmd.WaitDelay = 5 * time.Second // A descendant that outlives it may hold the pipes open.
 	killDescendantsToo(cmd)
+	connect(cmd)
 
 	err := cmd.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
+		_ = cmd.Cancel() // The program itself has succeeded, and this ends what it left behind.
+		return nil
+	}
 	if err == nil {
-		return Output{stdout.Bytes(), stderr.String()}, nil
+		return nil
 	}
 	if ctx.Err() != nil {
-		return Output{}, context.Cause(ctx)
+		return context.Cause(ctx)
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return Output{}, &ExitError{p.Name(), exit.String(), stderr.String()}
+		return &ExitError{Program: p.Name(), Status: exit.String()}
 	}
-	return Output{}, fmt.Errorf("cannot run %s: %w", p.Name(), err)
+	return fmt.Errorf("cannot run %s: %w", p.Name(), err)
 }

@@ -59,14 +59,14 @@ func TestFindTakesTheNewestWholeRelease(t *testing.T) {
 }
 
 func TestRunPassesOnTheToolsError(t *testing.T) {
-	_, err := Program{"sh", time.Minute}.Run(t.Context(), "its own words\nPLEASE submit a bug report\n#0 trace", "-c", "cat >&2; exit 3")
+	_, err := Program{Path: "sh", Timeout: time.Minute}.Run(t.Context(), "its own words\nPLEASE submit a bug report\n#0 trace", "-c", "cat >&2; exit 3")
 	if want := "sh failed (exit status 3)\nits own words"; err == nil || err.Error() != want {
 		t.Errorf("got %q, want %q", err, want)
 	}
 }
 
 func TestRunStopsAToolThatHangs(t *testing.T) {
-	_, err := Program{"sleep", 10 * time.Millisecond}.Run(t.Context(), "", "600")
+	_, err := Program{Path: "sleep", Timeout: 10 * time.Millisecond}.Run(t.Context(), "", "600")
 	if err == nil || !strings.Contains(err.Error(), "sleep was stopped after 10ms") {
 		t.Error(err)
 	}
@@ -82,7 +82,7 @@ func TestCancelEndsDescendants(t *testing.T) {
 	defer cancel()
 	done := make(chan error)
 	go func() {
-		_, err := Program{"sh", time.Hour}.Run(ctx, "", "-c", `(sleep 30; echo survived) >"$0" & wait`, fifo)
+		_, err := Program{Path: "sh", Timeout: time.Hour}.Run(ctx, "", "-c", `(sleep 30; echo survived) >"$0" & wait`, fifo)
 		done <- err
 	}()
 	pipe, err := os.Open(fifo)

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -40,28 +41,28 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return cli.ExitFailure
 }
 
-func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) error {
-	var files []x86check.File
-	for _, path := range c.inputs {
-		text, err := cli.ReadInput(path, stdin, passes.MaxInput)
-		if err != nil {
-			return err
-		}
-		files = append(files, x86check.File{Name: cli.InputName(path), Text: text})
+// rewrite is the module that --keep-wins read, and the one that it made.
+type rewrite struct{ input, output []byte }
+
+func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (err error) {
+	var module rewrite
+	var report *x86check.Report
+	failed := 0
+	if c.folders {
+		report, failed, err = c.measureFolders(ctx, stderr)
+	} else {
+		module, report, err = c.measureOne(ctx, stdin, stderr)
 	}
-	module, report, err := c.compare(ctx, files, stderr)
 	if err != nil {
 		return err
 	}
 	if err := c.functions.Unmatched(); err != nil {
 		return err
 	}
-	for _, warning := range report.Warnings {
-		cli.Printf(stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", report.Before, warning.Line, warning.Message)))
-	}
+	printWarnings(stderr, report)
 
 	if c.keepWins {
-		if err := c.writeModule(files[0].Text, module, stdout); err != nil {
+		if err := c.writeModule(module, stdout); err != nil {
 			return err
 		}
 		if c.output == cli.Stdio {
@@ -71,32 +72,61 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	if err := c.writeReports(report, stdout); err != nil {
 		return err
 	}
+	switch {
+	case report.Difference != "":
+		return errors.New(report.Difference)
+	case failed > 0:
+		return errors.Join(fmt.Errorf("%d of %d files could not be measured", failed, len(report.Files)), c.gate.judge(report))
+	}
 	return c.gate.judge(report)
 }
 
-// compare measures the files behind a progress bar. The module is that of --keep-wins.
-func (c *config) compare(ctx context.Context, files []x86check.File, stderr io.Writer) (module []byte, report *x86check.Report, err error) {
+func printWarnings(stderr io.Writer, report *x86check.Report) {
+	for _, warning := range report.Warnings {
+		cli.Printf(stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", report.Before, warning.Line, warning.Message)))
+	}
+}
+
+// measureOne measures the command line's file, or pair of files, behind a progress bar.
+func (c *config) measureOne(ctx context.Context, stdin io.Reader, stderr io.Writer) (module rewrite, report *x86check.Report, err error) {
 	bar := cli.NewProgress(stderr, "measuring", 100)
 	defer bar.Close()
 	opts := c.measure
 	opts.Progress = func(percent int) { bar.Set(percent, 100) }
+	file, isFile := stdin.(*os.File)
+	if c.running && (!isFile || !cli.IsTerminal(file)) {
+		opts.Run.Stdin = stdin
+	}
+	return c.measureFiles(ctx, c.inputs, stdin, opts)
+}
 
+// measureFiles reads and measures one file or two.
+func (c *config) measureFiles(ctx context.Context, paths []string, stdin io.Reader, opts x86check.Options) (module rewrite, report *x86check.Report, err error) {
+	var files []x86check.File
+	for _, path := range paths {
+		text, err := cli.ReadInput(path, stdin, passes.MaxInput)
+		if err != nil {
+			return module, nil, err
+		}
+		files = append(files, x86check.File{Name: cli.InputName(path), Text: text})
+	}
 	switch {
 	case c.keepWins:
-		return x86check.KeepWins(ctx, files[0], c.optimize, opts)
+		module.input = files[0].Text
+		module.output, report, err = x86check.KeepWins(ctx, files[0], c.optimize, opts)
 	case len(files) == 1:
 		report, err = x86check.Optimize(ctx, files[0], c.optimize, opts)
 	default:
 		report, err = x86check.Compare(ctx, files[0], files[1], opts)
 	}
-	return nil, report, err
+	return module, report, err
 }
 
-func (c *config) writeModule(input, module []byte, stdout io.Writer) error {
+func (c *config) writeModule(module rewrite, stdout io.Writer) error {
 	if samePlace(c.inputs[0], c.output) {
-		return cli.Overwrite(c.output, input, bytes.NewReader(module))
+		return cli.Overwrite(c.output, module.input, bytes.NewReader(module.output))
 	}
-	return cli.WriteOutput(c.output, stdout, bytes.NewReader(module))
+	return cli.WriteOutput(c.output, stdout, bytes.NewReader(module.output))
 }
 
 func (c *config) writeReports(report *x86check.Report, out io.Writer) error {
@@ -126,7 +156,11 @@ func (g gate) judge(report *x86check.Report) error {
 	functions, total := report.Regressions(g.percent)
 	var grown []string
 	if len(functions) > 0 {
-		grown = append(grown, displayName(functions[0]))
+		name := displayName(functions[0])
+		if functions[0].File != "" {
+			name += " of " + functions[0].File
+		}
+		grown = append(grown, name)
 	}
 	if len(functions) > 1 {
 		grown = append(grown, fmt.Sprintf("%d more", len(functions)-1))

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -37,18 +39,31 @@ func calls(name string, n int) string {
 	return fmt.Sprintf("define void @%s() {\n%s  ret void\n}\n", name, strings.Repeat("  call void @g()\n", n))
 }
 
+// slow skips, under -short, a test that starts many tools.
+func slow(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it starts many tools")
+	}
+}
+
 // workspace enters an empty folder and writes the tests' modules there.
 func workspace(t *testing.T) {
 	t.Helper()
 	llvmtest.Tool(t, "llc-22")
 	t.Chdir(t.TempDir())
 	const declare = "declare void @g()\n"
-	for name, text := range map[string]string{
+	writeFiles(t, map[string]string{
 		"in.ll": reload,
 		"a.ll":  calls("same", 1) + calls("shrinks", 9) + calls(hostileWritten, 20) + declare,
 		"b.ll":  calls("same", 1) + calls("shrinks", 1) + calls(hostileWritten, 21) + declare,
-	} {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+	})
+}
+
+func writeFiles(t *testing.T, files map[string]string) {
+	t.Helper()
+	for name, text := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -58,7 +73,8 @@ func workspace(t *testing.T) {
 func cost(t *testing.T, status int, args ...string) (stdout, stderr string) {
 	t.Helper()
 	var out, errs bytes.Buffer
-	if got := Run(t.Context(), args, strings.NewReader(reload), &out, &errs); got != status || status == cli.ExitOK && errs.Len() > 0 && !slices.Contains(args, "-o=-") {
+	got := Run(t.Context(), args, strings.NewReader(reload), &out, &errs)
+	if got != status || status == cli.ExitOK && errs.Len() > 0 && !slices.Contains(args, "-o=-") {
 		t.Fatalf("%q: status %d, want %d\n%s", args, got, status, &errs)
 	}
 	return out.String(), errs.String()
@@ -88,7 +104,8 @@ func wantInOrder(t *testing.T, text string, parts ...string) {
 	rest := text
 	for _, part := range parts {
 		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found {
+		_, rest, found = strings.Cut(rest, part)
+		if !found {
 			t.Errorf("%q is missing or out of place in:\n%s", part, text)
 			return
 		}
@@ -110,6 +127,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestJSONAndFunction(t *testing.T) {
+	slow(t)
 	workspace(t)
 	if all := costJSON(t, "a.ll", "b.ll").Functions; len(all) != 3 || all[2].Name != "same" || len(all[2].After.Blocks) != 1 {
 		t.Errorf("%+v", all)
@@ -123,6 +141,7 @@ func TestJSONAndFunction(t *testing.T) {
 }
 
 func TestFailOnRegression(t *testing.T) {
+	slow(t)
 	workspace(t)
 	out, errs := cost(t, cli.ExitFailure, "a.ll", "b.ll", "--fail-on-regression")
 	wantInOrder(t, out, "(total)")
@@ -135,6 +154,7 @@ func TestFailOnRegression(t *testing.T) {
 }
 
 func TestOptimizesOneFile(t *testing.T) {
+	slow(t)
 	workspace(t)
 	if r := costJSON(t, "-"); r.Before != "<stdin>" || r.Total.Before.Loads != 2 || r.Total.After.Loads >= 2 {
 		t.Errorf("%+v", r)
@@ -202,6 +222,11 @@ func TestWrongUsage(t *testing.T) {
 		"a --against=":                "empty",
 		"a --against=opt|cat":         "no shell",
 		"a --against='opt":            "against",
+		"a --link m":                  "is for --run",
+		". a":                         "two files or two folders",
+		". --keep-wins -o b":          "not a folder",
+		". --html b.ll":               "overwrite",
+		"--run -- a":                  "name one .ll file",
 		"a --nonesuch":                "unknown flag",
 	} {
 		_, errs := cost(t, cli.ExitUsage, strings.Fields(args)...)

@@ -5,12 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
 
+	"github.com/llopt/llopt/cmd/llopt/internal/batch"
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
@@ -22,12 +24,15 @@ It needs llc, llvm-mc and llvm-mca of LLVM 14 or newer.
 Usage:
   llopt cost [flags] in.ll                        before and after llopt optimizes it
   llopt cost [flags] before.ll after.ll           any two versions of a module
+  llopt cost [flags] dir/ [after-dir/]            the same for folders, with a row for each file
+  llopt cost [flags] in.ll --run [-- ARGS]        run both sides, and count what they execute
   llopt cost [flags] in.ll --keep-wins -o out.ll  keep each function in its cheaper form
 
 Flags, in any order, with one dash or two:
 %s
-Bytes are counted. Cycles are an estimate: llvm-mca's for each block, times how often llc expects it to run.
-Exit status: 0 done; 1 an input or a tool failed, or --fail-on-regression found one; 2 wrong usage.
+Bytes are counted. Cycles are an estimate: llvm-mca's for each block, times how often it runs, with callees included.
+How often is a guess, unless --run counts it. Nothing is run without --run.
+Exit status: 0 done; 1 an input or a tool failed, the sides behaved differently, or --fail-on-regression found one; 2 wrong usage.
 `
 
 // config is a command line.
@@ -37,6 +42,8 @@ type config struct {
 	optimize  passes.Options
 	functions cli.Selector
 
+	folders, running     bool
+	link                 []string
 	json, keepWins, help bool
 	html, output         string
 	gate                 gate
@@ -57,9 +64,11 @@ func (c *config) flags() *flag.FlagSet {
 	f.Func("function", "measure only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 
 	f.Func("llvm-bin", "take LLVM's programs from `DIR` (default: the newest on PATH)", cli.NonEmpty(&c.measure.LLVMBin, "it"))
+	f.Func("mtriple", "compile for the x86 target `TRIPLE` (default: the one that the input names)", cli.NonEmpty(&c.measure.Triple, "it"))
 	f.Func("mcpu", "compile and simulate for `CPU` (default: the one that the input names)", cli.NonEmpty(&c.measure.CPU, "it"))
 	f.Func("O", "run llc at `LEVEL` 0 to 3, also written -O3 (default: 2)", func(level string) error {
-		if c.measure.OptLevel = level; !slices.Contains([]string{"0", "1", "2", "3"}, level) {
+		c.measure.OptLevel = level
+		if !slices.Contains([]string{"0", "1", "2", "3"}, level) {
 			return errors.New("the levels are 0, 1, 2 and 3")
 		}
 		return nil
@@ -67,7 +76,9 @@ func (c *config) flags() *flag.FlagSet {
 	f.BoolVar(&c.measure.PIC, "pic", false, "compile position-independent code")
 	f.BoolVar(&c.measure.AsWritten, "as-written", false, "stop llc from merging and sinking code, which can hide a rewrite")
 	f.DurationVar(&c.measure.Timeout, "timeout", x86check.DefaultTimeout,
-		fmt.Sprintf("stop a tool that runs longer than `DURATION` (default: %v)", x86check.DefaultTimeout))
+		fmt.Sprintf("stop a tool or program that runs longer than `DURATION` (default: %v)", x86check.DefaultTimeout))
+	f.BoolVar(&c.running, "run", false, "link and run both sides with the arguments after --, and count their blocks")
+	f.Func("link", "give cc the `LIBRARIES` of --run, such as -lstdc++ or a file; repeatable", c.addLink)
 
 	f.Func("metric", "rank, keep and fail by `METRIC`: bytes or cycles (default: bytes)", func(name string) (err error) {
 		c.measure.Metric, err = x86check.ParseMetric(name)
@@ -84,16 +95,45 @@ func (c *config) flags() *flag.FlagSet {
 }
 
 func (c *config) setAgainst(command string) (err error) {
-	parser := shellwords.NewParser()
-	switch c.measure.Against, err = parser.Parse(command); {
-	case err != nil:
-		return err
-	case parser.Position >= 0:
-		return errors.New("no shell runs the command: quote each of ; & | < >, as in \"opt '-passes=gvn<pre>'\"")
-	case len(c.measure.Against) == 0:
-		return errors.New("it is empty")
+	c.measure.Against, err = splitWords(command)
+	return err
+}
+
+// addLink takes what cc takes, and also a library's bare name.
+func (c *config) addLink(text string) error {
+	words, err := splitWords(text)
+	for i, word := range words {
+		isOperand := i > 0 && strings.HasPrefix(words[i-1], "-") && !strings.HasPrefix(words[i-1], "-l")
+		switch {
+		case strings.HasPrefix(word, "-") || isOperand:
+		case !strings.ContainsAny(word, "./"):
+			word = "-l" + word
+		case strings.Contains(filepath.Base(word), ".so"):
+			// Or the program would link, and then not find the library.
+			dir, err := filepath.Abs(filepath.Dir(word))
+			if err != nil {
+				return err
+			}
+			c.link = append(c.link, "-Xlinker", "-rpath", "-Xlinker", dir)
+		}
+		c.link = append(c.link, word)
 	}
-	return nil
+	return err
+}
+
+// splitWords splits a flag's value as a shell would.
+func splitWords(text string) ([]string, error) {
+	parser := shellwords.NewParser()
+	words, err := parser.Parse(text)
+	switch {
+	case err != nil:
+		return nil, err
+	case parser.Position >= 0:
+		return nil, errors.New("no shell runs the command: quote each of ; & | < >, as in \"opt '-passes=gvn<pre>'\"")
+	case len(words) == 0:
+		return nil, errors.New("it is empty")
+	}
+	return words, nil
 }
 
 // gate is the flag --fail-on-regression, whose value is optional.
@@ -106,7 +146,8 @@ func (*gate) IsBoolFlag() bool { return true }
 func (g *gate) String() string { return fmt.Sprintf("%g%%", g.percent) }
 
 func (g *gate) Set(value string) (err error) {
-	if *g = (gate{on: value != "false"}); value == "true" || value == "false" {
+	*g = gate{on: value != "false"}
+	if value == "true" || value == "false" {
 		return nil
 	}
 	g.percent, err = strconv.ParseFloat(strings.TrimSuffix(value, "%"), 64)
@@ -118,22 +159,30 @@ func (g *gate) Set(value string) (err error) {
 
 // parseConfig reads a command line. Every error is wrong usage, or [flag.ErrHelp].
 func parseConfig(args []string) (c *config, err error) {
+	var tail []string
+	if end := slices.Index(args, "--"); end >= 0 {
+		args, tail = args[:end], args[end+1:]
+	}
 	args = slices.Clone(args)
 	for i, arg := range args {
-		if arg == "--" {
-			break
-		}
 		if len(arg) == len("-O2") && strings.HasPrefix(arg, "-O") {
 			args[i] = "-O=" + arg[len("-O"):]
 		}
 	}
 	c = new(config)
-	if c.inputs, err = cli.Parse(c.flags(), args); err != nil {
+	c.inputs, err = cli.Parse(c.flags(), args)
+	if err != nil {
 		return nil, err
 	}
 	if c.help {
 		return nil, flag.ErrHelp
 	}
+	if c.running {
+		c.measure.Run = &x86check.Run{Args: tail, Link: c.link}
+	} else {
+		c.inputs = append(c.inputs, tail...)
+	}
+	c.folders = slices.ContainsFunc(c.inputs, batch.IsFolder)
 	if len(c.functions) > 0 {
 		c.measure.Only = c.functions.Chooses
 	}
@@ -145,7 +194,15 @@ func (c *config) check() error {
 	two := len(c.inputs) == 2
 	switch {
 	case len(c.inputs) != 1 && !two:
-		return fmt.Errorf("name one .ll file to optimize and measure, or two to compare, not %d", len(c.inputs))
+		return fmt.Errorf("name one .ll file or folder to optimize and measure, or two to compare, not %d", len(c.inputs))
+	case two && batch.IsFolder(c.inputs[0]) != batch.IsFolder(c.inputs[1]):
+		return fmt.Errorf("name two files or two folders: only one of %s and %s is a folder", c.inputs[0], c.inputs[1])
+	case c.folders && c.keepWins:
+		return errors.New("--keep-wins takes one file, not a folder")
+	case c.folders && strings.EqualFold(filepath.Ext(c.html), ".ll"):
+		return fmt.Errorf("--html %s could overwrite a module", c.html)
+	case len(c.link) > 0 && !c.running:
+		return errors.New("--link is for --run")
 	case two && c.keepWins:
 		return errors.New("--keep-wins takes one file: functions from two files cannot be mixed safely, " +
 			"since each may rely on attributes, types and metadata that only its own module has")

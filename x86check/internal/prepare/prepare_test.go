@@ -1,8 +1,8 @@
-package irtext
+package prepare
 
 import "testing"
 
-func TestPrepare(t *testing.T) {
+func TestModule(t *testing.T) {
 	for _, c := range []struct{ in, want string }{
 		{`#0 = { "target-cpu"="a" "tune-cpu" = "b" "x"="y" }`, `#0 = { "target-cpu"="cpu" "tune-cpu" = "tune" "x"="y" }`},
 		{`@"a b" @a-b $"a b" @"\61\20b"`, `@__llopt_612062_ @__llopt_612d62_ $__llopt_612062_ @__llopt_612062_`},
@@ -15,14 +15,14 @@ func TestPrepare(t *testing.T) {
 		if c.want == "" {
 			c.want = c.in
 		}
-		if got := Prepare(c.in, "cpu", "tune"); got != c.want {
+		if got := Module(c.in, "cpu", "tune"); got != c.want {
 			t.Errorf("%s\ngot  %s\nwant %s", c.in, got, c.want)
 		}
 	}
 }
 
 func TestNamesComeBack(t *testing.T) {
-	symbol := Prepare(`@"a\0A\\b"`, "", "")[1:]
+	symbol := Module(`@"a\0A\\b"`, "", "")[1:]
 	if got := Name(symbol); got != "a\n\\b" {
 		t.Errorf("Name(%s) = %q", symbol, got)
 	}
@@ -33,7 +33,19 @@ func TestNamesComeBack(t *testing.T) {
 
 func TestUsual(t *testing.T) {
 	const module = `"target-cpu"="rare" "target-cpu"="usual" "target-cpu"="usual" ; "target-cpu"="rare" "target-cpu"="rare"`
-	if cpu, tune := Usual(module, TargetCPU), Usual(module, TuneCPU); cpu != "usual" || tune != "" {
+	if cpu, tune := UsualCPU(module); cpu != "usual" || tune != "" {
 		t.Errorf("cpu %q, tune %q", cpu, tune)
+	}
+}
+
+func TestNameBlocks(t *testing.T) {
+	const module = `%3 = type {}
+define void @f() { 0: br label %1  1: br label %2  2: br label %3  3: br label %1 }
+define void @g(i32 %1) { store ptr blockaddress(@f, %2), ptr null }`
+	const want = `%3 = type {}
+define void @f() { 0: br label %llopt.block.1  1: unreachable llopt.block.1: br label %2  2: br label %3  3: br label %llopt.block.1 }
+define void @g(i32 %1) { store ptr blockaddress(@f, %2), ptr null }`
+	if got := NameBlocks(module); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -1,0 +1,183 @@
+package x86check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llopt/llopt/x86check/internal/facts"
+	"github.com/llopt/llopt/x86check/internal/flow"
+)
+
+// unknownCallee is the work of any callee that is not followed.
+var unknownCallee = work{cycles: 10, uops: 10, throughput: 2.5}
+
+// estimator weighs the functions of one version by rule, callees first.
+type estimator struct {
+	*version
+	// heads cut the cycles of calls, and foreign holds the callees that some version only declares.
+	heads, foreign map[string]bool
+	profiled       bool
+
+	componentOf []int
+	// whole is a call of each function. In a cycle of calls, round is its part in one round.
+	whole, round []*estimate
+}
+
+// estimate is a function that is weighed by rule.
+type estimate struct {
+	weighed
+	// mayEnd is set unless every way through the function fails.
+	mayEnd bool
+}
+
+// estimateAll weighs the functions of the versions, under rules that are the same for all.
+func estimateAll(versions []*version, profiled bool) [][]weighed {
+	heads, foreign := recursionHeads(versions), map[string]bool{}
+	for _, v := range versions {
+		for name := range v.external {
+			foreign[name] = true
+		}
+	}
+	all := make([][]weighed, len(versions))
+	for i, v := range versions {
+		e := estimator{
+			version: v, heads: heads, foreign: foreign, profiled: profiled,
+			whole: make([]*estimate, len(v.funcs)), round: make([]*estimate, len(v.funcs)),
+		}
+		components := v.callGraph(func(callee *compiled) bool { return foreign[callee.name] }).Components()
+		e.componentOf = flow.Membership(components)
+		for _, component := range components {
+			if component.Cyclic {
+				e.weighCycle(component.Nodes)
+			}
+			for _, node := range component.Nodes {
+				e.wholeCall(v.funcs[node])
+			}
+		}
+		for _, fn := range e.whole {
+			all[i] = append(all[i], fn.weighed)
+		}
+	}
+	return all
+}
+
+// weighCycle weighs the heads among functions that call each other. Like a loop, the cycle runs
+// some rounds, and a round is one call of each head, up to the next call of a head.
+func (e *estimator) weighCycle(nodes []int) {
+	var round work
+	heads := slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return !e.heads[e.funcs[node].name] })
+	for _, node := range heads {
+		round.add(e.inRound(e.funcs[node]).total, 1)
+	}
+	for _, node := range heads {
+		head := &estimate{weighed{frequencies: e.round[node].frequencies}, e.round[node].mayEnd}
+		head.own.add(e.round[node].own, facts.Iterations)
+		head.total.add(round, facts.Iterations)
+		e.whole[node] = head
+	}
+}
+
+func (e *estimator) wholeCall(fn *compiled) *estimate {
+	if e.whole[fn.index] == nil {
+		e.whole[fn.index] = e.weigh(fn, e.wholeCall, func(*compiled) bool { return false })
+	}
+	return e.whole[fn.index]
+}
+
+func (e *estimator) inRound(fn *compiled) *estimate {
+	recurs := func(callee *compiled) bool { return e.componentOf[callee.index] == e.componentOf[fn.index] }
+	follow := func(callee *compiled) *estimate {
+		switch {
+		case !recurs(callee):
+			return e.wholeCall(callee)
+		case e.heads[callee.name]:
+			return &estimate{mayEnd: true}
+		}
+		return e.inRound(callee)
+	}
+	if e.round[fn.index] == nil {
+		e.round[fn.index] = e.weigh(fn, follow, recurs)
+	}
+	return e.round[fn.index]
+}
+
+// weigh weighs a function, given the estimates of its callees. A loop around a call that recurs
+// is part of the recursion, and multiplies nothing.
+func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs func(*compiled) bool) *estimate {
+	n := len(fn.blocks)
+	if n == 0 {
+		return new(estimate)
+	}
+	graph, ends := make(flow.Graph, n), make([]bool, n)
+	works, cycles := make([]work, n), make([]float64, n)
+	var recursive []int
+	for i, block := range fn.asm.Blocks {
+		graph[i], ends[i], works[i] = block.Succs, block.Returns, workOf(fn.blocks[i])
+		for _, c := range fn.calls[i] {
+			callee := &estimate{weighed{total: unknownCallee}, !e.facts.NoReturn[c.name] || exits(c.name)}
+			callee.total.add(c.unfollowed(), 1)
+			if c.callee != nil && !e.foreign[c.name] {
+				callee = follow(c.callee)
+				if recurs(c.callee) {
+					recursive = append(recursive, i)
+				}
+			}
+			works[i].add(callee.total, 1)
+			if e.facts.NoReturn[c.name] || !callee.mayEnd {
+				graph[i], ends[i] = nil, callee.mayEnd
+				break
+			}
+		}
+		cycles[i] = works[i].cycles
+	}
+
+	nest := graph.Loops()
+	e.countLoops(fn, nest)
+	for _, block := range recursive {
+		for loop := nest.Of[block]; loop != nil; loop = loop.Parent {
+			loop.Count = 1
+		}
+	}
+	result := &estimate{weighed: weighed{frequencies: nest.Frequencies(cycles, ends)}}
+	known := e.facts.Funcs[fn.name]
+	followsProfile := e.profiled && known != nil && known.Weighted
+	for i, block := range fn.asm.Blocks {
+		if followsProfile {
+			result.frequencies[i] = block.Frequency
+		}
+		result.own.add(workOf(fn.blocks[i]), result.frequencies[i])
+		result.total.add(works[i], result.frequencies[i])
+	}
+	result.mayEnd = nest.MayEnd(ends)
+	return result
+}
+
+// exits reports whether a function that does not return is an ordinary end of a program.
+func exits(name string) bool {
+	return slices.Contains([]string{"exit", "_exit", "_Exit", "quick_exit"}, name) || strings.Contains(name, "3std7process4exit")
+}
+
+// countLoops gives each loop of machine code the count of the IR loop that it was made from:
+// the outermost that any of its blocks lies in. Where llc has made a nest of one loop, the
+// outermost part gets the count.
+func (e *estimator) countLoops(fn *compiled, nest *flow.Nest) {
+	known := e.facts.Funcs[fn.name]
+	sources := map[*flow.Loop]*flow.Loop{}
+	for _, loop := range nest.Loops[1:] {
+		if known == nil {
+			loop.Count = facts.Iterations
+			continue
+		}
+		var source *flow.Loop
+		for _, node := range loop.Nodes {
+			around := known.LoopOf[fn.asm.Blocks[node].Source]
+			if around != nil && (source == nil || around.Depth < source.Depth) {
+				source = around
+			}
+		}
+		sources[loop] = source
+		if source != nil && source != sources[loop.Parent] {
+			loop.Count = source.Count
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package prepare
+
+import (
+	"encoding/hex"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// A disguised name is its bytes in hexadecimal, between these two.
+const (
+	disguiseStart = "__llopt_"
+	disguiseEnd   = "_"
+)
+
+// plainName matches what every assembler reads as one name.
+var plainName = regexp.MustCompile(`^[A-Za-z_.][A-Za-z0-9_.$]*$`)
+
+// isPlain reports whether a symbol, as written in a module but without its sigil, is safe in assembly.
+func isPlain(written string) bool {
+	if isNumber(written) {
+		return true // @0 has no name, and llc makes one up.
+	}
+	name := token.Unquote(written)
+	if name == "" || strings.HasPrefix(name, "llvm.") {
+		return true // Such a name, or the lack of one, means something to llc.
+	}
+	return plainName.MatchString(name) && name != "." && !strings.HasPrefix(name, ".L") && !strings.Contains(name, disguiseStart)
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+func disguise(written string) string {
+	return disguiseStart + hex.EncodeToString([]byte(token.Unquote(written))) + disguiseEnd
+}
+
+// Name returns the name in the module of a symbol that llc printed in LLVM's syntax, without its @.
+func Name(symbol string) string {
+	if name, rest, ok := undisguise(symbol); ok && rest == "" {
+		return name
+	}
+	return token.Unquote(symbol)
+}
+
+// Reveal puts the true names, quoted, back into assembly or a message made from a prepared module.
+func Reveal(text string) string {
+	var out strings.Builder
+	for {
+		at := strings.Index(text, disguiseStart)
+		if at < 0 {
+			return out.String() + text
+		}
+		out.WriteString(text[:at])
+		if name, rest, ok := undisguise(text[at:]); ok {
+			out.WriteString(strconv.Quote(name))
+			text = rest
+		} else {
+			out.WriteString(disguiseStart)
+			text = text[at+len(disguiseStart):]
+		}
+	}
+}
+
+func undisguise(text string) (name, rest string, ok bool) {
+	text, starts := strings.CutPrefix(text, disguiseStart)
+	digits, rest, ends := strings.Cut(text, disguiseEnd)
+	raw, err := hex.DecodeString(digits)
+	return string(raw), rest, starts && ends && err == nil
+}

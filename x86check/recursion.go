@@ -1,0 +1,54 @@
+package x86check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llopt/llopt/x86check/internal/flow"
+)
+
+// recursionHeads chooses functions, by name, such that every cycle of calls in every version
+// passes one. It prefers those that all versions have, so that a cycle is cut at the same place
+// whatever was inlined into it.
+func recursionHeads(versions []*version) map[string]bool {
+	heads := map[string]bool{}
+	missing := func(fn *compiled) (n int) {
+		for _, v := range versions {
+			if v.byName[fn.name] == nil {
+				n++
+			}
+		}
+		return n
+	}
+	smallestFirst := slices.SortedStableFunc(slices.Values(versions), func(a, b *version) int { return len(a.funcs) - len(b.funcs) })
+	for _, v := range smallestFirst {
+		for cyclic := true; cyclic; {
+			cyclic = false
+			graph := v.callGraph(func(callee *compiled) bool { return heads[callee.name] })
+			components := graph.Components()
+			componentOf := flow.Membership(components)
+			callers := make([]int, len(graph)) // calls from the same component
+			for from, callees := range graph {
+				for _, to := range callees {
+					if componentOf[from] == componentOf[to] {
+						callers[to]++
+					}
+				}
+			}
+			for _, component := range components {
+				if !component.Cyclic {
+					continue
+				}
+				cyclic = true
+				candidates := slices.SortedFunc(slices.Values(component.Nodes), func(a, b int) int {
+					return cmp.Or(missing(v.funcs[a])-missing(v.funcs[b]), callers[b]-callers[a], cmp.Compare(v.funcs[a].name, v.funcs[b].name))
+				})
+				// Several at once from a large component, which bounds the rounds.
+				for _, node := range candidates[:1+len(candidates)/64] {
+					heads[v.funcs[node].name] = true
+				}
+			}
+		}
+	}
+	return heads
+}

@@ -1,0 +1,127 @@
+package x86check
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+
+	"github.com/llopt/llopt/x86check/internal/flow"
+	"github.com/llopt/llopt/x86check/internal/program"
+	"github.com/llopt/llopt/x86check/internal/tool"
+)
+
+// Run says how to run a module that has a main, so that its blocks are counted and not guessed.
+// The versions run one after another, in the current folder and environment.
+type Run struct {
+	Args []string
+	// Stdin is read once, as far as a version asks, and each version gets the same bytes. A read
+	// that blocks may outlast the comparison. Nil stands for no input.
+	Stdin io.Reader
+	// Link is given to the system's cc after the module's code, such as "-lstdc++". It always gets -lm.
+	Link []string
+}
+
+// checkRunnable refuses a target whose programs cannot run here.
+func (s *session) checkRunnable() error {
+	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		return fmt.Errorf("--run works on x86-64 Linux only, not on %s/%s", runtime.GOOS, runtime.GOARCH)
+	}
+	if s.target.bits() != 64 || s.target.format() != "ELF" {
+		return fmt.Errorf("--run needs a module for x86-64 Linux, but %s is measured as %s", s.input.Name, s.target)
+	}
+	return nil
+}
+
+// run runs each version, and counts its blocks.
+func (s *session) run(ctx context.Context, versions []*version) error {
+	setup := program.Setup{
+		MC: s.llvm.MC, Triple: string(s.target), PIC: s.opts.PIC,
+		Link: s.opts.Run.Link, Args: s.opts.Run.Args, Timeout: s.opts.Timeout,
+	}
+	for _, v := range versions {
+		if v.byName["main"] == nil && len(setup.Link) == 0 {
+			return fmt.Errorf("%s has no main, so there is nothing to run; --link can name an object that has one", v.name)
+		}
+	}
+	for _, v := range versions {
+		var err error
+		v.outcome, err = setup.Run(ctx, v.file, s.stdin.Reader())
+		if err != nil {
+			return fmt.Errorf("cannot run %s: %w%s", v.name, restate(err, v.name), linkAdvice(err))
+		}
+	}
+	return nil
+}
+
+// linkAdvice returns a line that says what to try after a failure of the linker, if err is one.
+func linkAdvice(err error) string {
+	switch {
+	case tool.Said(err, "reference to `main'", "symbol: main"):
+		return "\n--run needs a module with a main, or --link with the object that has it"
+	case tool.Said(err, "rust_eh_personality", "core::", "_ZN4core", "_RNv"):
+		return "\nRust needs its library: --link \"$(echo \"$(rustc --print target-libdir)\"/libstd-*.so)\", " +
+			"on a module from rustc -Cprefer-dynamic"
+	case tool.Said(err, "__gxx_personality", "__cxa_", "std::", "operator new", "operator delete"):
+		return "\nC++ needs its library: --link -lstdc++"
+	case tool.Said(err, "undefined"):
+		return "\nname the libraries or objects that define these with --link"
+	case tool.Said(err, "-fPIE", "-fPIC"):
+		return "\n--pic compiles position-independent code"
+	}
+	return ""
+}
+
+// weighRun weighs a version's functions by their counts, over the whole run.
+//
+// The counts do not tell for whom a function ran. As in gprof, its callers share its work by the
+// number of their calls, and functions that call each other are taken as one.
+func (v *version) weighRun() []weighed {
+	all := make([]weighed, len(v.funcs))
+	components := v.callGraph(func(*compiled) bool { return false }).Components()
+	componentOf := flow.Membership(components)
+	works, entries := make([]work, len(components)), make([]float64, len(components))
+	for at, component := range components {
+		for _, node := range component.Nodes {
+			fn, w := v.funcs[node], &all[node]
+			for i, block := range fn.asm.Blocks {
+				count, calls := float64(block.Count), float64(fn.asm.Blocks[0].Count)
+				if i == 0 {
+					entries[at] += calls
+				}
+				w.frequencies = append(w.frequencies, count/max(calls, 1))
+				w.own.add(workOf(fn.blocks[i]), count)
+				for _, c := range fn.calls[i] {
+					switch {
+					case c.callee == nil:
+						works[at].add(c.unfollowed(), count)
+					case componentOf[c.callee.index] == at:
+						entries[at] -= count
+					default:
+						callee := componentOf[c.callee.index]
+						works[at].add(works[callee], min(count/max(entries[callee], 1), 1))
+					}
+				}
+			}
+			works[at].add(w.own, 1)
+		}
+		for _, node := range component.Nodes {
+			if len(v.funcs[node].blocks) > 0 && v.funcs[node].asm.Blocks[0].Count > 0 {
+				all[node].total = works[at]
+			}
+		}
+	}
+	return all
+}
+
+// difference says how the other versions behaved unlike the first, or is empty.
+func difference(versions []*version) string {
+	var found []string
+	for _, v := range versions[1:] {
+		if text := versions[0].outcome.Difference(v.outcome); text != "" {
+			found = append(found, fmt.Sprintf("%s and %s behave differently: %s", versions[0].name, v.name, text))
+		}
+	}
+	return strings.Join(found, ". ")
+}
