@@ -159,7 +159,7 @@ func exits(name string) bool {
 
 // countLoops gives each loop of machine code the count of the IR loop that it was made from:
 // the outermost that any of its blocks lies in. Where llc has made a nest of one loop, the
-// outermost part gets the count.
+// outermost part gets the count, and a loop of its own making, as for an atomic, runs once.
 func (e *estimator) countLoops(fn *compiled, nest *flow.Nest) {
 	known := e.facts.Funcs[fn.name]
 	sources := map[*flow.Loop]*flow.Loop{}
@@ -176,7 +176,10 @@ func (e *estimator) countLoops(fn *compiled, nest *flow.Nest) {
 			}
 		}
 		sources[loop] = source
-		if source != nil && source != sources[loop.Parent] {
+		switch {
+		case source == nil && known.Unnamed:
+			loop.Count = facts.Iterations
+		case source != nil && source != sources[loop.Parent]:
 			loop.Count = source.Count
 		}
 	}

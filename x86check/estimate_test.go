@@ -67,6 +67,14 @@ func TestAChosenFunctionIncludesItsCallees(t *testing.T) {
 	})
 }
 
+func TestRustsOwnMainIsAnEntryPoint(t *testing.T) {
+	module := file(loop("internal "+exportedF, "%n", store), "declare void @lang_start(ptr)",
+		"define void @main() {\n  call void @lang_start(ptr @f)\n  ret void\n}")
+	if f := function(t, compare(t, module, module, x86check.Options{LLVMBin: binOf(t, "22")}), "f"); !f.InTotal {
+		t.Errorf("%+v", f)
+	}
+}
+
 func TestTheSameLoopGetsTheSameCount(t *testing.T) {
 	slow(t)
 	plain := loop(exportedF, "%n", store)
@@ -75,7 +83,9 @@ func TestTheSameLoopGetsTheSameCount(t *testing.T) {
 		"optnone":     loop(exportedF+" noinline optnone", "%n", store),
 		"second exit": loop(exportedF, "%n", exit),
 		"guard":       strings.Replace(plain, "br label %loop", "%null = icmp eq ptr %p, null\n  br i1 %null, label %done, label %loop", 1),
-		"long":        loop(exportedF, "1000", store),
+		"no labels": "define void @f(ptr %p, i64 %n) {\n  br label %1\n  %i = phi i64 [ 0, %0 ], [ %next, %1 ]\n  " + store +
+			"\n  %next = add i64 %i, 1\n  %more = icmp ult i64 %next, %n\n  br i1 %more, label %1, label %2\n  ret void\n}",
+		"long": loop(exportedF, "1000", store),
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachRelease(t, func(t *testing.T, _, bin string) {

@@ -1,8 +1,11 @@
 package x86check
 
 import (
+	"strings"
+
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
 	"github.com/llopt/llopt/x86check/internal/asm"
 	"github.com/llopt/llopt/x86check/internal/facts"
 	"github.com/llopt/llopt/x86check/internal/flow"
@@ -69,6 +72,11 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 			fn.ir, fn.exported = module.Text(global), !global.Linkage.IsDiscardable()
 		}
 	}
+	for _, global := range rustMains(module) {
+		if fn := v.byName[global.Name]; fn != nil {
+			fn.exported = true
+		}
+	}
 
 	listed := map[*compiled]bool{}
 	for i := 0; i < len(v.funcs); i++ {
@@ -94,6 +102,28 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 		}
 	}
 	return v
+}
+
+// rustMains returns the functions that a Rust program's main hands to the runtime. They are its
+// true entry, although some releases of rustc make them internal.
+func rustMains(module *llirext.Module) []*ssa.Global {
+	main := module.Resolve(token.Name{Text: "main"})
+	if main == nil {
+		return nil
+	}
+	var handed []*ssa.Global
+	startsRust := false
+	for reference := range module.Loader.References(main) {
+		if reference.IsCall {
+			startsRust = startsRust || strings.Contains(reference.To.Name, "lang_start")
+		} else {
+			handed = append(handed, reference.To)
+		}
+	}
+	if !startsRust {
+		return nil
+	}
+	return handed
 }
 
 // callGraph returns the direct calls between the version's functions, but those to a callee that

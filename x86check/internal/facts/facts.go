@@ -31,6 +31,8 @@ type Module struct {
 type Func struct {
 	// LoopOf is the innermost loop of each block, by its name. The loops have their Count.
 	LoopOf map[string]*flow.Loop
+	// Unnamed is set if a block in a loop has no name, so that its code cannot be told.
+	Unnamed bool
 	// Weighted is set if a branch has weights.
 	Weighted bool
 }
@@ -58,6 +60,9 @@ func Read(ctx context.Context, text string) (*Module, error) {
 			continue
 		}
 		fn := &Func{LoopOf: loopsByBlock(f, &promote)}
+		for name := range fn.LoopOf {
+			fn.Unnamed = fn.Unnamed || strings.Trim(name, "0123456789") == ""
+		}
 		m.Funcs[prepare.Name(global.Name)] = fn
 		m.readCalls(f)
 		for block := range f.Blocks() {
