@@ -10,6 +10,7 @@ import (
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
 	"github.com/llopt/llopt/passes/mem2reg"
+	"github.com/llopt/llopt/passes/simplifycfg"
 )
 
 // Info describes a name that a pipeline may hold.
@@ -57,6 +58,8 @@ var table = []row{
 	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
 	plain[dce.Pass]("dce", "delete dead code"),
+	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
+		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),
 	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
 
 	{Pass: Pass{Info: Info{Name: "verify", Summary: "read and check every function, and change nothing"}}},
@@ -86,6 +89,13 @@ func newHoist(options []string) edit.Pass {
 	return &hoist.Pass{Options: hoist.Options{
 		NoSplit:     slices.Contains(options, "no-split"),
 		AlwaysSplit: slices.Contains(options, "always-split"),
+	}}
+}
+
+func newSimplifyCFG(options []string) edit.Pass {
+	return &simplifycfg.Pass{Options: simplifycfg.Options{
+		SinkCommon:     slices.Contains(options, "sink-common-insts"),
+		SwitchToLookup: slices.Contains(options, "switch-to-lookup"),
 	}}
 }
 

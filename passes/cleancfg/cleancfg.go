@@ -51,11 +51,11 @@ func (p *Pass) mergeBlocks() (folded bool) {
 	}
 	// Starting only at the head of a chain moves each instruction once.
 	for b := range p.ed.Blocks() {
-		if len(b.Preds) == 1 && absorbs(b.Preds[0].Block) {
+		if len(b.Preds) == 1 && Absorbs(b.Preds[0].Block) {
 			continue
 		}
-		for absorbs(b) {
-			p.absorb(b)
+		for Absorbs(b) {
+			Absorb(p.ed, b)
 		}
 	}
 	return folded
@@ -105,28 +105,29 @@ func (p *Pass) foldBranch(b *ssa.Block) {
 			dead = next
 		}
 	}
-	for b.Succs[0].Block.FirstNonPhi().Op == ssa.OpBr && absorbs(b) {
-		p.absorb(b)
+	for b.Succs[0].Block.FirstNonPhi().Op == ssa.OpBr && Absorbs(b) {
+		Absorb(p.ed, b)
 	}
 }
 
 // forwards reports whether b does nothing but branch on.
 func forwards(b *ssa.Block) bool { return b.First().Op == ssa.OpBr }
 
-func (p *Pass) absorb(b *ssa.Block) {
+// Absorb joins b with its successor, given that [Absorbs] holds.
+func Absorb(ed *edit.Editor, b *ssa.Block) {
 	next := b.Succs[0].Block
 	for phi := range next.Phis() {
-		p.ed.Removal(phi, "it is always %s", phi.Operand(0))
-		p.ed.ReplaceUses(phi, phi.Operand(0))
-		p.ed.Remove(phi)
+		ed.Removal(phi, "it is always %s", phi.Operand(0))
+		ed.ReplaceUses(phi, phi.Operand(0))
+		ed.Remove(phi)
 	}
-	p.ed.Remarkf(next.Label(), "block joined to %s, which alone leads to it", b.Label())
-	p.ed.MergeSuccessor(b)
+	ed.Remarkf(next.Label(), "block joined to %s, which alone leads to it", b.Label())
+	ed.MergeSuccessor(b)
 }
 
-// absorbs reports whether b can be joined with its successor. A convergence.loop must stay first
+// Absorbs reports whether b can be joined with its successor. A convergence.loop must stay first
 // in its block, and a phi stays if no constant may take its place.
-func absorbs(b *ssa.Block) bool {
+func Absorbs(b *ssa.Block) bool {
 	if b.Term().Op != ssa.OpBr {
 		return false
 	}
@@ -145,8 +146,8 @@ func absorbs(b *ssa.Block) bool {
 // maxHops bounds the blocks that only branch on which an edge is followed through.
 const maxHops = 4
 
-// landing follows an edge through blocks that only branch on.
-func landing(e ssa.Edge) ssa.Edge {
+// Landing follows an edge through blocks that only branch on.
+func Landing(e ssa.Edge) ssa.Edge {
 	for hops := 0; hops < maxHops && forwards(e.Block); hops++ {
 		e = e.Block.Succs[0]
 	}
@@ -155,9 +156,9 @@ func landing(e ssa.Edge) ssa.Edge {
 
 // allWaysAlike reports whether all of b's edges lead to one block and give its phis the same values.
 func allWaysAlike(b *ssa.Block) bool {
-	first := landing(b.Succs[0])
+	first := Landing(b.Succs[0])
 	for _, e := range b.Succs[1:] {
-		if e = landing(e); e.Block != first.Block {
+		if e = Landing(e); e.Block != first.Block {
 			return false
 		}
 		for phi := range e.Block.Phis() {

@@ -72,6 +72,9 @@ func (e *Editor) WantsSmall() bool { return e.Small || e.Attrs.Has(ssa.AttrOptSi
 // removed stores, folded and redirected branches, and removed blocks.
 func (e *Editor) Changes() int { return e.changes }
 
+// NoteChange counts an edit that the editor cannot tell is worth another look.
+func (e *Editor) NoteChange() { e.changes++ }
+
 // ChangedEnough reports whether enough has changed, since [Editor.Changes] had some value, to pay
 // for going over the whole function again. In a small function one change is enough. In a
 // large one, going again after every change would double the time and remove 0.2% more.
