@@ -247,7 +247,8 @@ func (x *indexer) parameters(h *header, result *ssa.Type) {
 			return
 		}
 		t := x.typ()
-		x.typeStack, x.paramSets = append(x.typeStack, t), append(x.paramSets, x.attributes(onParam))
+		x.paramSets = append(x.paramSets, x.attributes(onParam))
+		x.typeStack = append(x.typeStack, t)
 		var name token.Span
 		if x.Kind == token.Local {
 			name = x.Span

@@ -151,6 +151,8 @@ func (r *Reader) define(spelling string, at int32, t *ssa.Type) *ssa.Value {
 			r.Failf(at, "this must be numbered %%%d or higher", r.nextNumber)
 		}
 		name, r.nextNumber = ssa.Local{Number: int32(number)}, number+1
+	} else if token.IsDigit(spelling[0]) { // a label such as 1st: needs quotes after a %
+		name.Spelling = token.Quote(spelling)
 	}
 	switch {
 	case v == nil:
