@@ -9,6 +9,8 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
+	"github.com/llopt/llopt/passes/lowerconstant"
+	"github.com/llopt/llopt/passes/lowerexpect"
 	"github.com/llopt/llopt/passes/mem2reg"
 	"github.com/llopt/llopt/passes/simplifycfg"
 )
@@ -57,6 +59,8 @@ var table = []row{
 	withOptions("load-coerce", "build loads from accesses of other types, and nothing else", nil, newLoadCoerce),
 	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
+	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
+	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
 	plain[dce.Pass]("dce", "delete dead code"),
 	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),
@@ -84,6 +88,10 @@ func newGVN(options []string) edit.Pass {
 }
 
 func newLoadCoerce([]string) edit.Pass { return &gvn.Pass{Options: gvn.Options{OnlyCoerce: true}} }
+
+func newLowerConstant(options []string) edit.Pass {
+	return &lowerconstant.Pass{KeepUnknown: slices.Contains(options, "keep-unknown")}
+}
 
 func newHoist(options []string) edit.Pass {
 	return &hoist.Pass{Options: hoist.Options{

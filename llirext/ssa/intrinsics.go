@@ -45,6 +45,11 @@ const (
 	IntrinsicCtLZ
 	IntrinsicCtTZ
 	IntrinsicBSwap
+	// IntrinsicSCmp and IntrinsicUCmp yield -1, 0 or 1.
+	IntrinsicSCmp
+	IntrinsicUCmp
+	IntrinsicIsConstant
+	IntrinsicObjectSize
 	// IntrinsicCommutes is any other pure intrinsic whose first two operands may be swapped.
 	IntrinsicCommutes
 	// IntrinsicArithmetic is any other pure intrinsic.
@@ -66,7 +71,8 @@ var intrinsicNames = func() map[string]Intrinsic {
 		IntrinsicUSubOverflow: "usub.with.overflow", IntrinsicSMulOverflow: "smul.with.overflow", IntrinsicUMulOverflow: "umul.with.overflow",
 		IntrinsicSMax: "smax", IntrinsicSMin: "smin", IntrinsicUMax: "umax", IntrinsicUMin: "umin", IntrinsicAbs: "abs", IntrinsicCtPop: "ctpop", IntrinsicCtLZ: "ctlz", IntrinsicCtTZ: "cttz",
 		IntrinsicBSwap: "bswap", IntrinsicCommutes: "sadd.sat uadd.sat fma fmuladd minimum maximum",
-		IntrinsicArithmetic: "ssub.sat usub.sat fshl fshr bitreverse fabs sqrt floor ceil trunc round copysign scmp ucmp",
+		IntrinsicArithmetic: "ssub.sat usub.sat fshl fshr bitreverse fabs sqrt floor ceil trunc round copysign",
+		IntrinsicSCmp:       "scmp", IntrinsicUCmp: "ucmp", IntrinsicIsConstant: "is.constant", IntrinsicObjectSize: "objectsize",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			byName[name] = Intrinsic(id)
@@ -133,6 +139,9 @@ func (id Intrinsic) IsUnary() bool {
 	return id == IntrinsicAbs || id == IntrinsicCtPop || id == IntrinsicCtLZ || id == IntrinsicCtTZ || id == IntrinsicBSwap
 }
 
+// IsThreeWay reports whether the intrinsic is scmp or ucmp.
+func (id Intrinsic) IsThreeWay() bool { return id == IntrinsicSCmp || id == IntrinsicUCmp }
+
 // IsCommutative reports whether the first two arguments may be swapped.
 func (id Intrinsic) IsCommutative() bool {
 	op, _, overflows := id.Overflowing()
@@ -143,7 +152,7 @@ func (id Intrinsic) IsCommutative() bool {
 // IsArithmetic reports whether the intrinsic only computes a value from its arguments.
 func (id Intrinsic) IsArithmetic() bool {
 	_, _, overflows := id.Overflowing()
-	return overflows || id.IsCommutative() || id.IsUnary() || id == IntrinsicArithmetic
+	return overflows || id.IsCommutative() || id.IsUnary() || id.IsThreeWay() || id == IntrinsicArithmetic
 }
 
 // imply adds to a declaration's attributes those that its name implies, as LLVM does on reading it.
@@ -186,7 +195,15 @@ func (id Intrinsic) fits(result *Type, args []Use) bool {
 			result.Fields[0].Scalar().Kind == IntType && result.Fields[1].Scalar().IsBool()
 	case id.IsCommutative():
 		return same(0, result) && same(1, result)
-	case id.IsUnary() || id == IntrinsicExpect:
+	case id.IsThreeWay():
+		return len(args) == 2 && same(1, args[0].def.Type) && args[0].def.Type.Scalar().Kind == IntType && result.Scalar().Bits > 1
+	case id == IntrinsicIsConstant:
+		return len(args) == 1 && result.IsBool()
+	case id == IntrinsicObjectSize:
+		return len(args) >= 2 && is(0, PointerType) && result.IsInt()
+	case id == IntrinsicExpect:
+		return same(0, result) && same(1, result)
+	case id.IsUnary():
 		return same(0, result)
 	}
 	return true

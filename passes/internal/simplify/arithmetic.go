@@ -27,7 +27,8 @@ func (s *Simplifier) without(v *ssa.Value, op ssa.Op, x *ssa.Value) *ssa.Value {
 	if v.Op != op {
 		return nil
 	}
-	switch a, b := s.operand(v, 0), s.operand(v, 1); {
+	a, b := s.operand(v, 0), s.operand(v, 1)
+	switch {
 	case b == x:
 		return a
 	case a == x && op.IsCommutative():
@@ -148,7 +149,8 @@ func (s *Simplifier) logic(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 		dual = ssa.OpOr
 	}
 	for range 2 {
-		switch rest := s.without(x, op, y); {
+		rest := s.without(x, op, y)
+		switch {
 		case rest != nil && op == ssa.OpXor:
 			return rest
 		case rest != nil:
@@ -210,12 +212,12 @@ func (s *Simplifier) byBounds(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	}
 	a, b, mask := s.bounds(x, 1), s.bounds(y, 1), x.Type.Mask()
 	switch {
-	case op == ssa.OpAnd && a.zero|b.one == mask, op == ssa.OpOr && a.one|b.zero == mask,
-		op == ssa.OpURem && a.umax < b.umin, op == ssa.OpSRem && a.smin >= 0 && a.smax < b.smin:
+	case op == ssa.OpAnd && a.Zero|b.One == mask, op == ssa.OpOr && a.One|b.Zero == mask,
+		op == ssa.OpURem && a.UMax < b.UMin, op == ssa.OpSRem && a.SMin >= 0 && a.SMax < b.SMin:
 		return x
 	}
-	if r := combine(op, 0, a, b, x.Type); r.umin == r.umax {
-		return s.f.Number(x.Type, r.umin)
+	if r := combine(op, 0, a, b, x.Type); r.UMin == r.UMax {
+		return s.f.Number(x.Type, r.UMin)
 	}
 	return nil
 }

@@ -6,42 +6,42 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// bounds is what is known about an integer of at most 64 bits, unless it is poison.
-type bounds struct {
-	zero, one  uint64 // the bits known to be so
-	umin, umax uint64
-	smin, smax int64
+// Bounds is what is known about an integer of at most 64 bits, unless it is poison.
+type Bounds struct {
+	Zero, One  uint64 // the bits known to be so
+	UMin, UMax uint64
+	SMin, SMax int64
 }
 
-func anything(t *ssa.Type) bounds {
+func anything(t *ssa.Type) Bounds {
 	top := int64(t.Mask() >> 1)
-	return bounds{umax: t.Mask(), smin: -top - 1, smax: top}
+	return Bounds{UMax: t.Mask(), SMin: -top - 1, SMax: top}
 }
 
-func exactly(n uint64, t *ssa.Type) bounds {
+func exactly(n uint64, t *ssa.Type) Bounds {
 	signed := ssa.SignExtend(n, t.Bits)
-	return bounds{^n & t.Mask(), n, n, n, signed, signed}
+	return Bounds{^n & t.Mask(), n, n, n, signed, signed}
 }
 
 // either returns what holds for a value that is a or b.
-func either(a, b bounds) bounds {
-	return bounds{a.zero & b.zero, a.one & b.one, min(a.umin, b.umin), max(a.umax, b.umax), min(a.smin, b.smin), max(a.smax, b.smax)}
+func either(a, b Bounds) Bounds {
+	return Bounds{a.Zero & b.Zero, a.One & b.One, min(a.UMin, b.UMin), max(a.UMax, b.UMax), min(a.SMin, b.SMin), max(a.SMax, b.SMax)}
 }
 
 // settled lets the bits and the two ranges tighten each other. Contradictions, which only
 // code that never runs can have, give way to knowing nothing.
-func (b bounds) settled(t *ssa.Type) bounds {
+func (b Bounds) settled(t *ssa.Type) Bounds {
 	mask := t.Mask()
-	b.umin, b.umax = max(b.umin, b.one), min(b.umax, ^b.zero&mask)
-	if b.smin >= 0 || b.smax < 0 {
-		b.umin, b.umax = max(b.umin, uint64(b.smin)&mask), min(b.umax, uint64(b.smax)&mask)
+	b.UMin, b.UMax = max(b.UMin, b.One), min(b.UMax, ^b.Zero&mask)
+	if b.SMin >= 0 || b.SMax < 0 {
+		b.UMin, b.UMax = max(b.UMin, uint64(b.SMin)&mask), min(b.UMax, uint64(b.SMax)&mask)
 	}
-	if lo, hi := ssa.SignExtend(b.umin, t.Bits), ssa.SignExtend(b.umax, t.Bits); (lo < 0) == (hi < 0) {
-		b.smin, b.smax = max(b.smin, lo), min(b.smax, hi)
+	if lo, hi := ssa.SignExtend(b.UMin, t.Bits), ssa.SignExtend(b.UMax, t.Bits); (lo < 0) == (hi < 0) {
+		b.SMin, b.SMax = max(b.SMin, lo), min(b.SMax, hi)
 	}
-	same := mask &^ (1<<bits.Len64(b.umin^b.umax) - 1) // the leading bits that the whole range shares
-	b.zero, b.one = b.zero|same&^b.umin, b.one|same&b.umin
-	if b.umin > b.umax || b.smin > b.smax || b.zero&b.one != 0 {
+	same := mask &^ (1<<bits.Len64(b.UMin^b.UMax) - 1) // the leading bits that the whole range shares
+	b.Zero, b.One = b.Zero|same&^b.UMin, b.One|same&b.UMin
+	if b.UMin > b.UMax || b.SMin > b.SMax || b.Zero&b.One != 0 {
 		return anything(t)
 	}
 	return b
@@ -50,11 +50,15 @@ func (b bounds) settled(t *ssa.Type) bounds {
 // maxDepth bounds how many operations are looked through.
 const maxDepth = 3
 
-func (s *Simplifier) bounds(v *ssa.Value, depth int) bounds {
+// Bounds returns what is known about an integer of at most 64 bits.
+func (s *Simplifier) Bounds(v *ssa.Value) Bounds { return s.bounds(v, 0) }
+
+func (s *Simplifier) bounds(v *ssa.Value, depth int) Bounds {
 	if n, ok := v.Int(); ok {
 		return exactly(n, v.Type)
 	}
-	b := anything(v.Type)
+	all := anything(v.Type)
+	b := all
 	if depth <= maxDepth {
 		b = s.computed(v, depth+1)
 	}
@@ -66,78 +70,142 @@ func (s *Simplifier) bounds(v *ssa.Value, depth int) bounds {
 		}
 		b = b.given(r.Pred, other)
 	}
+	if b == all {
+		return b
+	}
 	return b.settled(v.Type)
 }
 
 // given narrows b by a compare with another value.
-func (b bounds) given(pred ssa.Pred, other bounds) bounds {
+func (b Bounds) given(pred ssa.Pred, other Bounds) Bounds {
 	strict := uint64(^pred & ssa.PredEQ)
-	switch signed := pred&ssa.PredSigned != 0; {
-	case pred == ssa.PredNE && other.umin == other.umax:
-		if b.umin < b.umax && b.umin == other.umin {
-			b.umin++
-		} else if b.umin < b.umax && b.umax == other.umin {
-			b.umax--
+	signed := pred&ssa.PredSigned != 0
+	switch {
+	case pred == ssa.PredNE && other.UMin == other.UMax:
+		if b.UMin < b.UMax && b.UMin == other.UMin {
+			b.UMin++
+		} else if b.UMin < b.UMax && b.UMax == other.UMin {
+			b.UMax--
 		}
-		if b.smin < b.smax && b.smin == other.smin {
-			b.smin++
-		} else if b.smin < b.smax && b.smax == other.smin {
-			b.smax--
+		if b.SMin < b.SMax && b.SMin == other.SMin {
+			b.SMin++
+		} else if b.SMin < b.SMax && b.SMax == other.SMin {
+			b.SMax--
 		}
 	case pred&ssa.PredNE == ssa.PredLT && signed:
-		b.smax = min(b.smax, other.smax-int64(strict))
+		b.SMax = min(b.SMax, other.SMax-int64(strict))
 	case pred&ssa.PredNE == ssa.PredLT:
-		b.umax = min(b.umax, other.umax-strict)
+		b.UMax = min(b.UMax, other.UMax-strict)
 	case pred&ssa.PredNE == ssa.PredGT && signed:
-		b.smin = max(b.smin, other.smin+int64(strict))
+		b.SMin = max(b.SMin, other.SMin+int64(strict))
 	case pred&ssa.PredNE == ssa.PredGT:
-		b.umin = max(b.umin, other.umin+strict)
+		b.UMin = max(b.UMin, other.UMin+strict)
 	}
 	return b
 }
 
 // computed returns what follows from the operation that makes v.
-func (s *Simplifier) computed(v *ssa.Value, depth int) bounds {
+func (s *Simplifier) computed(v *ssa.Value, depth int) Bounds {
 	t := v.Type
 	b := anything(t)
-	operand := func(i int) bounds { return s.bounds(s.operand(v, i), depth) }
+	operand := func(i int) Bounds { return s.bounds(s.operand(v, i), depth) }
 	switch v.Op {
 	case ssa.OpZExt:
 		from := operand(0)
-		b.zero, b.one, b.umin, b.umax = from.zero|t.Mask()&^v.Operand(0).Type.Mask(), from.one, from.umin, from.umax
+		b.Zero, b.One, b.UMin, b.UMax = from.Zero|t.Mask()&^v.Operand(0).Type.Mask(), from.One, from.UMin, from.UMax
 	case ssa.OpSExt:
 		from := operand(0)
-		b.zero, b.one, b.smin, b.smax = from.zero, from.one, from.smin, from.smax
+		b.Zero, b.One, b.SMin, b.SMax = from.Zero, from.One, from.SMin, from.SMax
 	case ssa.OpTrunc:
 		if v.Operand(0).Type.IsInt() {
 			from := operand(0)
-			if b.zero, b.one = from.zero&t.Mask(), from.one&t.Mask(); from.umax <= t.Mask() {
-				b.umin, b.umax = from.umin, from.umax
+			b.Zero, b.One = from.Zero&t.Mask(), from.One&t.Mask()
+			if from.UMax <= t.Mask() {
+				b.UMin, b.UMax = from.UMin, from.UMax
 			}
 		}
 	case ssa.OpSelect:
 		return either(operand(1), operand(2))
 	case ssa.OpPhi:
+		if s.Thorough {
+			return s.merged(v, depth)
+		}
 		return constantPhi(v)
 	case ssa.OpLoad:
-		if v.Has(ssa.MDNoUndef) && v.Has(ssa.MDRange) { // without !noundef, a merge may drop the range
+		if v.Has(ssa.MDRange) && (s.Thorough || v.Has(ssa.MDNoUndef)) { // without !noundef, a merge may drop the range
 			claim := s.f.Attachment(v, ssa.MDRange)
 			lo, _ := claim.Int(0)
 			if hi, ok := claim.Int(1); ok && claim.Len() == 2 && lo < hi {
-				b.smin, b.smax = lo, hi-1
+				b.SMin, b.SMax = lo, hi-1
 			}
 		}
-	case ssa.OpICmp, ssa.OpFCmp:
-	default:
-		if v.Op.IsBinary() && (v.Operand(1).Const != nil || v.Op >= ssa.OpAnd) {
+	case ssa.OpCall:
+		return s.called(v, depth)
+	case ssa.OpAnd, ssa.OpOr, ssa.OpXor:
+		return combine(v.Op, 0, operand(0), operand(1), t)
+	case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpUDiv, ssa.OpSDiv, ssa.OpURem, ssa.OpSRem, ssa.OpShl, ssa.OpLShr, ssa.OpAShr:
+		if v.Operand(1).Const != nil || s.Thorough {
 			return combine(v.Op, s.env.Flags(v), operand(0), operand(1), t)
 		}
 	}
 	return b
 }
 
+// called bounds the result of an intrinsic.
+func (s *Simplifier) called(v *ssa.Value, depth int) Bounds {
+	b := anything(v.Type)
+	id := v.Call.Intrinsic
+	if wins, ok := id.Extreme(); ok {
+		x, y := s.bounds(s.operand(v, 1), depth), s.bounds(s.operand(v, 2), depth)
+		return either(x, y).given(wins|ssa.PredEQ, x).given(wins|ssa.PredEQ, y)
+	}
+	switch id {
+	case ssa.IntrinsicCtPop, ssa.IntrinsicCtLZ, ssa.IntrinsicCtTZ:
+		b.UMax = uint64(v.Type.Bits)
+	case ssa.IntrinsicAbs:
+		b.UMax = uint64(b.SMax) + 1
+		if v.Call.NumArgs == 2 && isOne(v.Operand(2)) {
+			b.SMin = 0
+		}
+	case ssa.IntrinsicSCmp, ssa.IntrinsicUCmp:
+		b.SMin, b.SMax = -1, 1
+	}
+	return b
+}
+
+// merged bounds a phi by its operands, as they are written. A counter that cannot wrap stays on one side of its start.
+func (s *Simplifier) merged(phi *ssa.Value, depth int) Bounds {
+	const mostInputs = 4
+	all := anything(phi.Type)
+	if phi.NumOperands() > mostInputs {
+		return constantPhi(phi)
+	}
+	b, started, rises := all, false, false
+	for i := range phi.NumOperands() {
+		x := phi.Operand(i)
+		from, step := s.plusConstant(x)
+		if from == phi && (x == phi || x.Flags&ssa.FlagNSW != 0 && step <= uint64(all.SMax)) {
+			rises = true
+			continue
+		}
+		input := s.bounds(x, max(depth, maxDepth))
+		if input == all {
+			return all
+		}
+		if started {
+			input = either(b, input)
+		}
+		b, started = input, true
+	}
+	if rises {
+		all.SMin = b.SMin
+		return all
+	}
+	return b
+}
+
 // constantPhi bounds a phi of a few constants. Other operands may not have been numbered yet.
-func constantPhi(phi *ssa.Value) bounds {
+func constantPhi(phi *ssa.Value) Bounds {
 	b := anything(phi.Type)
 	for i := range phi.NumOperands() {
 		n, ok := phi.Operand(i).Int()
@@ -154,53 +222,107 @@ func constantPhi(phi *ssa.Value) bounds {
 }
 
 // combine returns the bounds of a binary operation.
-func combine(op ssa.Op, flags ssa.Flags, x, y bounds, t *ssa.Type) bounds {
+func combine(op ssa.Op, flags ssa.Flags, x, y Bounds, t *ssa.Type) Bounds {
 	b, mask := anything(t), t.Mask()
-	n, constant := y.umin, y.umin == y.umax
+	n, constant := y.UMin, y.UMin == y.UMax
 	shifts := constant && n < uint64(t.Bits)
 	switch {
 	case op == ssa.OpAnd:
-		b.zero, b.one, b.umax = x.zero|y.zero, x.one&y.one, min(x.umax, y.umax)
+		b.Zero, b.One, b.UMax = x.Zero|y.Zero, x.One&y.One, min(x.UMax, y.UMax)
 	case op == ssa.OpOr:
-		b.zero, b.one, b.umin = x.zero&y.zero, x.one|y.one, max(x.umin, y.umin)
+		b.Zero, b.One, b.UMin = x.Zero&y.Zero, x.One|y.One, max(x.UMin, y.UMin)
 	case op == ssa.OpXor:
-		b.zero, b.one = x.zero&y.zero|x.one&y.one, x.zero&y.one|x.one&y.zero
+		b.Zero, b.One = x.Zero&y.Zero|x.One&y.One, x.Zero&y.One|x.One&y.Zero
 	case op == ssa.OpShl && shifts:
-		b.zero, b.one = (x.zero<<n|(1<<n-1))&mask, x.one<<n&mask
+		b.Zero, b.One = (x.Zero<<n|(1<<n-1))&mask, x.One<<n&mask
+		if flags&ssa.FlagNSW != 0 && x.SMin >= 0 {
+			b.SMin = 0
+		}
 	case op == ssa.OpLShr && shifts:
-		b.zero, b.one, b.umin, b.umax = x.zero>>n, x.one>>n, x.umin>>n, x.umax>>n
+		b.Zero, b.One, b.UMin, b.UMax = x.Zero>>n, x.One>>n, x.UMin>>n, x.UMax>>n
 	case op == ssa.OpAShr && shifts:
-		b.smin, b.smax = x.smin>>n, x.smax>>n
+		b.SMin, b.SMax = x.SMin>>n, x.SMax>>n
 	case op == ssa.OpUDiv && constant && n != 0:
-		b.umin, b.umax = x.umin/n, x.umax/n
-	case op == ssa.OpURem && y.umax != 0:
-		b.umax = min(x.umax, y.umax-1)
+		b.UMin, b.UMax = x.UMin/n, x.UMax/n
+	case op == ssa.OpLShr, op == ssa.OpUDiv:
+		b.UMax = x.UMax
+	case op == ssa.OpSDiv && constant && y.SMin > 0:
+		b.SMin, b.SMax = x.SMin/y.SMin, x.SMax/y.SMin
+	case op == ssa.OpSRem && y.SMin > 0:
+		b.SMin, b.SMax = min(max(x.SMin, 1-y.SMax), 0), max(min(x.SMax, y.SMax-1), 0)
+	case op == ssa.OpURem && y.UMax != 0:
+		b.UMax = min(x.UMax, y.UMax-1)
 	case op == ssa.OpMul:
-		b.zero = (1<<min(bits.TrailingZeros64(^x.zero)+bits.TrailingZeros64(^y.zero), 63) - 1) & mask
-	case op == ssa.OpAdd && constant:
+		b = times(x, y, flags, t)
+	case op == ssa.OpAdd:
 		b = plus(x, y, flags, t)
-	case op == ssa.OpSub && constant:
-		b = plus(x, exactly(-n&mask, t), 0, t)
+	case op == ssa.OpSub:
+		b = minus(x, y, flags, t)
 	}
 	return b.settled(t)
 }
 
-// plus bounds x + y for a constant y.
-func plus(x, y bounds, flags ssa.Flags, t *ssa.Type) bounds {
-	b, mask, n, k := anything(t), t.Mask(), y.umin, y.smin
-	switch lo, hi := (x.umin+n)&mask, (x.umax+n)&mask; {
-	case lo <= hi: // both ends wrap, or neither
-		b.umin, b.umax = lo, hi
-	case flags&ssa.FlagNUW != 0:
-		b.umin = lo
+// lowZeros returns the low bits that are known to be zero, with no other bit below them.
+func (b Bounds) lowZeros() uint64 { return b.Zero &^ (b.Zero + 1) }
+
+// span bounds a result that lies between lo and lo plus two widths, both as unsigned and as signed, unless that wraps.
+func span(ulo uint64, slo int64, x, y Bounds, t *ssa.Type) Bounds {
+	b, mask := anything(t), t.Mask()
+	b.Zero = x.lowZeros() & y.lowZeros()
+	ulo, slo = ulo&mask, ssa.SignExtend(uint64(slo), t.Bits)
+	width, carry := bits.Add64(x.UMax-x.UMin, y.UMax-y.UMin, 0)
+	if carry == 0 && width <= mask-ulo {
+		b.UMin, b.UMax = ulo, ulo+width
 	}
-	switch lo, hi := ssa.SignExtend(uint64(x.smin+k), t.Bits), ssa.SignExtend(uint64(x.smax+k), t.Bits); {
-	case lo <= hi:
-		b.smin, b.smax = lo, hi
-	case flags&ssa.FlagNSW != 0 && k > 0:
-		b.smin = lo
-	case flags&ssa.FlagNSW != 0:
-		b.smax = hi
+	width, carry = bits.Add64(uint64(x.SMax-x.SMin), uint64(y.SMax-y.SMin), 0)
+	if carry == 0 && width <= uint64(b.SMax-slo) {
+		b.SMin, b.SMax = slo, slo+int64(width)
+	}
+	return b
+}
+
+// plus bounds x + y.
+func plus(x, y Bounds, flags ssa.Flags, t *ssa.Type) Bounds {
+	b := span(x.UMin+y.UMin, x.SMin+y.SMin, x, y, t)
+	if flags&ssa.FlagNUW != 0 && x.UMin <= t.Mask()-y.UMin {
+		b.UMin = max(b.UMin, x.UMin+y.UMin)
+	}
+	if flags&ssa.FlagNSW == 0 {
+		return b
+	}
+	if least, ok := signedSum(x.SMin, y.SMin, t); ok {
+		b.SMin = max(b.SMin, least)
+	}
+	if most, ok := signedSum(x.SMax, y.SMax, t); ok {
+		b.SMax = min(b.SMax, most)
+	}
+	return b
+}
+
+// signedSum returns m + n, if a type holds it.
+func signedSum(m, n int64, t *ssa.Type) (int64, bool) {
+	sum := ssa.SignExtend(uint64(m+n), t.Bits)
+	return sum, sum > m == (n > 0)
+}
+
+// minus bounds x - y.
+func minus(x, y Bounds, flags ssa.Flags, t *ssa.Type) Bounds {
+	b := span(x.UMin-y.UMax, x.SMin-y.SMax, x, y, t)
+	if flags&ssa.FlagNUW != 0 {
+		b.UMax = min(b.UMax, x.UMax)
+	}
+	return b
+}
+
+// times bounds x * y.
+func times(x, y Bounds, flags ssa.Flags, t *ssa.Type) Bounds {
+	b := anything(t)
+	b.Zero = (1<<min(bits.TrailingZeros64(^x.Zero)+bits.TrailingZeros64(^y.Zero), 63) - 1) & t.Mask()
+	if high, low := bits.Mul64(x.UMax, y.UMax); high == 0 && low <= t.Mask() {
+		b.UMin, b.UMax = x.UMin*y.UMin, low
+	}
+	if flags&ssa.FlagNSW != 0 && x.SMin >= 0 && y.SMin >= 0 {
+		b.SMin = 0
 	}
 	return b
 }

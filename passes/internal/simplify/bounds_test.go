@@ -9,9 +9,9 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-func (b bounds) holds(n uint64, t *ssa.Type) bool {
+func (b Bounds) holds(n uint64, t *ssa.Type) bool {
 	signed := ssa.SignExtend(n, t.Bits)
-	return n&b.zero == 0 && ^n&b.one == 0 && n >= b.umin && n <= b.umax && signed >= b.smin && signed <= b.smax
+	return n&b.Zero == 0 && ^n&b.One == 0 && n >= b.UMin && n <= b.UMax && signed >= b.SMin && signed <= b.SMax
 }
 
 // TestBoundsHoldEveryResult bounds random sets of numbers, and checks each result that the sets can give.
@@ -20,12 +20,17 @@ func TestBoundsHoldEveryResult(t *testing.T) {
 	f := llvmtest.Func(t, "define void @f() { ret void }")
 	s.Reset(f, nil)
 	r := rand.New(rand.NewPCG(1, 2))
+	ops := []ssa.Op{
+		ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpUDiv, ssa.OpSDiv, ssa.OpURem, ssa.OpSRem,
+		ssa.OpShl, ssa.OpLShr, ssa.OpAShr, ssa.OpAnd, ssa.OpOr, ssa.OpXor,
+	}
 	for range 40000 {
 		typ := f.Module.Types.Int([]int64{1, 3, 4, 8, 64}[r.IntN(5)])
-		some := func() (numbers []uint64, b bounds) {
+		some := func() (numbers []uint64, b Bounds) {
 			for i := range 1 + r.IntN(3)*r.IntN(2) {
 				n := (uint64(r.IntN(9)-4) + uint64(r.IntN(4))<<max(typ.Bits-2, 0)) & typ.Mask()
-				if numbers = append(numbers, n); i == 0 {
+				numbers = append(numbers, n)
+				if i == 0 {
 					b = exactly(n, typ)
 				}
 				b = either(b, exactly(n, typ))
@@ -34,7 +39,7 @@ func TestBoundsHoldEveryResult(t *testing.T) {
 		}
 		xs, x := some()
 		ys, y := some()
-		op, flags := ssa.OpAdd+ssa.Op(r.IntN(int(ssa.OpXor-ssa.OpAdd)+1)), ssa.Flags(r.IntN(4))*ssa.FlagNUW
+		op, flags := ops[r.IntN(len(ops))], ssa.Flags(r.IntN(4))*ssa.FlagNUW
 		pred := []ssa.Pred{ssa.PredNE, ssa.PredLT, ssa.PredGT | ssa.PredEQ, ssa.PredSigned | ssa.PredGT, ssa.PredSigned | ssa.PredLT | ssa.PredEQ}[r.IntN(5)]
 		for _, m := range xs {
 			for _, n := range ys {
@@ -54,10 +59,18 @@ func TestBoundsHoldEveryResult(t *testing.T) {
 	}
 }
 
-// wraps reports whether an add breaks one of its flags.
-func wraps(op ssa.Op, flags ssa.Flags, args []*ssa.Value, sum *ssa.Value) bool {
+// wraps reports whether an operation breaks one of its flags, or is a signed division that overflows.
+func wraps(op ssa.Op, flags ssa.Flags, args []*ssa.Value, result *ssa.Value) bool {
 	differs := func(read func(*ssa.Const) *big.Int) bool {
-		return new(big.Int).Add(read(args[0].Const), read(args[1].Const)).Cmp(read(sum.Const)) != 0
+		whole := new(big.Int)
+		if op == ssa.OpShl {
+			whole.Lsh(read(args[0].Const), uint(args[1].Const.Bits))
+		} else {
+			calculate(op, whole, read(args[0].Const), read(args[1].Const))
+		}
+		return whole.Cmp(read(result.Const)) != 0
 	}
-	return op == ssa.OpAdd && (flags&ssa.FlagNUW != 0 && differs((*ssa.Const).UnsignedBig) || flags&ssa.FlagNSW != 0 && differs((*ssa.Const).SignedBig))
+	flags &= op.Flags()
+	return flags&ssa.FlagNUW != 0 && differs((*ssa.Const).UnsignedBig) ||
+		(flags&ssa.FlagNSW != 0 || op == ssa.OpSDiv) && differs((*ssa.Const).SignedBig)
 }

@@ -70,7 +70,8 @@ func (s *Simplifier) compare(pred ssa.Pred, x, y *ssa.Value, result *ssa.Type) *
 		holds, _ := o.decide(pred)
 		return holds
 	}
-	switch whenYes, whenNo := holds(yes), holds(no); {
+	whenYes, whenNo := holds(yes), holds(no)
+	switch {
 	case whenYes == whenNo:
 		return s.f.Bool(whenYes)
 	case whenYes:
@@ -83,7 +84,8 @@ func (s *Simplifier) compare(pred ssa.Pred, x, y *ssa.Value, result *ssa.Type) *
 
 // asChoice returns the condition of a value that is one constant when it holds and another when not.
 func (s *Simplifier) asChoice(v *ssa.Value) (cond *ssa.Value, yes, no uint64) {
-	switch boolean := s.f.Module.Types.Bool; {
+	boolean := s.f.Module.Types.Bool
+	switch {
 	case v.Type == boolean:
 		return v, 1, 0
 	case v.Op == ssa.OpZExt && v.Operand(0).Type == boolean:
@@ -99,10 +101,10 @@ func (s *Simplifier) asChoice(v *ssa.Value) (cond *ssa.Value, yes, no uint64) {
 	return nil, 0, 0
 }
 
-func (o *outcomes) compare(a, b bounds) {
-	o.require(between(a.umin, a.umax, b.umin, b.umax))
-	o.require(between(a.smin, a.smax, b.smin, b.smax) | ssa.PredSigned)
-	if a.zero&b.one|a.one&b.zero != 0 {
+func (o *outcomes) compare(a, b Bounds) {
+	o.require(between(a.UMin, a.UMax, b.UMin, b.UMax))
+	o.require(between(a.SMin, a.SMax, b.SMin, b.SMax) | ssa.PredSigned)
+	if a.Zero&b.One|a.One&b.Zero != 0 {
 		o.require(ssa.PredNE)
 	}
 }
@@ -119,7 +121,8 @@ func (s *Simplifier) decide(pred ssa.Pred, x, y *ssa.Value) (holds, known bool) 
 			o.require(r.Pred)
 		}
 	}
-	if holds, known = o.decide(pred); known {
+	holds, known = o.decide(pred)
+	if known {
 		return holds, true
 	}
 	switch {
@@ -153,13 +156,14 @@ func (s *Simplifier) compareSums(o *outcomes, x, y *ssa.Value) {
 		o.require(between(m, m, n, n))
 	}
 	if flags&ssa.FlagNSW != 0 {
-		o.require(between(p.smin, p.smin, q.smin, q.smin) | ssa.PredSigned)
+		o.require(between(p.SMin, p.SMin, q.SMin, q.SMin) | ssa.PredSigned)
 	}
 }
 
 func (s *Simplifier) comparePointers(o *outcomes, x, y *ssa.Value) {
 	if y.IsZero() {
-		if o.require(ssa.PredGT | ssa.PredEQ); s.neverNull(x, 0) {
+		o.require(ssa.PredGT | ssa.PredEQ)
+		if s.neverNull(x, 0) {
 			o.require(ssa.PredNE)
 		}
 		return

@@ -38,7 +38,8 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 		if a == nil || b == nil {
 			return nil
 		}
-		if lanes[i] = s.foldScalar(e, a, b, e.Type.Elem); lanes[i] == nil {
+		lanes[i] = s.foldScalar(e, a, b, e.Type.Elem)
+		if lanes[i] == nil {
 			return nil
 		}
 	}
@@ -46,7 +47,8 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 }
 
 func (s *Simplifier) reinterpret(x *ssa.Value, t *ssa.Type) *ssa.Value {
-	switch kind := t.Scalar().Kind; {
+	kind := t.Scalar().Kind
+	switch {
 	case kind == ssa.OtherType:
 	case x.IsConst(ssa.ConstUndef):
 		return s.f.Undef(t)
@@ -125,7 +127,8 @@ func (s *Simplifier) foldInt(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value {
 		}
 		return s.f.Zero(t)
 	case ssa.OpShl, ssa.OpLShr, ssa.OpAShr:
-		if load(y, b, false); !y.IsInt64() || y.Int64() >= t.Bits {
+		load(y, b, false)
+		if !y.IsInt64() || y.Int64() >= t.Bits {
 			return s.f.Poison(t)
 		}
 		if e.Op == ssa.OpShl {
@@ -239,7 +242,8 @@ func (s *Simplifier) floatArithmetic(e *Expr) *ssa.Value {
 	if !y.IsConst(ssa.ConstFloat) || s.f.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
 		return nil
 	}
-	switch c := y.Const.Float(); {
+	c := y.Const.Float()
+	switch {
 	case c == 1 && (e.Op == ssa.OpFMul || e.Op == ssa.OpFDiv),
 		c == 0 && e.Op == ssa.OpFAdd && math.Signbit(c),
 		c == 0 && e.Op == ssa.OpFSub && !math.Signbit(c):

@@ -40,7 +40,8 @@ func (s *Simplifier) field(of *ssa.Value, indices []uint64) *ssa.Value {
 		case of.Op != ssa.OpInsertValue:
 			return nil
 		default:
-			switch n := min(len(indices), len(of.Indices)); {
+			n := min(len(indices), len(of.Indices))
+			switch {
 			case !slices.Equal(indices[:n], of.Indices[:n]):
 				of = s.operand(of, 0)
 			case n < len(of.Indices):
@@ -91,7 +92,8 @@ func (s *Simplifier) withMember(whole *ssa.Value, index uint64, x *ssa.Value) *s
 	}
 	var members []*ssa.Value
 	for i := uint64(0); t.Member(i) != nil; i++ {
-		if members = append(members, s.f.Member(whole.Const, i)); members[i] == nil {
+		members = append(members, s.f.Member(whole.Const, i))
+		if members[i] == nil {
 			return nil
 		}
 	}
@@ -109,7 +111,8 @@ func (s *Simplifier) element(of, index *ssa.Value) *ssa.Value {
 			return nil
 		}
 		at := s.operand(of, 2)
-		switch j, known := at.Int(); {
+		j, known := at.Int()
+		switch {
 		case at == index || known && constant && i == j:
 			return s.operand(of, 1)
 		case !known || !constant:

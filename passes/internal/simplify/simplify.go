@@ -55,6 +55,10 @@ func Like(v *ssa.Value, args []*ssa.Value) Expr {
 
 // Simplifier works on one function.
 type Simplifier struct {
+	// Thorough looks further for bounds. It takes flags, attachments and the operands of phis as
+	// they are written, so it is for a pass that applies each result at once.
+	Thorough bool
+
 	f         *ssa.Func
 	env       Env
 	relations []Relation
@@ -63,7 +67,8 @@ type Simplifier struct {
 
 // Reset points the simplifier at a function. env may be nil.
 func (s *Simplifier) Reset(f *ssa.Func, env Env) {
-	if s.f, s.env = f, env; env == nil {
+	s.f, s.env = f, env
+	if env == nil {
 		s.env = nothingKnown{}
 	}
 }
@@ -88,7 +93,8 @@ func (s *Simplifier) simplify(e *Expr) *ssa.Value {
 			return v
 		}
 	}
-	switch op := e.Op; {
+	op := e.Op
+	switch {
 	case op == ssa.OpICmp:
 		return s.compare(e.Pred, e.Args[0], e.Args[1], e.Type)
 	case op == ssa.OpFCmp:
@@ -124,7 +130,8 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 		return nil
 	}
 	undone := false
-	switch from := x.Op; e.Op {
+	from := x.Op
+	switch e.Op {
 	case ssa.OpTrunc:
 		undone = from == ssa.OpZExt || from == ssa.OpSExt
 	case ssa.OpBitCast:
@@ -132,7 +139,7 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 	case ssa.OpPtrToInt: // the other way round would lose what the pointer may access
 		undone = from == ssa.OpIntToPtr && x.Type.Bits >= e.Type.Bits && e.Type.Bits > 0 && !s.f.Module.Layout.NonIntegral(x.Type)
 	case ssa.OpZExt:
-		undone = from == ssa.OpTrunc && (s.env.Flags(x)&ssa.FlagNUW != 0 || e.Type.IsInt() && s.bounds(inner, 0).umax <= x.Type.Mask())
+		undone = from == ssa.OpTrunc && (s.env.Flags(x)&ssa.FlagNUW != 0 || e.Type.IsInt() && s.bounds(inner, 0).UMax <= x.Type.Mask())
 	case ssa.OpSExt:
 		undone = from == ssa.OpTrunc && s.env.Flags(x)&ssa.FlagNSW != 0
 	}
