@@ -116,7 +116,7 @@ func TestWhatALoadMayPass(t *testing.T) {
 	}
 }
 
-func TestAddressOfTheNextRoundIsNotSkipped(t *testing.T) {
+func TestAddressOfTheNextIterationIsNotSkipped(t *testing.T) {
 	f := llvmtest.Func(t, `define void @f(ptr %p) {
 entry:
   br label %loop

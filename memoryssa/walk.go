@@ -203,7 +203,7 @@ func (s *SSA) Clobber(a *Access) *Access {
 // given another state or address, or a def is inserted.
 func (s *SSA) ClobberAbove(a *Access) *Access {
 	from, v := a.Defining(), a.Inst
-	if v.Volatile || v.Ordering > ssa.UnorderedAtomic {
+	if v.Volatile || v.Ordering.IsOrdered() {
 		return from
 	}
 	var address *ssa.Value

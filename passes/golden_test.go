@@ -96,6 +96,7 @@ func TestGolden(t *testing.T) {
 
 // TestGoldenByLLVM keeps -update honest: LLVM accepts each output, and a program still exits with 0.
 func TestGoldenByLLVM(t *testing.T) {
+	llvmtest.SkipIfShort(t)
 	for _, g := range goldens(t) {
 		release := cmp.Or(g.setting("LLVM"), "22")
 		if release == "23" { // Debian does not have it

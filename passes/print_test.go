@@ -15,6 +15,7 @@ import (
 
 // printedByBoth runs a printer of llopt and of opt on each golden input, as opt spells that.
 func printedByBoth(t *testing.T, printer string, skip *regexp.Regexp, normalize func(string) string) {
+	llvmtest.SkipIfShort(t)
 	opt := llvmtest.Tool(t, "opt-22")
 	for _, g := range goldens(t) {
 		if g.setting("LLVM") != "" || strings.HasPrefix(g.name(), "syntax/") || skip.MatchString(g.name()) {

@@ -166,6 +166,7 @@ func scaleCompare(t *testing.T, in, out string) {
 
 // Huge functions are where a walk runs out of budget, and what it leaves must still be right.
 func TestScaleShapesStayRight(t *testing.T) {
+	llvmtest.SkipIfShort(t)
 	for _, shape := range scaleShapes {
 		t.Run(shape.name, func(t *testing.T) {
 			t.Parallel()

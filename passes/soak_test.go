@@ -20,6 +20,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -102,6 +103,7 @@ func (f *soakFault) report(t *testing.T, what string) {
 
 // soakBatches shares count seeds out among parallel subtests, size seeds to each.
 func soakBatches(t *testing.T, count, size int, test func(t *testing.T, first uint64, count int)) {
+	llvmtest.SkipIfShort(t)
 	for done := 0; done < count; done += size {
 		first := *soakSeed + uint64(done)
 		t.Run(fmt.Sprint(first), func(t *testing.T) {

@@ -35,6 +35,14 @@ func Missing(t testing.TB, what string) {
 	t.Skipf("%s is not installed", what)
 }
 
+// SkipIfShort skips a test that keeps LLVM busy for seconds, under go test -short.
+func SkipIfShort(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("LLVM takes too long for -short")
+	}
+}
+
 // Exec runs the program at path with input on its standard input, and returns what it
 // printed, even if it failed. The error holds the program's standard error. Unlike the
 // helpers that take a test, it may be called from any goroutine.

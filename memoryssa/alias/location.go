@@ -66,8 +66,8 @@ func (loc *Location) Untyped() *Location {
 	return &untyped
 }
 
-// AcrossIterations returns loc as it may be compared with accesses of another round of a loop.
-// A scope that is declared in a loop is a new one each round, so it says nothing there.
+// AcrossIterations returns loc as it may be compared with accesses of another iteration of a loop.
+// A scope that is declared in a loop is a new one in each iteration, so it says nothing there.
 func (a *Analysis) AcrossIterations(loc *Location) *Location {
 	if loc.scopes == nil && loc.notIn == nil || !a.DeclaresScopeInLoop() {
 		return loc

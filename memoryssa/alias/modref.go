@@ -22,7 +22,7 @@ func (a *Analysis) touches(v *ssa.Value, loc *Location, how ssa.ModRef) bool {
 	switch v.Op {
 	case ssa.OpLoad, ssa.OpStore, ssa.OpCmpXchg, ssa.OpAtomicRMW, ssa.OpFence:
 		// An acquire makes other threads' writes visible, and a release lets them read.
-		orders := v.Ordering >= ssa.Acquire || v.Ordering == ssa.Release && how&ref != 0
+		orders := v.Ordering.Acquires() || v.Ordering.Releases() && how&ref != 0
 		if orders && !a.isPrivate(loc.Object, v) {
 			return true
 		}
@@ -137,7 +137,7 @@ func (a *Analysis) MayChangeResult(v, call *ssa.Value) bool {
 	switch {
 	case v.Volatile && (v.Op != ssa.OpStore || call.Call.Attrs.Memory().On(ssa.InaccessibleMem) != 0):
 		return true // it may change what it reads, and state that no address reaches
-	case v.Op == ssa.OpStore && v.Ordering <= ssa.Monotonic:
+	case v.Op == ssa.OpStore && !v.Ordering.Releases():
 		return a.callTouches(call, a.Of(v), ref)
 	case v.Call == nil:
 		return v.Memory()&mod != 0

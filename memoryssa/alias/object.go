@@ -33,7 +33,7 @@ const (
 	// forged is made from an integer.
 	forged
 	nothing // null, undef or poison
-	// The rest are allocations, and any two of them are distinct.
+	// variable is a global variable. Any two variables or locals are distinct.
 	variable
 	// local is an alloca, the result of an allocator, or an argument that is noalias or byval.
 	local
@@ -169,7 +169,7 @@ func (a *Analysis) distinct(p, q *Object) bool {
 	case p.kind == nothing:
 		return true
 	case p.kind == variable:
-		return q.kind >= variable
+		return q.kind == variable || q.kind == local
 	case p.kind != local:
 		return false
 	case q.kind == received:

@@ -180,7 +180,7 @@ func (b *Builder) shiftedDown(p *Piece, whole *ssa.Type, shift int64) (operand, 
 // only patch. It returns one of its pieces and the mask of the bits that are left of it.
 func (b *Builder) patched(pieces []Piece, whole *ssa.Type) (under *Piece, mask *big.Int) {
 	i := slices.IndexFunc(pieces, func(p Piece) bool {
-		return p.Kind == Stored && p.Value.Const == nil && p.Value.Type.Kind <= ssa.FloatType &&
+		return p.Kind == Stored && p.Value.Const == nil && (p.Value.Type.Kind == ssa.IntType || p.Value.Type.Kind == ssa.FloatType) &&
 			p.From >= p.At && p.From-p.At+whole.Size <= p.Value.Type.Size
 	})
 	if i < 0 {

@@ -52,9 +52,12 @@ type Piece struct {
 	ViaCopy bool
 }
 
+// isValue reports whether the bytes are those of Value as it lies in memory.
+func (p *Piece) isValue() bool { return p.Kind == Stored || p.Kind == Loaded }
+
 // IsWhole reports whether the piece is a value of type t as it stands, which needs no coercion.
 func (p *Piece) IsWhole(t *ssa.Type) bool {
-	return p.Kind <= Loaded && p.Value.Type == t && p.At == 0 && p.From == 0 && p.Size == max(t.Size, alias.Onwards)
+	return p.isValue() && p.Value.Type == t && p.At == 0 && p.From == 0 && p.Size == max(t.Size, alias.Onwards)
 }
 
 // Provides returns the bytes of loc whose contents are known just after an instruction.
@@ -85,7 +88,7 @@ func Provides(f *ssa.Func, aa *alias.Analysis, v *ssa.Value, loc *alias.Location
 	}
 	if source.Size < 0 || loc.Size < 0 { // of a scalable vector, only the very same access will do
 		p.Size = loc.Size
-		return p, p.Kind <= Loaded && source.Offset == loc.Offset && loc.Size < 0
+		return p, p.isValue() && source.Offset == loc.Offset && loc.Size < 0
 	}
 	gap := source.Plus(-loc.Offset).Offset
 	if gap >= loc.Size || gap <= -source.Size {

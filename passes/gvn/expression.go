@@ -27,13 +27,13 @@ func (p *Pass) expression(v *ssa.Value) {
 
 // renumber looks again at an instruction whose operands changed, and reports whether it went.
 func (p *Pass) renumber(v *ssa.Value) bool {
-	found, twin := p.n.Find(v, p.args, v, p.n.StateBefore(v))
+	found, match := p.n.Find(v, p.args, v, p.n.StateBefore(v))
 	if found == nil {
 		p.n.Enter(v, p.args)
 		return false
 	}
-	if twin != nil {
-		p.ed.Merge(twin, v, false)
+	if match != nil {
+		p.ed.Merge(match, v, false)
 	}
 	p.ed.Removal(v, "it equals %s", found)
 	p.replace(v, found)
@@ -76,8 +76,8 @@ func (p *Pass) joinFor(v *ssa.Value) *ssa.Block {
 // edgeValue is what an expression is on one edge.
 type edgeValue struct {
 	value *ssa.Value
-	// twin is set if the value is an instruction like the expression, rather than something simpler.
-	twin *ssa.Value
+	// match is set if the value is an instruction like the expression, rather than something simpler.
+	match *ssa.Value
 }
 
 func (p *Pass) acrossJoin(v *ssa.Value, join *ssa.Block) {
@@ -100,13 +100,13 @@ func (p *Pass) acrossJoin(v *ssa.Value, join *ssa.Block) {
 		}
 		missing = i
 	}
-	hasTwin := slices.ContainsFunc(values, func(e edgeValue) bool { return e.twin != nil })
+	hasMatch := slices.ContainsFunc(values, func(e edgeValue) bool { return e.match != nil })
 	// Moving it pays only if some path computes it twice. Where it merely folds, a phi of constants costs as much.
-	if missing >= 0 && !hasTwin {
+	if missing >= 0 && !hasMatch {
 		return
 	}
 	// An address folds into the access that uses it, where a phi of addresses would take a register.
-	if v.Op == ssa.OpGEP && hasTwin {
+	if v.Op == ssa.OpGEP && hasMatch {
 		return
 	}
 	p.phis.Start(p.f, p.dom, p.runs)
@@ -114,8 +114,8 @@ func (p *Pass) acrossJoin(v *ssa.Value, join *ssa.Block) {
 		if e.value != nil {
 			p.phis.Define(join.Preds[i].Block, e.value)
 		}
-		if e.twin != nil {
-			p.ed.Merge(e.twin, v, false)
+		if e.match != nil {
+			p.ed.Merge(e.match, v, false)
 		}
 	}
 	if missing >= 0 {
@@ -158,11 +158,11 @@ func (p *Pass) onEdge(v *ssa.Value, join *ssa.Block, i int) edgeValue {
 	if p.memory.Of(v) != nil {
 		state = p.memory.AtEnd(from)
 	}
-	found, twin := p.n.Find(v, args, from.Term(), state)
+	found, match := p.n.Find(v, args, from.Term(), state)
 	if found != nil && found.Const != nil && found.Const.Traps {
 		return edgeValue{}
 	}
-	return edgeValue{found, twin}
+	return edgeValue{found, match}
 }
 
 // isCheap reports whether v costs about nothing where it stands: it folds into its user, or sets the flags for it.

@@ -134,8 +134,8 @@ func (p *Pass) eliminate() {
 				p.ed.Remove(v)
 				continue
 			}
-			if twin := n.Twin(v); twin != nil {
-				p.f.Merge(twin, v, false)
+			if match := n.Match(v); match != nil {
+				p.f.Merge(match, v, false)
 			}
 			p.ed.Removal(v, "it equals %s", n.Leader(v))
 			p.f.ReplaceUses(v, n.Leader(v))

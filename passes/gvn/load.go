@@ -146,7 +146,10 @@ func (p *Pass) searchEdges(join *ssa.Block, loc *alias.Location) (missing []int,
 		}
 		if end := s.across(join, i, loc); end != nil && s.available(from, end, nil) {
 			known++
-		} else if missing = append(missing, i); len(missing) > most {
+			continue
+		}
+		missing = append(missing, i)
+		if len(missing) > most {
 			break
 		}
 	}
@@ -176,7 +179,7 @@ func (p *Pass) mayInsertLoad(v *ssa.Value, join *ssa.Block, i int) bool {
 }
 
 // findReload looks, in the loop that join heads, for a block that is the only one to overwrite the location
-// and that not every round runs. A load there, and one before the loop, can replace that of every round.
+// and that not every iteration runs. A load there, and one before the loop, can replace that of every iteration.
 // It returns the edges that are still missing.
 func (p *Pass) findReload(v *ssa.Value, join *ssa.Block, loc *alias.Location, missing []int) ([]int, *ssa.Block) {
 	s, loop := &p.search, p.dom.Loop(join)

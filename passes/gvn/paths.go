@@ -104,8 +104,8 @@ func (p *Pass) translate(v *ssa.Value, join *ssa.Block, i, depth int) *ssa.Value
 			return nil
 		}
 	}
-	found, twin := p.n.Find(v, args, join.Preds[i].Block.Term(), nil)
-	if twin != nil && (twin.Op != v.Op || twin.Flags&^v.Flags != 0) { // it may be poison where v is not
+	found, match := p.n.Find(v, args, join.Preds[i].Block.Term(), nil)
+	if match != nil && (match.Op != v.Op || match.Flags&^v.Flags != 0) { // it may be poison where v is not
 		return nil
 	}
 	return found
@@ -147,9 +147,9 @@ func (p *Pass) recompute(v *ssa.Value, join *ssa.Block, i, depth int, before *ss
 	for j := range args {
 		args[j] = p.recompute(v.Operand(j), join, i, depth+1, before)
 	}
-	twin := p.f.InsertCopy(v, before, args)
-	p.n.Enter(twin, args)
-	return twin
+	inserted := p.f.InsertCopy(v, before, args)
+	p.n.Enter(inserted, args)
+	return inserted
 }
 
 // edgeFrom returns the index of an edge into join from a block.

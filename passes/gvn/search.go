@@ -250,7 +250,7 @@ func (s *search) gather(b *ssa.Block, a *memoryssa.Access, loc *alias.Location, 
 				continue
 			}
 			piece, ok := coerce.Provides(s.f, s.aa, a.Inst, loc)
-			// The asker itself, met round a loop, serves with its value of the round before, but only whole.
+			// The asker itself, met round a loop, serves with its value of the iteration before, but only whole.
 			if ok && (writes || piece.Size == loc.Size) && (a.Inst != s.asker || piece.IsWhole(s.typ)) {
 				return s.complete(piece, b, a, loc, offset, depth)
 			}

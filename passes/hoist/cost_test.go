@@ -91,6 +91,7 @@ func sizes(t *testing.T, text, model string) map[string]int {
 }
 
 func TestSplitsThatPayDoNotGrowTheCode(t *testing.T) {
+	llvmtest.SkipIfShort(t)
 	var text strings.Builder
 	for c := range 12 {
 		fmt.Fprintf(&text, "declare void @use%d(i64)\n", c)

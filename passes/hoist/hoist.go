@@ -46,9 +46,9 @@ type Pass struct {
 }
 
 type valueState struct {
-	first *ssa.Value // of its class
-	next  *ssa.Value // in its list
-	twins int32      // that were merged into it
+	first  *ssa.Value // of its class
+	next   *ssa.Value // in its list
+	merged int32      // how many copies were merged into it
 }
 
 type memberList struct{ first, last *ssa.Value }
@@ -193,9 +193,9 @@ type fork struct {
 	before int // counts the members that come before those below it
 }
 
-// manyTwins is how many more twins a copy must stand for than the first, to be kept in its place.
+// manyMerged is how many more instructions a copy must stand for than the first, to be kept in its place.
 // Up a long ladder of branches, keeping the first would move all the uses again at each step.
-const manyTwins = 16
+const manyMerged = 16
 
 // hoistTo merges into one, at the end of a block with so many members below it, those that
 // cover all paths from it, if there are such.
@@ -205,7 +205,7 @@ func (p *Pass) hoistTo(to *ssa.Block, members int) {
 		return
 	}
 	for i, v := range copies {
-		if p.values[v.ID].twins > p.values[copies[0].ID].twins+manyTwins {
+		if p.values[v.ID].merged > p.values[copies[0].ID].merged+manyMerged {
 			copies[0], copies[i] = v, copies[0]
 		}
 	}
@@ -229,7 +229,7 @@ func (p *Pass) hoistTo(to *ssa.Block, members int) {
 	p.ed.Hoist(keep, to)
 	p.region.add(keep)
 	for _, v := range copies[1:] {
-		p.values[keep.ID].twins += 1 + p.values[v.ID].twins
+		p.values[keep.ID].merged += 1 + p.values[v.ID].merged
 		p.ed.Removal(v, "hoisted together with %s", keep)
 		p.ed.Replace(v, keep)
 		p.ed.Remove(v)
@@ -237,8 +237,8 @@ func (p *Pass) hoistTo(to *ssa.Block, members int) {
 	p.unblocked = p.unblocked || keep.HasEffect()
 }
 
-// keepsTooMuchAlignment reports whether an access that leaves its alignment to the target may claim more than its twin does.
-func keepsTooMuchAlignment(keep, twin *ssa.Value) bool {
+// keepsTooMuchAlignment reports whether an access that leaves its alignment to the target may claim more than the other does.
+func keepsTooMuchAlignment(keep, other *ssa.Value) bool {
 	isAccess := keep.Op == ssa.OpLoad || keep.Op == ssa.OpStore
-	return isAccess && keep.MaxAlign() > keep.Align() && keep.MaxAlign() > twin.MaxAlign()
+	return isAccess && keep.MaxAlign() > keep.Align() && keep.MaxAlign() > other.MaxAlign()
 }

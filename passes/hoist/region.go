@@ -111,24 +111,24 @@ func (r *region) canRise(top *ssa.Block) bool {
 			return false
 		}
 	}
-	for _, twin := range r.copies {
-		if (twin.CanTrap() || twin.HasEffect()) && r.mayStopBefore(twin) {
+	for _, inst := range r.copies {
+		if (inst.CanTrap() || inst.HasEffect()) && r.mayNotReach(inst) {
 			return false
 		}
 	}
 	if v.HasEffect() {
 		return r.runsOnce(top) && r.passesAccesses(v)
 	}
-	for _, twin := range r.copies {
-		if twin.Memory() != 0 && !r.readsSame(twin, top) {
+	for _, inst := range r.copies {
+		if inst.Memory() != 0 && !r.readsSame(inst, top) {
 			return false
 		}
 	}
 	return true
 }
 
-// mayStopBefore reports whether control may fail to get from the top of the region to one of the copies.
-func (r *region) mayStopBefore(v *ssa.Value) bool {
+// mayNotReach reports whether control may fail to get from the top of the region to one of the copies.
+func (r *region) mayNotReach(v *ssa.Value) bool {
 	if v == r.copies[0] || v.CanTrap() && !r.copies[0].CanTrap() {
 		for _, b := range r.inside[1:] {
 			if r.ed.FirstNonReturning(b) != nil {
@@ -145,7 +145,7 @@ func (p *Pass) readsSame(v *ssa.Value, top *ssa.Block) bool {
 	memory := p.ed.Memory()
 	a, then := memory.Of(v), memory.AtEnd(top)
 	q, _ := memory.QueryOf(a)
-	if q.Loc != nil && v.Has(ssa.MDInvariant) { // its twin may not promise that
+	if q.Loc != nil && v.Has(ssa.MDInvariant) { // another copy may not promise that
 		loc := *q.Loc
 		loc.Unchanging, q.Loc = false, &loc
 	}
@@ -182,16 +182,16 @@ const maxPassed = 64
 func (r *region) passesAccesses(v *ssa.Value) bool {
 	memory := r.ed.Memory()
 	// Each path is asked about the copy that it leads to, whose tags hold there. The blocks between serve several.
-	passes := func(twin *ssa.Value, a *memoryssa.Access, tagged bool) bool {
+	passes := func(inst *ssa.Value, a *memoryssa.Access, tagged bool) bool {
 		for n := 0; a != nil; a, n = a.Prev(), n+1 {
-			if twin.Op != ssa.OpStore || n == maxPassed {
+			if inst.Op != ssa.OpStore || n == maxPassed {
 				return false
 			}
-			loc := *memory.Alias.Of(twin)
+			loc := *memory.Alias.Of(inst)
 			if !tagged {
-				loc = memory.Alias.At(twin.Address(), loc.Size)
+				loc = memory.Alias.At(inst.Address(), loc.Size)
 			}
-			if a.Inst.Volatile || a.Inst.Ordering > ssa.UnorderedAtomic || memory.Alias.MayAccess(a.Inst, &loc) {
+			if a.Inst.Volatile || a.Inst.Ordering.IsOrdered() || memory.Alias.MayAccess(a.Inst, &loc) {
 				return false
 			}
 		}
@@ -202,8 +202,8 @@ func (r *region) passesAccesses(v *ssa.Value) bool {
 			return false
 		}
 	}
-	for _, twin := range r.copies {
-		if !passes(twin, memory.Before(twin), true) {
+	for _, inst := range r.copies {
+		if !passes(inst, memory.Before(inst), true) {
 			return false
 		}
 	}

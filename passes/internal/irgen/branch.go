@@ -68,7 +68,7 @@ func (g *generator) partial() {
 	work()
 }
 
-// flagged makes a phi of constants, or of near twins, and then computes with it and tests it.
+// flagged makes a phi of constants, or of nearly equal values, and then computes with it and tests it.
 func (g *generator) flagged() {
 	flag := g.declare(number(g.word, 0), true)
 	set := func() {

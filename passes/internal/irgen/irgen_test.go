@@ -85,6 +85,7 @@ func TestCodeDependsOnTheSeedAlone(t *testing.T) {
 }
 
 func TestBothFormsAreValid(t *testing.T) {
+	llvmtest.SkipIfShort(t)
 	for name, generate := range generators {
 		llvmtest.Verify(t, generate(1, 500, plain))
 		// LLVM drops debug info that is invalid, and only warns.
@@ -95,6 +96,7 @@ func TestBothFormsAreValid(t *testing.T) {
 }
 
 func TestThereIsMuchToRemove(t *testing.T) {
+	llvmtest.SkipIfShort(t)
 	module := irgen.Programs(1, 100, plain)
 	loads := func(passes string) int {
 		return strings.Count(llvmtest.Run(t, "opt-22", module, "-S", "-passes="+passes), " = load ")

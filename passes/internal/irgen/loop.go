@@ -16,9 +16,9 @@ func (g *generator) loop(body func()) {
 		limit = g.binary("add", g.masked(g.resize(g.leaf(), t, false), maxTrips-1), number(t, 1))
 	}
 	exit := g.newBlock()
-	twin, walker := -1, -1
+	second, walker := -1, -1
 	if g.shape.percent(40) {
-		twin = g.declare(number(t, pick[int64](g.shape, 0, 0, 0, 1)), true)
+		second = g.declare(number(t, pick[int64](g.shape, 0, 0, 0, 1)), true)
 	}
 	if len(g.objects) > 0 && g.shape.percent(25) {
 		walker = g.declare(g.root().value, true)
@@ -48,13 +48,13 @@ func (g *generator) loop(body func()) {
 	g.exits = g.exits[:len(g.exits)-1]
 
 	step := func(i int, by int64) { g.variables[i].value = g.binary("add", g.variables[i].value, number(t, by)) }
-	if twin >= 0 {
-		// The twin keeps step with the counter, or only seems to.
-		g.accumulate(g.binary(pick(g.shape, "sub", "xor", "add"), g.variables[twin].value, g.variables[counter].value))
+	if second >= 0 {
+		// The second counter keeps step with the counter, or only seems to.
+		g.accumulate(g.binary(pick(g.shape, "sub", "xor", "add"), g.variables[second].value, g.variables[counter].value))
 		if g.shape.percent(20) {
-			g.either(g.condition(), func() { step(twin, 1) }, nil)
+			g.either(g.condition(), func() { step(second, 1) }, nil)
 		} else {
-			step(twin, pick[int64](g.shape, 1, 1, 1, 2))
+			step(second, pick[int64](g.shape, 1, 1, 1, 2))
 		}
 	}
 	if walker >= 0 {

@@ -40,6 +40,7 @@ type Machine struct {
 // NewMachine returns a machine that lasts as long as the test.
 func NewMachine(t testing.TB) *Machine {
 	t.Helper()
+	llvmtest.SkipIfShort(t)
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("generated programs are for x86-64 Linux")
 	}

@@ -84,7 +84,7 @@ func (n *Numbering) constantAt(loc *alias.Location, t *ssa.Type) *ssa.Value {
 func (n *Numbering) repeats(v *ssa.Value, before *scopedEntry[computed]) bool {
 	earlier := before.after
 	if v.Op == ssa.OpLoad { // a plain access may race, which an atomic load must not inherit
-		return v.IsUnordered() && v.Ordering <= earlier.Ordering
+		return v.IsUnordered() && (v.Ordering == ssa.NotAtomic || earlier.Ordering != ssa.NotAtomic)
 	}
 	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.AddsNothing(v, earlier)
 }

@@ -10,7 +10,7 @@
 // The numbering is optimistic. A block is dead until a live edge enters it, and on entering a
 // loop its phis are taken to keep their first values and memory to stay as it is. At the
 // loop's last back edge each assumption is checked. If one fails, it is given up for good and
-// the loop is numbered again, so this ends. What remains holds by induction over the rounds
+// the loop is numbered again, so this ends. What remains holds by induction over the iterations
 // of the loop. If the repeats exceed a budget, all is numbered once more, assuming nothing.
 package numbering
 
@@ -59,10 +59,10 @@ type Substitution struct {
 }
 
 type valueState struct {
-	// leader is nil for a value that leads itself. twin is the instruction, if any, whose promises
-	// must be cut down to this one's.
-	leader, twin *ssa.Value
-	lost         ssa.Flags // the flags that it will lose to its twins
+	// leader is nil for a value that leads itself. match is the instruction, if any, whose flags
+	// and metadata must be intersected with this one's.
+	leader, match *ssa.Value
+	lost          ssa.Flags // the flags that it will lose to the instructions that match it
 	// varies and group say what has been given up for a loop's phi: that it keeps its first
 	// value, and that it equals the phis of other groups.
 	varies bool
@@ -116,8 +116,8 @@ func (n *Numbering) IsRedundant(v *ssa.Value) bool {
 	return int(v.ID) < len(n.values) && n.values[v.ID].leader != nil
 }
 
-// Twin returns the instruction that must be merged with v for v's leader to stand for it, or nil.
-func (n *Numbering) Twin(v *ssa.Value) *ssa.Value { return n.state(v).twin }
+// Match returns the instruction that must be merged with v for v's leader to stand for it, or nil.
+func (n *Numbering) Match(v *ssa.Value) *ssa.Value { return n.state(v).match }
 
 // Flags returns the flags that a leader keeps.
 func (n *Numbering) Flags(v *ssa.Value) ssa.Flags {
@@ -128,21 +128,21 @@ func (n *Numbering) Flags(v *ssa.Value) ssa.Flags {
 }
 
 // settle records the outcome for v.
-func (n *Numbering) settle(v, leader, twin *ssa.Value) {
+func (n *Numbering) settle(v, leader, match *ssa.Value) {
 	if !v.Type.HasConstants() && leader != nil && leader.Const != nil {
-		leader, twin = nil, nil
+		leader, match = nil, nil
 	}
 	s := n.state(v)
-	s.leader, s.twin = leader, twin
-	if twin == nil {
+	s.leader, s.match = leader, match
+	if match == nil {
 		return
 	}
-	lost := n.Flags(twin)
-	if twin.Op == v.Op {
+	lost := n.Flags(match)
+	if match.Op == v.Op {
 		lost &^= v.Flags
 	}
 	if lost != 0 {
-		n.state(twin).lost |= lost
+		n.state(match).lost |= lost
 		n.memory.Alias.Forget()
 	}
 }
@@ -196,8 +196,11 @@ func (n *Numbering) expression(v *ssa.Value, informed bool) {
 	n.state(v).class = class
 	if found == nil {
 		found = v
-	} else if n.settle(v, found, found); state == nil {
-		return
+	} else {
+		n.settle(v, found, found)
+		if state == nil {
+			return
+		}
 	}
 	n.known.push(int32(class), up, v.Block, v, computed{found, found, state})
 }
@@ -236,9 +239,9 @@ func (n *Numbering) lookup(v *ssa.Value, class Class, state *memoryssa.Access) (
 	return c.value, i
 }
 
-func (n *Numbering) sameOperands(v, twin *ssa.Value) bool {
+func (n *Numbering) sameOperands(v, match *ssa.Value) bool {
 	for i := range v.NumOperands() {
-		if n.Leader(v.Operand(i)) != n.Leader(twin.Operand(i)) {
+		if n.Leader(v.Operand(i)) != n.Leader(match.Operand(i)) {
 			return false
 		}
 	}
@@ -246,9 +249,9 @@ func (n *Numbering) sameOperands(v, twin *ssa.Value) bool {
 }
 
 // Find returns a value that is available just before an instruction and equals v's operation on
-// other operands there, or nil. If twin is not nil, it must be merged with v.
+// other operands there, or nil. If match is not nil, it must be merged with v.
 // For a call that reads memory, state is the state there.
-func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *memoryssa.Access) (found, twin *ssa.Value) {
+func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *memoryssa.Access) (found, match *ssa.Value) {
 	n.at, n.args = at, n.args[:0]
 	for _, x := range args {
 		n.args = append(n.args, n.Value(x))
@@ -257,19 +260,19 @@ func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *
 	if simpler := n.simp.Simplify(&e); simpler != nil {
 		return simpler, nil
 	}
-	twin, _ = n.lookup(v, n.classOf(v, args, false), state)
-	if twin == nil {
-		twin, _ = n.lookup(v, n.classOf(v, n.args, false), state)
+	match, _ = n.lookup(v, n.classOf(v, args, false), state)
+	if match == nil {
+		match, _ = n.lookup(v, n.classOf(v, n.args, false), state)
 	}
-	if twin == nil {
+	if match == nil {
 		return nil, nil
 	}
-	// What replaced the twin has the twin's promises, and it is too late to cut those down.
-	found = n.Leader(twin)
-	if found != twin && (twin.Flags&^v.Flags != 0 || twin.Op != v.Op || twin.Call != nil) {
+	// The match was already replaced, so its flags can no longer be intersected with v's.
+	found = n.Leader(match)
+	if found != match && (match.Flags&^v.Flags != 0 || match.Op != v.Op || match.Call != nil) {
 		return nil, nil
 	}
-	return found, twin
+	return found, match
 }
 
 // Enter lets later questions find an instruction that was just made, or whose operands changed.

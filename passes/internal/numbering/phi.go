@@ -69,8 +69,8 @@ func (n *Numbering) phi(phi *ssa.Value, inputs []phiInput) {
 	}
 	class := int32(n.table.finish(true))
 	if i := n.known.find(class, phi); i != 0 {
-		twin := n.known.entries[i].item.value
-		n.settle(phi, twin, twin)
+		match := n.known.entries[i].item.value
+		n.settle(phi, match, match)
 	} else {
 		n.known.push(class, 0, phi.Block, phi, computed{value: phi})
 	}
@@ -183,10 +183,10 @@ func (n *Numbering) phiHolds(phi *ssa.Value, i int) bool {
 	switch s := n.state(phi); {
 	case s.leader == nil:
 		return true
-	case s.twin == nil:
+	case s.match == nil:
 		return n.brings(phi, i, s.leader)
 	default:
-		return n.brings(phi, i, n.Leader(s.twin.Operand(i))) && n.brings(s.twin, i, n.Leader(phi.Operand(i)))
+		return n.brings(phi, i, n.Leader(s.match.Operand(i))) && n.brings(s.match, i, n.Leader(phi.Operand(i)))
 	}
 }
 
