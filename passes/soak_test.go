@@ -31,7 +31,7 @@ var (
 )
 
 // soakEachPass is every pass alone, and the pipelines that the manual recommends.
-var soakEachPass = []string{"gvn", "load-coerce", "gvn-hoist", "gvn-hoist<always-split>", "mem2reg", "mem2reg,default", "default"}
+var soakEachPass = []string{"gvn", "load-coerce", "gvn-hoist", "gvn-hoist<always-split>", "mem2reg", "sroa", "mem2reg,default", "default"}
 
 // soakHang is how long a step may take before it is taken to be stuck.
 const soakHang = 2 * time.Minute

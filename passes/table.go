@@ -12,6 +12,7 @@ import (
 	"github.com/llopt/llopt/passes/lowerconstant"
 	"github.com/llopt/llopt/passes/lowerexpect"
 	"github.com/llopt/llopt/passes/mem2reg"
+	"github.com/llopt/llopt/passes/sroa"
 	"github.com/llopt/llopt/passes/simplifycfg"
 )
 
@@ -61,6 +62,7 @@ var table = []row{
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
 	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
 	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
+	plain[sroa.Pass]("sroa", "split stack slots by how they are used, and turn the pieces into SSA values"),
 	plain[dce.Pass]("dce", "delete dead code"),
 	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),

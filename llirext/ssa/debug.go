@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -65,14 +66,73 @@ func (f *Func) Describe(variable *DebugVariable, value, before *Value) {
 	f.record("value", variable, value, before)
 }
 
-// Declare records that a variable lives at an address.
-func (f *Func) Declare(variable *DebugVariable, slot, before *Value) {
-	f.record("declare", variable, slot, before)
+// Declare records that a variable lives at an address, and returns it as it is declared there.
+func (f *Func) Declare(variable *DebugVariable, slot, before *Value) *DebugVariable {
+	return &DebugVariable{slot, f.record("declare", variable, slot, before), variable.expression}
 }
 
-func (f *Func) record(kind string, variable *DebugVariable, value, before *Value) {
+func (f *Func) record(kind string, variable *DebugVariable, value, before *Value) *Note {
 	n := f.copyNote(variable.declaration)
 	n.Kind, n.Span, n.Open, n.dropped = kind, token.Span{}, false, false
 	n.Args[0].Values[0], n.Args[2].Node = WeakUse{Value: value}, variable.expression
 	f.addNote(n, before)
+	return n
+}
+
+// DropDeclaration deletes a variable's declaration, for when its slot is split.
+func (f *Func) DropDeclaration(variable *DebugVariable) { f.DropNote(variable.declaration) }
+
+// Fragment returns the part of a variable that some bytes of its slot hold, to be declared in a slot of their own.
+// It returns nil if they hold none of it, or if debug info cannot say which.
+func (f *Func) Fragment(variable *DebugVariable, offset, size int64) *DebugVariable {
+	e := f.Module.Node(variable.expression)
+	if e == nil {
+		return nil
+	}
+	if e.Len() == 1 && e.Operand(0).Text == "DW_OP_deref" { // the slot holds its address
+		if offset != 0 || size != f.Module.Types.Pointer(f.Module.Types.I8, 0).Size {
+			return nil
+		}
+		return variable
+	}
+	whole := f.variableBits(variable)
+	first, bits, next := int64(0), whole, 0
+	if e.Operand(next).Text == "DW_OP_plus_uconst" {
+		offset -= debugNumber(e.Operand(next + 1))
+		next += 2
+	}
+	if e.Operand(next).Text == "DW_OP_LLVM_fragment" {
+		first, bits = debugNumber(e.Operand(next+1)), debugNumber(e.Operand(next+2))
+		next += 3
+	}
+	held := min(8*size, bits-8*offset)
+	if next != e.Len() || offset < 0 || held <= 0 || held < 8*size && f.Module.Layout.BigEndian {
+		return nil
+	}
+	part := &Node{Kind: "DIExpression"}
+	if held != whole { // LLVM rejects a fragment that is all of its variable
+		part.Operands = []NodeOperand{
+			{Text: "DW_OP_LLVM_fragment"}, {Text: strconv.FormatInt(first+8*offset, 10)}, {Text: strconv.FormatInt(held, 10)},
+		}
+	}
+	return &DebugVariable{variable.Slot, variable.declaration, NewMetadata(part)}
+}
+
+// variableBits returns the size of a variable's type, or 0 if it has none.
+func (f *Func) variableBits(variable *DebugVariable) int64 {
+	const mostTypedefs = 64
+	t := f.Module.Node(variable.declaration.Args[1].Node).Field("type").Ref
+	for i := 0; t != nil && i < mostTypedefs; i++ {
+		node := f.Module.Node(t)
+		if bits := debugNumber(node.Field("size")); bits > 0 || node == nil || node.Kind != "DIDerivedType" {
+			return bits
+		}
+		t = node.Field("baseType").Ref
+	}
+	return 0
+}
+
+func debugNumber(operand NodeOperand) int64 {
+	n, _ := strconv.ParseUint(operand.Text, 10, 56) // what is no number is 0
+	return int64(n)
 }

@@ -37,7 +37,7 @@ func (b *Builder) assemble(pieces []Piece, t *ssa.Type) operand {
 		return b.shuffle(pieces, t)
 	case t.Kind == ssa.VectorType || t.IsAggregate():
 		return b.assembleMembers(pieces, t)
-	case hasPlainBits(t) && t.Kind != ssa.PointerType && t.Size <= 16:
+	case HasPlainBits(t) && t.Kind != ssa.PointerType && t.Size <= 16:
 		return b.assembleScalar(pieces, t)
 	}
 	return b.fail()
@@ -46,7 +46,7 @@ func (b *Builder) assemble(pieces []Piece, t *ssa.Type) operand {
 // use notes that a piece goes into the result. Each use of a value that may be undef can differ,
 // where the bytes of one store did not, so such a value serves only once.
 func (b *Builder) use(p *Piece) {
-	if p.Value != nil && p.Value.Const == nil && slices.Contains(b.used, p.Source) && !b.simp.NeverPoison(b.Leader(p.Value)) {
+	if !b.unlimited && p.Value != nil && p.Value.Const == nil && slices.Contains(b.used, p.Source) && !b.simp.NeverPoison(b.Leader(p.Value)) {
 		b.fail()
 	}
 	b.used = append(b.used, p.Source)
@@ -54,7 +54,7 @@ func (b *Builder) use(p *Piece) {
 
 // canShuffle reports whether a vector is made of whole lanes of two stored vectors of one type.
 func canShuffle(pieces []Piece, t *ssa.Type) bool {
-	if len(pieces) != 2 || t.Kind != ssa.VectorType || !hasPlainBits(t) || t.Elem.Bits%8 != 0 {
+	if len(pieces) != 2 || t.Kind != ssa.VectorType || !HasPlainBits(t) || t.Elem.Bits%8 != 0 {
 		return false
 	}
 	return !slices.ContainsFunc(pieces, func(p Piece) bool {
@@ -78,7 +78,7 @@ func (b *Builder) shuffle(pieces []Piece, t *ssa.Type) operand {
 
 // assembleMembers builds each lane or field from the one piece that holds it, so that each is poison alone.
 func (b *Builder) assembleMembers(pieces []Piece, t *ssa.Type) operand {
-	if t.Member(maxAssembly) != nil || t.Kind == ssa.VectorType && t.Elem.Bits%8 != 0 {
+	if !b.unlimited && t.Member(maxAssembly) != nil || t.Kind == ssa.VectorType && t.Elem.Bits%8 != 0 {
 		return b.fail()
 	}
 	whole := of(b.f.Poison(t))
@@ -159,7 +159,7 @@ func (b *Builder) shiftedDown(p *Piece, whole *ssa.Type, shift int64) (operand, 
 		return operand{}, false
 	}
 	t := p.Value.Type
-	if !hasPlainBits(t) || t.Kind == ssa.VectorType {
+	if !HasPlainBits(t) || t.Kind == ssa.VectorType {
 		return operand{}, false
 	}
 	below := b.bitsBelow(t.Size, p.From, p.Size)

@@ -25,6 +25,8 @@ type Builder struct {
 	cost   int
 	failed bool
 	used   []*ssa.Value // the sources of the pieces so far
+	// unlimited is set for [Builder.Join].
+	unlimited bool
 }
 
 // operand is a value, or in a dry run perhaps only the type of one.
@@ -53,20 +55,24 @@ func (b *Builder) Build(pieces []Piece, load, before *ssa.Value) *ssa.Value {
 }
 
 func (b *Builder) build(pieces []Piece, load, before *ssa.Value) operand {
-	b.load, b.before, b.cost, b.failed = load, before, 0, false
+	b.load, b.before, b.cost, b.failed, b.unlimited = load, before, 0, false, false
 	// A plain access may race, which an atomic load must not inherit.
 	if load.Ordering != ssa.NotAtomic {
 		if p := &pieces[0]; len(pieces) > 1 || p.Kind != Undefined && p.Source != nil && p.Source.Ordering == ssa.NotAtomic {
 			return b.fail()
 		}
 	}
+	return b.fromPieces(pieces, load.Type)
+}
+
+func (b *Builder) fromPieces(pieces []Piece, t *ssa.Type) operand {
 	if len(pieces) == 1 {
-		return b.single(&pieces[0], load.Type)
+		return b.single(&pieces[0], t)
 	}
-	if c := Fold(b.f, pieces, load.Type); c != nil {
+	if c := Fold(b.f, pieces, t); c != nil {
 		return of(c)
 	}
-	return b.assemble(pieces, load.Type)
+	return b.assemble(pieces, t)
 }
 
 // single builds a value of type t from a piece that is all of it.
@@ -144,7 +150,7 @@ func (b *Builder) piece(p *Piece, t *ssa.Type) operand {
 	case Stored, Loaded:
 		return b.cut(b.source(p, t), p.From, t)
 	case Filled:
-		if !hasPlainBits(t) || t.Size > 16 {
+		if !HasPlainBits(t) || t.Size > 16 {
 			return b.fail()
 		}
 		ones := new(big.Int).SetBytes(slices.Repeat([]byte{1}, int(t.Size)))
@@ -153,7 +159,7 @@ func (b *Builder) piece(p *Piece, t *ssa.Type) operand {
 	// A constant of a type that llopt cannot spell, such as half, is cast from an integer.
 	whole := *p
 	whole.At = 0
-	if t.Size <= maxConstant && hasPlainBits(t) {
+	if t.Size <= maxConstant && HasPlainBits(t) {
 		if c := Fold(b.f, []Piece{whole}, b.types.Int(8*t.Size)); c != nil {
 			return b.reinterpret(of(c), t)
 		}
@@ -173,8 +179,8 @@ func (b *Builder) piece(p *Piece, t *ssa.Type) operand {
 	return b.cut(of(b.f.Const(c)), from, t)
 }
 
-// hasPlainBits reports whether t is a scalar or vector whose bytes are all its own.
-func hasPlainBits(t *ssa.Type) bool {
+// HasPlainBits reports whether t is a scalar or vector whose bytes are all its own.
+func HasPlainBits(t *ssa.Type) bool {
 	kind := t.Scalar().Kind
 	return t.Size > 0 && t.Bits == 8*t.Size && t.Bits <= ssa.MaxFoldedBits &&
 		(kind == ssa.IntType || kind == ssa.FloatType && t.Scalar().String() != "ppc_fp128" || kind == ssa.PointerType)
@@ -235,7 +241,7 @@ func (b *Builder) source(p *Piece, t *ssa.Type) operand {
 func (b *Builder) asVector(load *ssa.Value, lane int64) operand {
 	const mostLanes = 64
 	old := load.Type
-	if b.Leader(load) != load || !load.IsSimple() || !hasPlainBits(old) || old.Scalar().Kind == ssa.PointerType || old.Size/lane > mostLanes {
+	if b.Leader(load) != load || !load.IsSimple() || !HasPlainBits(old) || old.Scalar().Kind == ssa.PointerType || old.Size/lane > mostLanes {
 		return b.fail()
 	}
 	if old.Kind != ssa.VectorType && b.f.Attrs.Has(ssa.AttrNoImplicitFloat) { // vector registers may not be in use

@@ -23,7 +23,7 @@ func (b *Builder) cut(x operand, offset int64, t *ssa.Type) operand {
 	switch {
 	case b.failed || x.t == t && offset == 0:
 		return x
-	case !hasPlainBits(x.t) || !hasPlainBits(t) || offset+t.Size > x.t.Size:
+	case !HasPlainBits(x.t) || !HasPlainBits(t) || offset+t.Size > x.t.Size:
 		return b.fail()
 	case x.t.Kind == ssa.VectorType:
 		return b.cutVector(x, offset, t)

@@ -55,3 +55,19 @@ func (e *Editor) RemoveUnused(v *ssa.Value, why string) {
 	}
 	e.values = work
 }
+
+// RemoveWithUsers deletes an instruction and all that uses it, directly or not. No terminator or cycle may be among those.
+func (e *Editor) RemoveWithUsers(v *ssa.Value) {
+	work := append(e.values[:0], v)
+	for len(work) > 0 {
+		v, work = work[len(work)-1], work[:len(work)-1]
+		if v.Block == nil {
+			continue
+		}
+		for u := range v.Uses() {
+			work = append(work, u.User())
+		}
+		e.Remove(v)
+	}
+	e.values = work
+}

@@ -5,7 +5,7 @@
 //	%v = load i32, ptr %slot        ; its users use %x
 //
 // A slot qualifies if it is allocated in the entry block and only loaded and stored as
-// its own type, so that nothing else can see it. Each load becomes the value last stored,
+// one type that fills it, so that nothing else can see it. Each load becomes the value last stored,
 // through phis where paths meet. A debug variable declared in the slot follows the stored
 // values and the phis instead.
 //
@@ -14,6 +14,7 @@
 package mem2reg
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llopt/llopt/llirext/slab"
@@ -24,21 +25,29 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed    *edit.Editor
-	f     *ssa.Func
-	phis  phis.Builder
-	slots []*slot // by value ID of the alloca
+	// Spare, if not nil, names the types that are to stay in memory.
+	Spare func(t *ssa.Type) bool
+
+	ed     *edit.Editor
+	f      *ssa.Func
+	phis   phis.Builder
+	slots  []slot
+	slotOf []int32 // by value ID of an alloca: one more than its index in slots
 	// became has, by value ID, what each load is to be replaced by. That may be another load, so
 	// the uses move only once all are known.
 	became []*ssa.Value
 	loads  []*ssa.Value // those that became something
+	made   []*ssa.Value
 	budget phis.Cost
 }
 
 type slot struct {
-	alloca    *ssa.Value
+	alloca *ssa.Value
+	// holds is the type of its accesses.
+	holds     *ssa.Type
+	promoted  bool
 	variables []*ssa.DebugVariable
-	// loads has only those that come before any store in their block.
+	// stores has each lifetime.start too, and loads only those that come before any store in their block.
 	stores, loads []*ssa.Value
 }
 
@@ -61,24 +70,27 @@ func (p *Pass) Run(ed *edit.Editor) {
 
 // promote takes the slots that qualify now, and reports whether any went.
 func (p *Pass) promote() bool {
-	slots := p.findSlots()
-	if len(slots) == 0 {
+	p.findSlots()
+	if len(p.slots) == 0 {
 		return false
 	}
-	p.became, p.loads = slab.Zeroed(p.became, p.f.NumValues()), p.loads[:0]
+	p.became, p.loads, p.made = slab.Zeroed(p.became, p.f.NumValues()), p.loads[:0], p.made[:0]
 	for v := range p.f.Instructions() {
 		if v.Op == ssa.OpLoad || v.Op == ssa.OpStore {
 			p.visit(v)
+		} else if v.Is(ssa.IntrinsicLifetimeStart) {
+			p.visitStart(v)
 		}
 	}
-	var promoted, made []*ssa.Value
-	for _, s := range slots {
+	progress := false
+	for i := range p.slots {
+		s := &p.slots[i]
 		if !p.plan(s) {
 			p.ed.Remarkf(s.alloca, "alloca kept: its phis would make the function too large")
 			continue
 		}
 		p.join(s)
-		promoted, made = append(promoted, s.alloca), append(made, p.phis.Made...)
+		s.promoted, progress = true, true
 	}
 	for _, load := range p.loads {
 		p.ed.Replace(load, p.resolve(load))
@@ -86,50 +98,78 @@ func (p *Pass) promote() bool {
 	for _, load := range p.loads {
 		p.ed.Remove(load)
 	}
-	for _, alloca := range promoted {
-		p.ed.Removal(alloca, "promoted to SSA values")
-		p.removeWithUsers(alloca)
-	}
-	p.prune(made)
-	return len(promoted) > 0
-}
-
-func (p *Pass) findSlots() (slots []*slot) {
-	p.slots = slab.Zeroed(p.slots, p.f.NumValues())
-	for v := range p.f.Entry().Instructions() {
-		if v.Op == ssa.OpAlloca && qualifies(v) {
-			p.slots[v.ID] = &slot{alloca: v}
-			slots = append(slots, p.slots[v.ID])
+	for i := range p.slots {
+		if s := &p.slots[i]; s.promoted {
+			p.ed.Removal(s.alloca, "promoted to SSA values")
+			p.ed.RemoveWithUsers(s.alloca)
 		}
 	}
-	if len(slots) == 0 {
-		return nil
+	p.prune(p.made)
+	return progress
+}
+
+func (p *Pass) findSlots() {
+	p.slots = p.slots[:0]
+	for v := range p.f.Entry().Instructions() {
+		if v.Op != ssa.OpAlloca {
+			continue
+		}
+		if t := Holds(v); t != nil && (p.Spare == nil || !p.Spare(t)) {
+			p.slots = slices.Grow(p.slots, 1)[:len(p.slots)+1]
+			s := &p.slots[len(p.slots)-1]
+			*s = slot{alloca: v, holds: t, stores: s.stores[:0], loads: s.loads[:0]}
+		}
+	}
+	if len(p.slots) == 0 {
+		return
+	}
+	p.slotOf = slab.Zeroed(p.slotOf, p.f.NumValues())
+	for i := range p.slots {
+		p.slotOf[p.slots[i].alloca.ID] = int32(i + 1)
 	}
 	for _, variable := range p.f.DebugVariables() {
-		if s := p.slots[variable.Slot.ID]; s != nil {
+		if s := p.slotAt(variable.Slot); s != nil {
 			s.variables = append(s.variables, variable)
 		}
 	}
-	return slots
 }
 
-func qualifies(alloca *ssa.Value) bool {
-	if alloca.IsSpecialSlot() || !alloca.Elem.CanBePhi() || !alloca.Elem.HasConstants() {
-		return false
+func (p *Pass) slotAt(address *ssa.Value) *slot {
+	if address.Op != ssa.OpAlloca || p.slotOf[address.ID] == 0 {
+		return nil
+	}
+	return &p.slots[p.slotOf[address.ID]-1]
+}
+
+// Holds returns the one type as which a slot is loaded and stored, or nil if it does not qualify.
+func Holds(alloca *ssa.Value) *ssa.Type {
+	if alloca.IsSpecialSlot() {
+		return nil
 	}
 	if alloca.NumOperands() > 0 {
 		if n, _ := alloca.Operand(0).Int(); n != 1 {
-			return false
+			return nil
 		}
 	}
+	var t *ssa.Type
 	for u := range alloca.Uses() {
-		v := u.User()
-		accesses := v.Op == ssa.OpLoad || v.Op == ssa.OpStore && u.Is(1)
-		if accesses && (v.Volatile || v.AccessType() != alloca.Elem) || !accesses && !marksLifetime(v, 0) {
-			return false
+		switch v := u.User(); {
+		case v.Op != ssa.OpLoad && (v.Op != ssa.OpStore || !u.Is(1)):
+			if !marksLifetime(v, 0) {
+				return nil
+			}
+		case v.Volatile || t != nil && v.AccessType() != t:
+			return nil
+		default:
+			t = v.AccessType()
 		}
 	}
-	return true
+	t = cmp.Or(t, alloca.Elem)
+	fills := t == alloca.Elem || t.Size > 0 && t.Size == alloca.Elem.Size
+	if !fills || !t.CanBePhi() || !t.HasConstants() {
+		return nil
+	}
+	return t
 }
 
 // marksLifetime reports whether v is a lifetime marker, or a cast that only those use.
@@ -147,20 +187,43 @@ func marksLifetime(v *ssa.Value, depth int) bool {
 
 // visit settles a load that follows a store in its block, and notes any other access.
 func (p *Pass) visit(v *ssa.Value) {
-	if id := int(v.Address().ID); id >= len(p.slots) || p.slots[id] == nil {
+	s := p.slotAt(v.Address())
+	if s == nil {
 		return
 	}
-	s := p.slots[v.Address().ID]
 	switch last := len(s.stores) - 1; {
 	case v.Op == ssa.OpStore:
 		s.stores = append(s.stores, v)
 	case !p.ed.Dom().Has(v.Block):
 		p.settle(v, p.f.Poison(v.Type))
 	case last >= 0 && s.stores[last].Block == v.Block:
-		p.settle(v, s.stores[last].Operand(0))
+		p.settle(v, p.stored(s, s.stores[last]))
 	default:
 		s.loads = append(s.loads, v)
 	}
+}
+
+// visitStart notes that a lifetime.start wipes a slot. So a variable of a loop's body needs no phi in its header.
+func (p *Pass) visitStart(start *ssa.Value) {
+	address := start.Operand(int(start.Call.NumArgs))
+	if address.Op == ssa.OpBitCast {
+		address = address.Operand(0)
+	}
+	s := p.slotAt(address)
+	if s == nil {
+		return
+	}
+	if size, stated := start.Operand(1).Int(); !stated || s.holds.Size > 0 && size >= uint64(s.holds.Size) {
+		s.stores = append(s.stores, start)
+	}
+}
+
+// stored returns what a store or a lifetime.start leaves in a slot.
+func (p *Pass) stored(s *slot, write *ssa.Value) *ssa.Value {
+	if write.Op == ssa.OpStore {
+		return write.Operand(0)
+	}
+	return p.f.Undef(s.holds)
 }
 
 // settle notes the value of a load.
@@ -192,12 +255,12 @@ func (p *Pass) plan(s *slot) bool {
 	}
 	p.phis.Start(p.f, p.ed.Dom(), nil)
 	for _, store := range s.stores {
-		p.phis.Define(store.Block, p.resolve(store.Operand(0)))
+		p.phis.Define(store.Block, p.resolve(p.stored(s, store)))
 	}
 	for _, load := range s.loads {
 		p.phis.Want(load.Block)
 	}
-	cost := p.phis.Plan(s.alloca.Elem)
+	cost := p.phis.Plan(s.holds)
 	p.budget.Steps -= cost.Steps
 	if cost.Operands > p.budget.Operands {
 		return false
@@ -208,13 +271,16 @@ func (p *Pass) plan(s *slot) bool {
 
 // join builds the plan, and settles the loads that get their value from other blocks.
 func (p *Pass) join(s *slot) {
-	p.phis.Build(s.alloca.Elem, s.alloca)
+	p.phis.Build(s.holds, s.alloca)
+	p.made = append(p.made, p.phis.Made...)
 	for _, variable := range s.variables {
 		if !p.f.Undeclare(variable) {
 			continue
 		}
 		for _, store := range s.stores {
-			p.f.Describe(variable, store.Operand(0), store.Next())
+			if store.Op == ssa.OpStore {
+				p.f.Describe(variable, store.Operand(0), store.Next())
+			}
 		}
 		for _, phi := range p.phis.Made {
 			p.f.Describe(variable, phi, phi.Block.FirstNonPhi())
@@ -223,13 +289,6 @@ func (p *Pass) join(s *slot) {
 	for _, load := range s.loads {
 		p.settle(load, p.phis.At(load.Block))
 	}
-}
-
-func (p *Pass) removeWithUsers(v *ssa.Value) {
-	for u := range v.Uses() {
-		p.removeWithUsers(u.User())
-	}
-	p.ed.Remove(v)
 }
 
 // maxPrunings bounds the sweeps of prune. A phi that outlasts them is needless, but right.

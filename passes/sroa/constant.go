@@ -1,0 +1,93 @@
+package sroa
+
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/coerce"
+)
+
+// constantGlobal returns the constant variable that a pointer is a constant address in, or nil.
+func constantGlobal(pointer *ssa.Value) *ssa.Global {
+	if !pointer.IsConst(ssa.ConstAddress) {
+		return nil
+	}
+	if c := pointer.Const; c.Global.Kind == ssa.GlobalVariable && c.Global.Constant && c.Offset >= 0 && !c.Global.ThreadLocal {
+		return c.Global
+	}
+	return nil
+}
+
+// constantAt returns what a load of type t reads at an offset from a pointer into a constant global, or nil.
+func (p *Pass) constantAt(pointer *ssa.Value, offset int64, t *ssa.Type) *ssa.Value {
+	g := constantGlobal(pointer)
+	if g == nil {
+		return nil
+	}
+	offset += pointer.Const.Offset
+	initial := p.ed.Module.Initializer(g)
+	if initial == nil || offset+t.Size > g.Type.Size {
+		return nil
+	}
+	return coerce.Fold(p.ed.Func, []coerce.Piece{{Kind: coerce.Initial, Size: t.Size, From: offset, Const: initial}}, t)
+}
+
+// replaceByConstant lets a constant global stand for a slot that is only a copy of it, and reports whether it did.
+func (p *Pass) replaceByConstant(alloca *ssa.Value) bool {
+	fill := p.onlyFill(alloca)
+	if fill == nil {
+		return false
+	}
+	source := fill.Operand(2)
+	g, offset := constantGlobal(source), source.Const.Offset
+	sizes, known := alloca.SlotSizes()
+	size, align := sizes.Agreed(), ssa.AlignAt(max(g.Align, 1), offset)
+	if !known || size < 0 || offset+size > g.Type.Size || g.MayBeNull || align < alloca.Align() || source.Type.AddrSpace != alloca.Type.AddrSpace {
+		return false
+	}
+	for _, marker := range p.slot.markers {
+		p.ed.Remove(marker)
+	}
+	p.ed.Remove(fill)
+	p.ed.Replace(alloca, p.ed.Before(alloca).Pointer(source, alloca.Type))
+	p.ed.Removal(alloca, "it only holds a copy of %s", source)
+	p.ed.Remove(alloca)
+	return true
+}
+
+// onlyFill returns the copy from a constant global that is the only write to a slot whose address nothing
+// learns, or nil. It leaves the lifetime markers in p.slot.
+func (p *Pass) onlyFill(alloca *ssa.Value) (fill *ssa.Value) {
+	p.slot.markers = p.slot.markers[:0]
+	p.stack = append(p.stack[:0], pointer{value: alloca})
+	for len(p.stack) > 0 {
+		at := p.stack[len(p.stack)-1].value
+		p.stack = p.stack[:len(p.stack)-1]
+		for u := range at.Uses() {
+			switch v := u.User(); {
+			case v.Volatile:
+				return nil
+			case v.Op == ssa.OpLoad:
+			case v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast:
+				p.stack = append(p.stack, pointer{value: v})
+			case v.Op == ssa.OpCall && v.IsLifetimeMarker():
+				p.slot.markers = append(p.slot.markers, v)
+			case v.Op == ssa.OpCall && v.Is(ssa.IntrinsicMemCopy) && u.Is(1):
+				if fill != nil || constantGlobal(v.Operand(2)) == nil || !isStart(at, alloca) {
+					return nil
+				}
+				fill = v
+			case !u.OnlyReads():
+				return nil
+			}
+		}
+	}
+	return fill
+}
+
+// isStart reports whether a pointer is plainly the address of a slot.
+func isStart(pointer, alloca *ssa.Value) bool {
+	if pointer.Op == ssa.OpGEP {
+		offsets, known := pointer.ConstantOffsets()
+		return known && offsets == ssa.PerLayout{} && pointer.Operand(0) == alloca
+	}
+	return pointer == alloca || pointer.Operand(0) == alloca
+}

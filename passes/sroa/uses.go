@@ -1,0 +1,149 @@
+package sroa
+
+import "github.com/llopt/llopt/llirext/ssa"
+
+// slot is an alloca with all that is done to it.
+type slot struct {
+	alloca *ssa.Value
+	sizes  ssa.PerLayout
+	// accesses are the loads and stores, and transfers the memsets, memcpys and memmoves.
+	accesses, transfers []slice
+	markers             []*ssa.Value // of its lifetime
+	// merges are the phis and selects that may point into it.
+	merges []*ssa.Value
+	// awkward has what must be taken apart first: accesses of small aggregates, and copies within the slot.
+	awkward []*ssa.Value
+
+	// disputed is set if the place of some access depends on the candidate layout.
+	disputed bool
+	// copiedIn is set if a memcpy writes to it, and filled if a memset does with a byte that may not be 0.
+	copiedIn, filled bool
+	// partlyMarked is set if some lifetime marker is not for all of it.
+	partlyMarked bool
+}
+
+// slice is the bytes of a slot that one instruction reads or writes.
+type slice struct {
+	inst   *ssa.Value
+	writes bool
+	// start and end hold under the first candidate layout.
+	start, end int64
+	starts     ssa.PerLayout
+}
+
+// pointer is an address in the slot.
+type pointer struct {
+	value   *ssa.Value
+	offsets ssa.PerLayout
+}
+
+// collect fills p.slot. It returns an instruction that keeps the slot from being split, or nil.
+func (p *Pass) collect(alloca *ssa.Value) (obstacle *ssa.Value) {
+	sizes, known := alloca.SlotSizes()
+	if !known {
+		return alloca
+	}
+	s := &p.slot
+	*s = slot{
+		alloca: alloca, sizes: sizes, accesses: s.accesses[:0], transfers: s.transfers[:0],
+		markers: s.markers[:0], merges: s.merges[:0], awkward: s.awkward[:0],
+	}
+	p.stack = append(p.stack[:0], pointer{value: alloca})
+	for len(p.stack) > 0 {
+		at := p.stack[len(p.stack)-1]
+		p.stack = p.stack[:len(p.stack)-1]
+		for u := range at.value.Uses() {
+			p.budget--
+			if !p.follow(u, at.offsets) {
+				return u.User()
+			}
+		}
+	}
+	return nil
+}
+
+// follow notes one use of an address in the slot, and reports whether it is understood.
+func (p *Pass) follow(u *ssa.Use, offsets ssa.PerLayout) bool {
+	s := &p.slot
+	switch v := u.User(); {
+	case v.Op == ssa.OpLoad, v.Op == ssa.OpStore && u.Is(1):
+		return s.addAccess(v, offsets)
+	case v.Op == ssa.OpGEP:
+		step, known := v.ConstantOffsets()
+		for i := range offsets {
+			offsets[i] += step[i]
+		}
+		p.stack = append(p.stack, pointer{v, offsets})
+		return known || !v.IsUsed()
+	case v.Op == ssa.OpBitCast || v.Op == ssa.OpAddrSpaceCast:
+		p.stack = append(p.stack, pointer{v, offsets})
+		return v.Type.Kind == ssa.PointerType
+	case v.Op == ssa.OpPhi || v.Op == ssa.OpSelect:
+		s.merges = append(s.merges, v)
+		return true
+	case v.Op != ssa.OpCall || v.Call.Bundled:
+		return v.Op.IsPure() && !v.IsUsed()
+	case v.IsLifetimeMarker():
+		size, stated := v.Operand(1).Int()
+		s.partlyMarked = s.partlyMarked || offsets != ssa.PerLayout{} || stated && size < uint64(s.sizes[0])
+		s.markers = append(s.markers, v)
+		return true
+	case v.Call.Intrinsic.IsTransfer():
+		return s.addTransfer(v, u.Is(1), offsets)
+	}
+	return false
+}
+
+// holds reports whether some bytes lie in the slot. Any other access is undefined, and is left as it is.
+func (s *slot) holds(offsets, sizes ssa.PerLayout) bool {
+	for i := range offsets {
+		if offsets[i] < 0 || sizes[i] < 0 || offsets[i]+sizes[i] > s.sizes[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *slot) addAccess(v *ssa.Value, offsets ssa.PerLayout) bool {
+	t := v.AccessType()
+	if !s.holds(offsets, t.Sizes()) {
+		return false
+	}
+	if !v.Volatile && isSmallAggregate(t) {
+		s.awkward = append(s.awkward, v)
+		return true
+	}
+	s.disputed = s.disputed || offsets.Agreed() < 0 || t.Size < 0
+	s.accesses = append(s.accesses, slice{v, v.Op == ssa.OpStore, offsets[0], offsets[0] + t.Sizes()[0], offsets})
+	return t.Sizes()[0] > 0
+}
+
+// maxMove bounds the bytes of a copy within one slot.
+const maxMove = 64
+
+func (s *slot) addTransfer(v *ssa.Value, writes bool, offsets ssa.PerLayout) bool {
+	size, known := v.Length()
+	if !known || v.Volatile || offsets.Agreed() < 0 || !s.holds(offsets, ssa.PerLayout{size, size, size}) {
+		return false
+	}
+	if v.Is(ssa.IntrinsicMemSet) {
+		s.filled = s.filled || !v.Operand(2).IsZero()
+	} else if writes {
+		s.copiedIn = true
+		if v.Operand(2).Base() == s.alloca {
+			s.awkward = append(s.awkward, v)
+			return size <= maxMove
+		}
+	}
+	if v.Is(ssa.IntrinsicMemCopy) && (!isPlainAddress(v.Operand(1)) || !isPlainAddress(v.Operand(2))) {
+		return false
+	}
+	s.transfers = append(s.transfers, slice{v, writes, offsets[0], offsets[0] + size, offsets})
+	return true
+}
+
+// isPlainAddress reports whether [ssa.Value.Base] sees all the way to where a pointer comes from.
+func isPlainAddress(v *ssa.Value) bool {
+	base := v.Base()
+	return base.Base() == base && base.Op != ssa.OpGEP
+}
