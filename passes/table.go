@@ -9,12 +9,12 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
-	"github.com/llopt/llopt/passes/instcombine"
 	"github.com/llopt/llopt/passes/lowerconstant"
 	"github.com/llopt/llopt/passes/lowerexpect"
 	"github.com/llopt/llopt/passes/mem2reg"
 	"github.com/llopt/llopt/passes/sroa"
 	"github.com/llopt/llopt/passes/simplifycfg"
+	"github.com/llopt/llopt/passes/tailcall"
 )
 
 // Info describes a name that a pipeline may hold.
@@ -61,13 +61,13 @@ var table = []row{
 	withOptions("load-coerce", "build loads from accesses of other types, and nothing else", nil, newLoadCoerce),
 	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
-	plain[instcombine.Pass]("instcombine", "rewrite short runs of instructions into cheaper ones"),
 	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
 	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
 	plain[sroa.Pass]("sroa", "split stack slots by how they are used, and turn the pieces into SSA values"),
 	plain[dce.Pass]("dce", "delete dead code"),
 	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),
+	plain[tailcall.Pass]("tailcallelim", "mark tail calls, and turn self recursion into a loop"),
 	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
 
 	{Pass: Pass{Info: Info{Name: "verify", Summary: "read and check every function, and change nothing"}}},
