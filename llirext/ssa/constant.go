@@ -103,7 +103,7 @@ func (c *Const) AppendIdent(buf []byte) []byte {
 // numbered block may not come after that block's function.
 func (c *Const) CanBeCopied() bool { return !c.Traps && !strings.Contains(c.spelling, "blockaddress") }
 
-// Globals calls visit with each global that the constant names.
+// Globals calls visit with each global that the constant names, directly or in a table from [Module.AddTable].
 func (c *Const) Globals(visit func(*Global)) {
 	parts := c.Elems
 	switch {
@@ -111,6 +111,9 @@ func (c *Const) Globals(visit func(*Global)) {
 		parts = c.Expr.Args
 	case c.Global != nil:
 		visit(c.Global)
+		if c.Global.Index < 0 && c.Global.Kind == GlobalVariable {
+			parts = c.Global.init.Elems
+		}
 	case c.Metadata != nil:
 		for _, w := range c.Metadata.Values {
 			if w.Const != nil {

@@ -70,7 +70,7 @@ type Global struct {
 	Name     string
 	Numbered bool
 	Kind     GlobalKind
-	// Index is its place in [Module.Globals], or -1 for an intrinsic that the file does not declare.
+	// Index is its place in [Module.Globals], or -1 for an intrinsic or a table that the file lacks.
 	Index int32
 	// Type is that of the variable's contents, or the function's type.
 	Type      *Type

@@ -30,7 +30,7 @@ type Module struct {
 	byName map[token.Name]*Global
 
 	mu    sync.RWMutex
-	added map[string]*Global // the intrinsics that the file does not declare
+	added map[string]*Global // the intrinsics that the file does not declare, and the tables of passes
 }
 
 // Loader decodes a module's initializers and metadata on demand. It is safe for concurrent use.
@@ -150,7 +150,7 @@ func (m *Module) add(name string, signature *Type) *Global {
 	return m.added[name]
 }
 
-// Declared returns the intrinsics that [Module.Declare] added, by name.
+// Declared returns what [Module.Declare] and [Module.AddTable] added, by name.
 func (m *Module) Declared() []*Global {
 	m.mu.RLock()
 	defer m.mu.RUnlock()

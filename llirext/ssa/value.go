@@ -215,6 +215,14 @@ func (v *Value) IsUsed() bool { return v.uses != nil }
 // HasOneUse reports whether exactly one operand holds v.
 func (v *Value) HasOneUse() bool { return v.uses != nil && v.uses.next == nil }
 
+// AnyUser returns one of the instructions that have v as an operand, or nil.
+func (v *Value) AnyUser() *Value {
+	if v.uses == nil {
+		return nil
+	}
+	return v.uses.user
+}
+
 // Next returns the following instruction of the block, or nil.
 func (v *Value) Next() *Value { return v.next }
 

@@ -20,7 +20,7 @@ type Changes struct {
 	Undefined []*ssa.Global
 	// MadeConstant are variables that nothing writes.
 	MadeConstant []*ssa.Global
-	// Declared are the intrinsics to declare, from [ssa.Module.Declared].
+	// Declared are the intrinsics to declare and the tables to define, from [ssa.Module.Declared].
 	Declared []*ssa.Global
 }
 
@@ -178,7 +178,11 @@ func (a *assembler) addDefinitions(declared []*ssa.Global) {
 	a.pieces = append(a.pieces, a.newline)
 	for _, g := range declared {
 		p := printer{m: a.m.Module}
-		p.declaration(g)
+		if g.Kind == ssa.GlobalVariable {
+			p.table(g)
+		} else {
+			p.declaration(g)
+		}
 		a.pieces = append(a.pieces, string(p.buf), a.newline)
 	}
 	for _, line := range a.groupLines {

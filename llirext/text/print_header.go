@@ -37,6 +37,15 @@ func (p *printer) declaration(g *ssa.Global) {
 	p.signature(g, &g.Written, nil)
 }
 
+// table defines a constant from [ssa.Module.AddTable].
+func (p *printer) table(g *ssa.Global) {
+	p.write(g.Ident(), " = private unnamed_addr")
+	if g.AddrSpace != 0 {
+		p.addrSpace(g.AddrSpace)
+	}
+	p.write(" constant ", p.m.Initializer(g).String())
+}
+
 // signature writes what a definition and a declaration share. The latter has no args.
 func (p *printer) signature(g *ssa.Global, attrs *ssa.AttrList, args []*ssa.Value) {
 	p.word(g.Preemption)

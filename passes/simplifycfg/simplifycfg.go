@@ -156,7 +156,7 @@ func (p *Pass) rewriteEnd(b *ssa.Block) bool {
 	case ssa.OpCondBr:
 		return p.foldBranch(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
 	case ssa.OpSwitch:
-		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b)
+		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b) || p.SwitchToLookup && p.switchToLookup(b)
 	case ssa.OpUnreachable:
 		return p.trimBeforeUnreachable(b)
 	}

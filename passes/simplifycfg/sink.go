@@ -82,9 +82,9 @@ func mayVary(v *ssa.Value, i int) bool {
 
 // feedOnePhi reports whether no tail is used, or each is the input of the same phi and nothing else.
 func feedOnePhi(tails []*ssa.Value) bool {
-	phi := userOf(tails[0])
+	phi := tails[0].AnyUser()
 	for _, v := range tails {
-		if userOf(v) != phi || phi != nil && (phi.Op != ssa.OpPhi || !v.HasOneUse() || phi.Block != v.Block.Succs[0].Block ||
+		if v.AnyUser() != phi || phi != nil && (phi.Op != ssa.OpPhi || !v.HasOneUse() || phi.Block != v.Block.Succs[0].Block ||
 			phi.Operand(int(v.Block.Succs[0].Index)) != v) {
 			return false
 		}
@@ -92,17 +92,9 @@ func feedOnePhi(tails []*ssa.Value) bool {
 	return true
 }
 
-// userOf returns an instruction that uses v, or nil.
-func userOf(v *ssa.Value) *ssa.Value {
-	for u := range v.Uses() {
-		return u.User()
-	}
-	return nil
-}
-
 // sink leaves one of the tails, at the top of the block that they all lead to.
 func (p *Pass) sink(b *ssa.Block, tails []*ssa.Value, differing int) {
-	kept, result := tails[0], userOf(tails[0])
+	kept, result := tails[0], tails[0].AnyUser()
 	if differing >= 0 {
 		phi := p.ed.InsertPhi(b, kept.Operand(differing).Type, kept)
 		for _, v := range tails {

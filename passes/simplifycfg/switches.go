@@ -56,10 +56,10 @@ func (p *Pass) pruneCases(b *ssa.Block) bool {
 		p.keepCases(b, kept)
 	case !isUnreachable(fallback) && highest == uint64(len(kept)-1) && p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest)):
 		p.ed.Remarkf(term, "default removed: the cases cover every value")
-		never := p.newBlock(b, "never")
-		p.ed.Terminate(never, ssa.OpUnreachable, nil, nil, term)
+		nowhere := p.newBlock(b, "never")
+		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, term)
 		p.unsettle(b.Succs[:1])
-		p.ed.Redirect(b, 0, never, nil)
+		p.ed.Redirect(b, 0, nowhere, nil)
 	default:
 		return false
 	}

@@ -53,9 +53,9 @@ func (p *Pass) trimInvoke(invoke *ssa.Value) {
 		p.ed.Remarkf(invoke, "invoke made a call: it cannot unwind")
 		p.ed.InvokeToCall(invoke)
 	case invoke.Call.Attrs.Has(ssa.AttrNoReturn) && !isUnreachable(b.Succs[0].Block):
-		never := p.ed.NewBlock(b, "noreturn")
-		p.ed.Terminate(never, ssa.OpUnreachable, nil, nil, invoke)
-		p.ed.Redirect(b, 0, never, nil)
+		nowhere := p.ed.NewBlock(b, "noreturn")
+		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, invoke)
+		p.ed.Redirect(b, 0, nowhere, nil)
 	}
 }
 
@@ -111,9 +111,9 @@ func (p *Pass) cutEdgesForbiddenBy(v *ssa.Value, operand int) (changed bool) {
 		if x := phi.Operand(i); x.Const == nil || !p.forbids(v, operand, x) || !in.Block.Term().Op.IsBranch() {
 			continue
 		}
-		never := p.newBlock(in.Block, "undefined")
-		p.ed.Terminate(never, ssa.OpUnreachable, nil, nil, v)
-		p.ed.Redirect(in.Block, int(in.Index), never, nil)
+		nowhere := p.newBlock(in.Block, "undefined")
+		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, v)
+		p.ed.Redirect(in.Block, int(in.Index), nowhere, nil)
 		p.blocks[in.Block.ID].settled, changed = false, true
 	}
 	return changed
