@@ -53,7 +53,7 @@ func TestSoakAlive(t *testing.T) {
 	soakBatches(t, *soakFunctions, 1, func(t *testing.T, seed uint64, _ int) {
 		in := irgen.Functions(seed, 1, irgen.Options{})
 		seen := map[string]bool{in: true}
-		for _, pipeline := range soakPipelines(soakEachPass...) {
+		for _, pipeline := range soakPipelines(seed, soakAll...) {
 			verdict := aliveWrong
 			out, err := soakOptimize(t.Context(), pipeline, in, 1)
 			if err == nil && seen[out] {

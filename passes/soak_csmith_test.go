@@ -52,8 +52,8 @@ func TestSoakCsmith(t *testing.T) {
 			name, module string
 			pipelines    []string
 		}{
-			{"raw", program.Raw, soakPipelines("default", "mem2reg,default")},
-			{"SSA", program.SSA, soakPipelines("default")},
+			{"raw", program.Raw, soakPipelines(seed, append([]string{soakRandom}, soakWhole...)...)},
+			{"SSA", program.SSA, soakPipelines(seed, soakEach, soakRandom)},
 		} {
 			for _, pipeline := range form.pipelines {
 				if fault := try(form.module, pipeline); fault != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/passes/internal/irgen"
 )
@@ -16,7 +18,7 @@ var (
 )
 
 // soakBatch is how many programs share a module, and so the cost of starting LLVM.
-const soakBatch = 200
+const soakBatch = 100
 
 func TestSoakPrograms(t *testing.T) {
 	machine, after := irgen.NewMachine(t), irgen.Verify
@@ -28,8 +30,9 @@ func TestSoakPrograms(t *testing.T) {
 			module string
 			oracle *irgen.Oracle
 		}
+		opts := irgen.Options{NoLayout: first/soakBatch%4 == 1}
 		load := func(first uint64, count int) batch {
-			module := irgen.Programs(first, count, irgen.Options{})
+			module := irgen.Programs(first, count, opts)
 			oracle, err := machine.Learn(t.Context(), module)
 			if err != nil {
 				t.Fatalf("the %d programs from seed %d fail before they are optimized: %v", count, first, err)
@@ -37,7 +40,7 @@ func TestSoakPrograms(t *testing.T) {
 			return batch{module, oracle}
 		}
 		whole := load(first, count)
-		for _, pipeline := range soakPipelines(soakEachPass...) {
+		for _, pipeline := range soakPipelines(first, soakAll...) {
 			soakPin(t, pipeline, first, count, func(from uint64, n int) *soakFault {
 				b := whole
 				if n < count {
@@ -65,7 +68,7 @@ type soakGenerator func(first uint64, count int, opts irgen.Options) string
 func soakProperty(t *testing.T, check func(t *testing.T, pipeline string, generate func(irgen.Options) string) *soakFault) {
 	soakBatches(t, *soakPrograms, soakBatch, func(t *testing.T, first uint64, count int) {
 		for kind, generate := range map[string]soakGenerator{"programs": irgen.Programs, "functions": irgen.Functions} {
-			for _, pipeline := range soakPipelines("gvn-hoist<always-split>", "default", "mem2reg,default") {
+			for _, pipeline := range soakPipelines(first, append([]string{"gvn-hoist<always-split>"}, soakWhole...)...) {
 				soakPin(t, pipeline+" on "+kind, first, count, func(first uint64, count int) *soakFault {
 					return check(t, pipeline, func(opts irgen.Options) string { return generate(first, count, opts) })
 				})
@@ -104,11 +107,8 @@ func TestSoakDebugInfoChangesNothing(t *testing.T) {
 			return soakFaultIn(plain, want, err)
 		}
 		got, err := soakOptimize(t.Context(), pipeline, in, 1)
-		if err == nil && irgen.WithoutDebug(got) != irgen.WithoutDebug(want) {
-			err = errors.New("the instructions differ from those without debug info")
-		}
 		if err == nil {
-			err = errors.Join(llvmtest.Check(t, "opt-22", want), soakValidDebugInfo(t, got))
+			err = soakSameCode(t, want, got)
 		}
 		fault := soakFaultIn(in, got, err)
 		if fault != nil {
@@ -118,9 +118,23 @@ func TestSoakDebugInfoChangesNothing(t *testing.T) {
 	})
 }
 
-// soakValidDebugInfo verifies a module. Left to itself, opt would drop invalid debug info and succeed.
-func soakValidDebugInfo(t *testing.T, module string) error {
-	_, err := llvmtest.Exec(t.Context(), llvmtest.Tool(t, "opt-22"), module,
-		"-disable-upgrade-debug-info", "-passes=verify", "-disable-output")
-	return err
+// soakSameCode checks that two modules are valid, and differ only in their debug info.
+func soakSameCode(t *testing.T, plain, described string) error {
+	opt := llvmtest.Tool(t, "opt-22")
+	// Left to itself, opt would drop invalid debug info and succeed.
+	if _, err := llvmtest.Exec(t.Context(), opt, described, "-disable-upgrade-debug-info", "-passes=verify", "-disable-output"); err != nil {
+		return err
+	}
+	var stripped [2]string
+	for i, module := range []string{plain, described} {
+		var err error
+		stripped[i], err = llvmtest.Exec(t.Context(), opt, module, "-S", "-strip-debug", "-strip-named-metadata")
+		if err != nil {
+			return err
+		}
+	}
+	if stripped[0] != stripped[1] {
+		return errors.New("debug info changes the code:\n" + udiff.Unified("without", "with", stripped[0], stripped[1]))
+	}
+	return nil
 }

@@ -21,7 +21,7 @@ func TestSoakStress(t *testing.T) {
 			t.Skipf("llvm-stress wrote an invalid module: %v", err)
 		}
 		valid := map[string]bool{in: true}
-		for _, pipeline := range soakPipelines(soakEachPass...) {
+		for _, pipeline := range soakPipelines(seed, soakAll...) {
 			out, err := soakOptimize(t.Context(), pipeline, in, 1)
 			if err == nil && !valid[out] {
 				err = llvmtest.Check(t, "opt-22", out)

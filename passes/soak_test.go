@@ -14,8 +14,10 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,22 +28,58 @@ import (
 
 var (
 	soakSeed     = flag.Uint64("soak.seed", 1, "the first seed of every generator")
-	soakOnly     = flag.String("soak.passes", "", "the pipelines to try, separated by spaces, in place of each test's own")
+	soakOnly     = flag.String("soak.passes", "", "the pipelines to try, separated by spaces, in place of each test's own; "+soakEach+" is every pass alone, and "+soakRandom+" a random order")
 	soakFailures = flag.String("soak.failures", "", "the folder for failing inputs (default: the system's temporary folder)")
 )
-
-// soakEachPass is every pass alone, and the pipelines that the manual recommends.
-var soakEachPass = []string{"gvn", "load-coerce", "gvn-hoist", "gvn-hoist<always-split>", "mem2reg", "sroa", "mem2reg,default", "default"}
 
 // soakHang is how long a step may take before it is taken to be stuck.
 const soakHang = 2 * time.Minute
 
-// soakPipelines returns the pipelines that a test should try.
-func soakPipelines(usual ...string) []string {
-	if *soakOnly != "" {
-		return strings.Fields(*soakOnly)
+// In a list of pipelines, two words stand for several.
+const (
+	soakEach   = "each"   // every pass alone
+	soakRandom = "random" // passes in an order that the seed picks
+)
+
+var (
+	// soakWhole is the pipelines that the manual recommends.
+	soakWhole = []string{"default", "mem2reg,default"}
+	soakAll   = slices.Concat(soakWhole, []string{soakEach, soakRandom, soakRandom})
+)
+
+// soakTransforms lists every pass that changes code.
+func soakTransforms() []string {
+	names := []string{"gvn-hoist<always-split>"}
+	for _, pass := range passes.Catalog() {
+		isOther := pass.Name == "verify" || pass.Name == "newgvn" || strings.HasPrefix(pass.Name, "print<") || strings.HasPrefix(pass.Name, "default")
+		if !isOther {
+			names = append(names, pass.Name)
+		}
 	}
-	return usual
+	return names
+}
+
+// soakPipelines returns the pipelines that a test should try on a seed.
+func soakPipelines(seed uint64, usual ...string) (pipelines []string) {
+	if *soakOnly != "" {
+		usual = strings.Fields(*soakOnly)
+	}
+	transforms, dice := soakTransforms(), rand.New(rand.NewPCG(seed, 0))
+	for _, pipeline := range usual {
+		switch pipeline {
+		case soakEach:
+			pipelines = append(pipelines, transforms...)
+		case soakRandom:
+			order := make([]string, 4+dice.IntN(20))
+			for i := range order {
+				order[i] = transforms[dice.IntN(len(transforms))]
+			}
+			pipelines = append(pipelines, strings.Join(order, ","))
+		default:
+			pipelines = append(pipelines, pipeline)
+		}
+	}
+	return pipelines
 }
 
 // soakOptimize runs a pipeline with every internal check on. The input is valid, so a

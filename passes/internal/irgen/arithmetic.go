@@ -123,6 +123,7 @@ func (g *generator) unguarded(op string, a, b value) value {
 
 var (
 	predicates = []string{"eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"}
+	negated    = []string{"ne", "eq", "uge", "ugt", "ule", "ult", "sge", "sgt", "sle", "slt"}
 	mirrored   = []string{"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"}
 )
 

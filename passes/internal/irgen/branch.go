@@ -133,7 +133,7 @@ func (g *generator) leave() {
 	case n < 80 && len(g.exits) > 0:
 		g.jump(pick(g.shape, g.exits...))
 	case n < 60:
-		g.do("ret " + g.result().String())
+		g.ret()
 	default:
 		g.do(fmt.Sprintf("call void @emit(%s)", g.result()))
 		g.do("call void @quit()")

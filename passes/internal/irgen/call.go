@@ -2,7 +2,7 @@ package irgen
 
 import "fmt"
 
-// call calls a function of the runtime that reads or writes memory, and returns.
+// call calls a function of the runtime that reads or writes memory.
 func (g *generator) call() {
 	word := func() value { return g.convert(g.leaf(), i32) }
 	switch n := g.shape.IntN(100); {
@@ -14,10 +14,12 @@ func (g *generator) call() {
 		g.do(fmt.Sprintf("call void @move(%s, %s)", g.address(4, true).value, g.address(4, false).value))
 	case n < 56:
 		g.accumulate(g.emit(i32, fmt.Sprintf("call i32 @spoil(ptr byval(i32) align 4 %s)", g.pointer().name)))
-	case n < 74:
-		g.accumulate(g.emit(i32, "call i32 @survey()"))
+	case n < 70:
+		g.accumulate(g.emit(i32, g.tailMarker(true)+"call i32 @survey()"))
+	case n < 80:
+		g.accumulate(g.emit(i32, fmt.Sprintf("call i32 @stir_or_throw(%s)", word())))
 	default:
-		g.do(fmt.Sprintf("call void @stir(%s)", word()))
+		g.do(fmt.Sprintf("%scall void @stir(%s)", g.tailMarker(true), word()))
 	}
 }
 
@@ -32,7 +34,7 @@ func (g *generator) assume() {
 	switch n := g.shape.IntN(100); {
 	case g.wild:
 		state(g.condition().value, "")
-	case n < 15:
+	case n < 15 && len(g.objects) > 0:
 		state(number(i1, 1), fmt.Sprintf(pick(g.shape, ` [ "nonnull"(%s) ]`, ` [ "align"(%s, i64 4) ]`), g.pointer()))
 	case n < 45:
 		v := g.expression(1)
@@ -53,6 +55,9 @@ func (g *generator) try() {
 	pad, after := g.newBlock(), g.newBlock()
 	for range 1 + g.shape.IntN(2) {
 		g.interlude()
+		if g.shape.percent(65) && g.callOnwards(pad) {
+			continue
+		}
 		argument, normal := g.convert(g.leaf(), i32), g.newBlock()
 		result := g.emit(i32, fmt.Sprintf("invoke i32 @stir_or_throw(%s)\n          to %s unwind %s", argument, g.edgeTo(normal), g.edgeTo(pad)))
 		g.enter(normal)

@@ -31,7 +31,9 @@ func (g *generator) operation(depth int) value {
 		v = g.load()
 	case n < 45 && len(g.cells) > 0:
 		v = g.readCell(pick(g.shape, g.cells...))
-	case n < 62:
+	case n < 53:
+		v = g.chain(operand())
+	case n < 64:
 		v = g.binary(pick(g.shape, "add", "add", "sub", "mul", "and", "or", "xor"), operand(), operand())
 	case n < 70:
 		v = g.binary(pick(g.shape, binaryOps...), operand(), g.constant(g.word))

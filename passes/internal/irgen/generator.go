@@ -5,9 +5,12 @@ import (
 	"slices"
 )
 
-// generator writes the function of one seed.
+// generator writes one function.
 type generator struct {
 	builder
+	*program
+	// self is the helper that is being written, or nil for the function that the runtime calls.
+	self         *helper
 	seed         uint64
 	shape, noise dice
 	kinds        []statementKind
@@ -22,6 +25,8 @@ type generator struct {
 	// objects is the memory that the function favours, and cells its scalar stack slots.
 	objects []object
 	cells   []cell
+	// records are its struct slots.
+	records []value
 	// bounds narrows the ones of a value, by name, inside a branch that tested it.
 	bounds map[string]uint64
 	// exits has the block after each enclosing loop.
@@ -33,15 +38,15 @@ type generator struct {
 }
 
 func newGenerator(seed uint64, wild bool) *generator {
-	g := &generator{seed: seed, wild: wild, shape: newDice(seed, 1), noise: newDice(seed, 2), bounds: map[string]uint64{}}
+	g := &generator{program: new(program), seed: seed, wild: wild, shape: newDice(seed, 1), noise: newDice(seed, 2), bounds: map[string]uint64{}}
 	g.name, g.numbered = fmt.Sprint("f", seed), g.shape.percent(30)
 	g.kinds = g.statementKinds()
 	g.start(g.newBlock(), nil)
 	return g
 }
 
-// program writes a function of the type that the runtime calls.
-func (g *generator) program() function {
+// runnable writes a function of the type that the runtime calls, and its helpers.
+func (g *generator) runnable() []function {
 	g.word = pick(g.shape, i32, i32, i32, i32, i32, i64, i64, i16, i8)
 	g.types = []typ{g.word, g.word, pick(g.shape, plainTypes...), pick(g.shape, plainTypes...)}
 	if g.shape.percent(50) {
@@ -55,7 +60,8 @@ func (g *generator) program() function {
 	}
 	g.declare(g.inputs[0], false)
 	g.declare(g.leaf(), false)
-	g.objects = []object{parameterA}
+	g.newProgram()
+	g.objects, g.cells = append([]object{parameterA}, g.program.objects...), slices.Clone(g.program.cells)
 	for range 1 + g.shape.IntN(3) {
 		g.objects = append(g.objects, g.newObject())
 	}
@@ -68,6 +74,10 @@ func (g *generator) program() function {
 	for g.budget = 6 + g.shape.IntN(8); g.budget > 0; {
 		g.statement()
 	}
+	g.callOnwards(nil)
+	for _, record := range g.records {
+		g.readField(record)
+	}
 	g.accumulate(g.load())
 	result := g.result()
 	for _, o := range g.objects {
@@ -78,12 +88,20 @@ func (g *generator) program() function {
 	g.do("ret " + result.String())
 
 	promise := g.shape.maybe(40, " noundef nonnull align 4 dereferenceable(48)")
-	g.header = fmt.Sprintf("define i64 @%s(i64 %%x, i64 %%y, i64 %%z, ptr%s %%a, ptr %%b, ptr %%t, ptr noalias %%n)%s",
-		g.name, promise, g.sizeAttribute())
-	if g.catches {
-		g.header += " personality ptr @__gxx_personality_v0"
+	g.header = fmt.Sprintf("define i64 @%s(i64 %%x, i64 %%y, i64 %%z, ptr%s %%a, ptr %%b, ptr %%t, ptr noalias %%n)%s%s",
+		g.name, promise, g.sizeAttribute(), g.personality())
+	functions := []function{g.function}
+	for _, h := range g.helpers {
+		functions = append(functions, g.define(h))
 	}
-	return g.function
+	return functions
+}
+
+func (g *generator) personality() string {
+	if !g.catches {
+		return ""
+	}
+	return " personality ptr @__gxx_personality_v0"
 }
 
 // standalone writes a function small enough to prove things about.
@@ -98,6 +116,8 @@ func (g *generator) standalone() function {
 	g.declare(g.inputs[0], false)
 	var result value
 	switch style := g.shape.IntN(100); {
+	case style < 20:
+		result = g.chain(g.leaf())
 	case style < 35:
 		result = g.identity(1 + g.shape.IntN(2))
 	case style < 45:

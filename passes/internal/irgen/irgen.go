@@ -1,14 +1,15 @@
 // Package irgen writes random LLVM IR that is full of the redundancy llopt removes, and
 // of near misses that it must leave alone. It is for tests.
 //
-// [Programs] are for running. Each is a function that a [Machine] calls on many inputs
-// and sums up in one checksum. They end, and have no undefined behaviour, by construction:
+// [Programs] are for running. Each is a function, with helpers and global variables of its own,
+// that a [Machine] calls on many inputs and sums up in one checksum. They end, and have no
+// undefined behaviour, by construction:
 //
 //   - Every integer carries the set of bits that may be one in it. That decides which
 //     flags are true, and whether a shift, a division or an index needs a mask first.
 //   - Every pointer that is followed has a window of initialized bytes after it, and no
 //     address reaches the checksum.
-//   - Every cycle counts a counter up to a small limit.
+//   - Every cycle takes a counter to a near limit, and every recursion lessens a small depth.
 //
 // [Functions] are for a prover such as Alive2. They come from the same grammar with the
 // guards off: any flag, undef and poison may appear anywhere.
@@ -30,12 +31,14 @@ import (
 type Options struct {
 	// Debug adds a location to every instruction, and debug records.
 	Debug bool
+	// NoLayout leaves the data layout out.
+	NoLayout bool
 }
 
-const target = `target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-target triple = "x86_64-unknown-linux-gnu"
-
-`
+const (
+	layout = `target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"` + "\n"
+	triple = `target triple = "x86_64-unknown-linux-gnu"` + "\n\n"
+)
 
 // Programs returns a module, for a [Machine], with the programs of count seeds from first on.
 func Programs(first uint64, count int, opts Options) string {
@@ -44,7 +47,9 @@ func Programs(first uint64, count int, opts Options) string {
 	table := make([]string, count)
 	for i := range table {
 		seed := first + uint64(i)
-		m.add(newGenerator(seed, false).program())
+		for _, f := range newGenerator(seed, false).runnable() {
+			m.add(f)
+		}
 		table[i] = fmt.Sprintf("ptr @f%d", seed)
 	}
 	fmt.Fprintf(&m.text, "@first = constant i64 %d\n@count = constant i64 %d\n@programs = constant [%d x ptr] [%s]\n",

@@ -3,6 +3,7 @@ package irgen_test
 import (
 	"flag"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -74,11 +75,11 @@ func TestChecksumDependsOnTheSeedAlone(t *testing.T) {
 
 func TestCodeDependsOnTheSeedAlone(t *testing.T) {
 	for name, generate := range generators {
-		batch := irgen.WithoutDebug(generate(1, 60, plain))
-		if halves := irgen.WithoutDebug(generate(1, 25, plain) + generate(26, 35, plain)); halves != batch {
+		batch := withoutDebug(generate(1, 60, plain))
+		if halves := withoutDebug(generate(1, 25, plain) + generate(26, 35, plain)); halves != batch {
 			t.Errorf("%s differ between one batch and two", name)
 		}
-		if described := generate(1, 60, debug); !strings.Contains(described, "#dbg_value") || irgen.WithoutDebug(described) != batch {
+		if described := generate(1, 60, debug); !strings.Contains(described, "#dbg_value") || withoutDebug(described) != batch {
 			t.Errorf("%s with debug info are not the same code plus records", name)
 		}
 	}
@@ -104,4 +105,21 @@ func TestThereIsMuchToRemove(t *testing.T) {
 	if before, after := loads("dce"), loads("dce,gvn,gvn-hoist"); after > before*4/5 || after < before/4 {
 		t.Errorf("of %d live loads LLVM leaves %d; many should go, and many stay", before, after)
 	}
+}
+
+var location = regexp.MustCompile(`,? !dbg !\d+`)
+
+// withoutDebug returns the function definitions of a module, less their debug records and
+// locations.
+func withoutDebug(module string) string {
+	var text strings.Builder
+	inside := false
+	for line := range strings.Lines(module) {
+		inside = inside || strings.HasPrefix(line, "define ")
+		if inside && !strings.HasPrefix(strings.TrimSpace(line), "#dbg_") {
+			text.WriteString(location.ReplaceAllString(line, ""))
+		}
+		inside = inside && line != "}\n"
+	}
+	return text.String()
 }

@@ -45,7 +45,7 @@ func NewMachine(t testing.TB) *Machine {
 		t.Skip("generated programs are for x86-64 Linux")
 	}
 	m := &Machine{llvmtest.Tool(t, "opt-22"), llvmtest.Tool(t, "lli-22"), filepath.Join(t.TempDir(), "runtime.ll")}
-	if err := os.WriteFile(m.runtime, []byte(target+Runtime), 0o666); err != nil {
+	if err := os.WriteFile(m.runtime, []byte(layout+triple+Runtime), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	return m
@@ -59,10 +59,14 @@ const (
 	Exploit = "default<O2>"
 )
 
+// comdat matches what gives a function a section of its own, through which lli cannot unwind.
+var comdat = regexp.MustCompile(`(?m)^(define .*) comdat\b`)
+
 // Run puts a module through passes of opt, and runs it. The output has a line for each
 // program: its seed and its checksum.
 func (m *Machine) Run(ctx context.Context, module, passes string) (string, error) {
-	bitcode, err := llvmtest.Exec(ctx, m.opt, module, "-passes="+passes)
+	// With memset at hand, LLVM 22 merges stores into one across a call that throws.
+	bitcode, err := llvmtest.Exec(ctx, m.opt, comdat.ReplaceAllString(module, "$1"), "-passes="+passes, "-disable-builtin=memset")
 	if err != nil {
 		return "", err
 	}

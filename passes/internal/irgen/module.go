@@ -87,7 +87,10 @@ declare void @__cxa_end_catch()
 
 func newModule(opts Options) *module {
 	m := &module{Options: opts, intrinsics: map[string]bool{}}
-	m.text.WriteString(target)
+	if !opts.NoLayout {
+		m.text.WriteString(layout)
+	}
+	m.text.WriteString(triple)
 	return m
 }
 

@@ -22,9 +22,12 @@ type region struct {
 
 var (
 	// common is all that pointer variables, the slots and the runtime can reach.
-	common   = &region{[]string{firstField, firstField, intTag, anyType}, firstScope}
-	apart    = &region{[]string{secondField, secondField, intTag, anyType}, secondScope}
-	private  = &region{[]string{longTag, longTag, anyType}, ""}
+	common  = &region{[]string{firstField, firstField, intTag, anyType}, firstScope}
+	apart   = &region{[]string{secondField, secondField, intTag, anyType}, secondScope}
+	private = &region{[]string{longTag, longTag, anyType}, ""}
+	// static is a global variable that stays within its program, and copied what was passed by value.
+	static   = &region{[]string{longTag, anyType}, ""}
+	copied   = &region{[]string{anyType}, ""}
 	readOnly = &region{[]string{invariant, anyType}, ""}
 )
 
@@ -50,10 +53,11 @@ func whole(start value, r *region) object {
 // The runtime points %a and %b into @g or @h, and %t into @u or elsewhere.
 var (
 	parameterA, parameterB = parameter("%a", common), parameter("%b", common)
+	parameterN, parameterS = parameter("%n", private), parameter("%s", copied)
 
 	outsideObjects = []object{
 		parameterB, parameterB, parameterB, whole(unknown(ptr, "@g"), common), whole(unknown(ptr, "@h"), common),
-		parameter("%t", apart), whole(unknown(ptr, "@u"), apart), parameter("%n", private),
+		parameter("%t", apart), whole(unknown(ptr, "@u"), apart), parameterN,
 	}
 )
 
@@ -113,9 +117,7 @@ func (g *generator) constantObject() object {
 		}
 		contents.name += `"`
 	}
-	name := fmt.Sprintf("@%s.%s", g.name, g.fresh("k")[1:])
-	g.globals += fmt.Sprintf("%s = %sconstant %s, align %d\n", name, pick(g.shape, "", "private unnamed_addr ", "internal "), contents, objectAlign)
-	return whole(unknown(ptr, name), readOnly)
+	return whole(g.global(pick(g.shape, "constant", "private unnamed_addr constant", "internal constant", "internal global"), contents), readOnly)
 }
 
 func (g *generator) lifetime(event string, slot value) {
@@ -149,15 +151,17 @@ func (g *generator) rebirth() {
 	}
 }
 
-// cell is a stack slot that is read and written whole, as a front end makes for a local.
+// cell is a stack slot or a global variable that is read and written whole, as a front end makes for a scalar.
 type cell struct {
 	slot   value
 	typ    typ
 	scoped bool
+	// only, if it has a name, is the one value that is ever stored whole.
+	only value
 }
 
 func (g *generator) newCell(t typ) {
-	c := cell{g.alloca(t), t, g.shape.percent(30)}
+	c := cell{slot: g.alloca(t), typ: t, scoped: g.shape.percent(30)}
 	if c.scoped {
 		g.lifetime("start", c.slot)
 	}
@@ -172,6 +176,9 @@ func (g *generator) readCell(c cell) value {
 }
 
 func (g *generator) writeCell(c cell, v value) {
+	if c.only.name != "" {
+		v = c.only
+	}
 	g.do(fmt.Sprintf("store %s, %s, align 4", v, c.slot))
 }
 

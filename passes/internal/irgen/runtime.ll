@@ -135,13 +135,13 @@ done:
   ret void
 }
 
-; To a program this is exit: nothing that it has stored is looked at again.
-define void @quit() noreturn nounwind memory(inaccessiblemem: readwrite) {
+; To a program this is exit. It counts as reading, since the next call sees the variables of the program.
+define void @quit() noreturn nounwind memory(read, inaccessiblemem: readwrite) {
   call void @_longjmp(ptr @landing, i32 1)
   unreachable
 }
 
-define void @quit_if(i1 %quits) nounwind memory(inaccessiblemem: readwrite) {
+define void @quit_if(i1 %quits) nounwind memory(read, inaccessiblemem: readwrite) {
   br i1 %quits, label %quit, label %done
 quit:
   call void @quit()

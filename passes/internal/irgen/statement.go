@@ -8,6 +8,8 @@ const (
 	memory  need = 1 << iota
 	// nesting is room for more control flow.
 	nesting
+	// lastingStack is a frame that lasts as long as the runtime's slots may point into it.
+	lastingStack
 )
 
 type statementKind struct {
@@ -25,6 +27,12 @@ func (g *generator) statementKinds() []statementKind {
 		{g.observe, 5, 0, nothing},
 		{g.updateCell, 8, 5, nothing},
 		{g.rebirth, 2, 1, nothing},
+		{g.delegate, 12, 0, nothing},
+		{g.shuffleRecords, 9, 0, nothing},
+		{g.relay, 5, 0, memory},
+		{g.overwrite, 4, 0, memory},
+		{g.countedLoop, 14, 0, nesting},
+		{g.lookup, 2, 0, nesting},
 		{g.use, 16, 20, memory},
 		{g.store, 20, 20, memory},
 		{g.reread, 6, 12, memory},
@@ -47,8 +55,8 @@ func (g *generator) statementKinds() []statementKind {
 		{g.guarded, 3, 1, nesting},
 		{g.assume, 2, 3, nesting},
 		{g.sandwich, 12, 8, nesting | memory},
-		{g.smuggle, 3, 0, nesting | memory},
-		{g.try, 2, 0, nesting | memory},
+		{g.smuggle, 3, 0, nesting | memory | lastingStack},
+		{g.try, 4, 0, nesting | memory},
 		{g.ranged, 1, 1, nesting | memory},
 		{g.realigned, 1, 0, nesting | memory},
 		{g.lateInit, 1, 2, nesting},
@@ -70,6 +78,9 @@ func (g *generator) statementWith(nested bool) {
 	}
 	if nested {
 		has |= nesting
+	}
+	if g.self == nil {
+		has |= lastingStack
 	}
 	var lots []func()
 	for _, kind := range g.kinds {

@@ -69,6 +69,36 @@ func (t typ) String() string { return t.name }
 // size is the number of bytes that a store of a type without padding writes.
 func (t typ) size() int { return (t.bits + 7) / 8 }
 
+// align is the alignment that the target gives a type of at most 16 bytes, or an aggregate of such.
+func (t typ) align() int {
+	switch {
+	case t.kind != aggregate:
+		return t.size()
+	case t.isPacked():
+		return 1
+	}
+	align := 1
+	for _, part := range t.parts {
+		align = max(align, part.align())
+	}
+	return align
+}
+
+func (t typ) isPacked() bool { return strings.HasPrefix(t.name, "<{") }
+
+// stride is the size of such a type, with its padding.
+func (t typ) stride() int {
+	if t.kind != aggregate || t.isPacked() {
+		return t.size()
+	}
+	roundUp := func(n, to int) int { return (n + to - 1) / to * to }
+	size := 0
+	for _, part := range t.parts {
+		size = roundUp(size, part.align()) + part.stride()
+	}
+	return roundUp(size, t.align())
+}
+
 // mask has the bits of an integer type, or all 64 for a wider one.
 func (t typ) mask() uint64 { return math.MaxUint64 >> max(64-t.bits, 0) }
 
