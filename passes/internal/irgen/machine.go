@@ -70,5 +70,6 @@ func (m *Machine) Run(ctx context.Context, module, passes string) (string, error
 	if err != nil {
 		return "", err
 	}
-	return llvmtest.JIT(ctx, m.lli, bitcode, "-extra-module=-", m.runtime)
+	// A function of no bytes would hide the unwind table of the next.
+	return llvmtest.JIT(ctx, m.lli, bitcode, "-trap-unreachable", "-extra-module=-", m.runtime)
 }
