@@ -9,12 +9,19 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
+	"github.com/llopt/llopt/passes/indvars"
+	"github.com/llopt/llopt/passes/licm"
+	"github.com/llopt/llopt/passes/loopdelete"
+	"github.com/llopt/llopt/passes/loopidiom"
+	"github.com/llopt/llopt/passes/looprotate"
 	"github.com/llopt/llopt/passes/lowerconstant"
 	"github.com/llopt/llopt/passes/lowerexpect"
 	"github.com/llopt/llopt/passes/mem2reg"
-	"github.com/llopt/llopt/passes/sroa"
 	"github.com/llopt/llopt/passes/simplifycfg"
+	"github.com/llopt/llopt/passes/sroa"
 	"github.com/llopt/llopt/passes/tailcall"
+	"github.com/llopt/llopt/passes/unroll"
+	"github.com/llopt/llopt/passes/unswitch"
 )
 
 // Info describes a name that a pipeline may hold.
@@ -69,6 +76,14 @@ var table = []row{
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),
 	plain[tailcall.Pass]("tailcallelim", "mark tail calls, and turn self recursion into a loop"),
 	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
+	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
+	plain[licm.Pass]("licm", "move out of a loop what does not change in it"),
+	withOptions("indvars", "widen loop counters, and decide compares by their range", []string{"exit-tests"}, newIndVars),
+	withOptions("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed", []string{"nontrivial"}, newUnswitch),
+	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
+	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
+	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
+	plain[unroll.Partial]("loop-unroll", "let several copies of a small loop's body share one test"),
 
 	{Pass: Pass{Info: Info{Name: "verify", Summary: "read and check every function, and change nothing"}}},
 	printer("print<memoryssa>", "print each function with its MemorySSA", printMemorySSA),
@@ -89,6 +104,14 @@ func newGVN(options []string) edit.Pass {
 		NoLoadPRE: slices.Contains(options, "no-load-pre"),
 		NoCoerce:  slices.Contains(options, "no-coerce"),
 	}}
+}
+
+func newIndVars(options []string) edit.Pass {
+	return &indvars.Pass{ExitTests: slices.Contains(options, "exit-tests")}
+}
+
+func newUnswitch(options []string) edit.Pass {
+	return &unswitch.Pass{Nontrivial: slices.Contains(options, "nontrivial")}
 }
 
 func newLoadCoerce([]string) edit.Pass { return &gvn.Pass{Options: gvn.Options{OnlyCoerce: true}} }

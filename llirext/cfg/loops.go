@@ -1,8 +1,10 @@
 package cfg
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -14,8 +16,122 @@ type Loop struct {
 	Parent *Loop
 	// Depth is 1 for an outermost loop.
 	Depth int
+	// Height counts the levels of loops inside this one. It is 0 for an innermost loop.
+	Height int
+	// Blocks has the loop's blocks, those of inner loops included, once [Tree.Loops] was called. The header
+	// is first, each inner loop lies in one piece, and only an edge that closes a cycle leads backwards.
+	Blocks []*ssa.Block
 
-	outer *Loop // while building, some loop around this one
+	tree        *Tree
+	start, size int32 // of Blocks in the tree's layout
+	outer       *Loop // while building, some loop around this one
+}
+
+// Loops returns the loops, each before those inside it. They are valid until the tree is built again.
+func (t *Tree) Loops() []*Loop {
+	if len(t.nest) > 0 && len(t.layout) == 0 {
+		t.layOutLoops()
+	}
+	return t.nest
+}
+
+// layOutLoops gives each loop its blocks, as a part of those of its parent.
+func (t *Tree) layOutLoops() {
+	for _, b := range t.order {
+		if loop := t.loops[b.ID]; loop != nil {
+			loop.size++
+		}
+	}
+	for _, loop := range slices.Backward(t.nest) {
+		if loop.Parent != nil {
+			loop.Parent.size += loop.size
+		}
+	}
+	t.layout, t.places = slab.Zeroed(t.layout, len(t.order)), slab.Zeroed(t.places, len(t.nodes))
+	taken := int32(0) // by the outermost loops
+	for _, b := range t.order {
+		loop := t.loops[b.ID]
+		if loop == nil {
+			continue
+		}
+		if loop.Header == b {
+			if parent := loop.Parent; parent == nil {
+				loop.start, taken = taken, taken+loop.size
+			} else {
+				loop.start = parent.start + int32(len(parent.Blocks))
+				parent.Blocks = parent.Blocks[:len(parent.Blocks)+int(loop.size)]
+			}
+			loop.Blocks = t.layout[loop.start : loop.start : loop.start+loop.size]
+		}
+		loop.Blocks = append(loop.Blocks, b)
+		t.places[b.ID] = loop.start + int32(len(loop.Blocks))
+	}
+}
+
+// Index returns where b is in [Loop.Blocks], or -1. A block that is newer than the tree is in no loop.
+func (l *Loop) Index(b *ssa.Block) int {
+	if int(b.ID) >= len(l.tree.places) {
+		return -1
+	}
+	if i := l.tree.places[b.ID] - 1 - l.start; i >= 0 && i < l.size {
+		return int(i)
+	}
+	return -1
+}
+
+// Contains reports whether b is among [Loop.Blocks].
+func (l *Loop) Contains(b *ssa.Block) bool { return l.Index(b) >= 0 }
+
+// IsInvariant reports whether v is computed outside the loop.
+func (l *Loop) IsInvariant(v *ssa.Value) bool { return !v.IsInstruction() || !l.Contains(v.Block) }
+
+// Preheader returns the only block from which the loop is entered, if that leads nowhere else. Otherwise it returns nil.
+func (l *Loop) Preheader() *ssa.Block {
+	if b := l.onlyPred(false); b != nil && b.Term().Op == ssa.OpBr {
+		return b
+	}
+	return nil
+}
+
+// Latch returns the block with the only edge back to the header, or nil if there are several such edges.
+func (l *Loop) Latch() *ssa.Block { return l.onlyPred(true) }
+
+func (l *Loop) onlyPred(inside bool) (only *ssa.Block) {
+	for _, e := range l.Header.Preds {
+		if l.Contains(e.Block) == inside {
+			if only != nil {
+				return nil
+			}
+			only = e.Block
+		}
+	}
+	return only
+}
+
+// Exits yields the edges that leave the loop, each as a block and an index into its Succs.
+func (l *Loop) Exits() iter.Seq2[*ssa.Block, int] {
+	return func(yield func(*ssa.Block, int) bool) {
+		for _, b := range l.Blocks {
+			for i := range b.Succs {
+				if !l.Contains(b.Succs[i].Block) && !yield(b, i) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Instructions yields the instructions of [Loop.Blocks]. The one just yielded may be moved or removed meanwhile.
+func (l *Loop) Instructions() iter.Seq[*ssa.Value] {
+	return func(yield func(*ssa.Value) bool) {
+		for _, b := range l.Blocks {
+			for v := range b.Instructions() {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Loop returns the innermost loop that b is in, or nil.
@@ -75,6 +191,7 @@ func (l *Loop) outermost() *Loop {
 // findLoops finds the loops, inner ones first, and reports whether there are any.
 func (t *Tree) findLoops() (found bool) {
 	t.loopSlab.Reset()
+	t.nest, t.layout = t.nest[:0], t.layout[:0]
 	stack := t.scratch.blocks[:0]
 	for _, header := range slices.Backward(t.order) {
 		pushPreds := func(b *ssa.Block) {
@@ -88,7 +205,7 @@ func (t *Tree) findLoops() (found bool) {
 			continue
 		}
 		loop := t.loopSlab.New()
-		loop.Header, t.loops[header.ID], found = header, loop, true
+		loop.Header, loop.tree, t.loops[header.ID], found = header, t, loop, true
 		for len(stack) > 0 {
 			b := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
@@ -97,6 +214,7 @@ func (t *Tree) findLoops() (found bool) {
 				pushPreds(b)
 			} else if inner := t.loops[b.ID].outermost(); inner != loop {
 				inner.Parent, inner.outer = loop, loop
+				loop.Height = max(loop.Height, inner.Height+1)
 				pushPreds(inner.Header)
 			}
 		}
@@ -104,7 +222,9 @@ func (t *Tree) findLoops() (found bool) {
 	t.scratch.blocks = stack
 	for _, b := range t.order {
 		if loop := t.loops[b.ID]; loop != nil && loop.Header == b {
-			if loop.Depth = 1; loop.Parent != nil {
+			t.nest = append(t.nest, loop)
+			loop.Depth = 1
+			if loop.Parent != nil {
 				loop.Depth += loop.Parent.Depth
 			}
 		}

@@ -26,6 +26,10 @@ type Tree struct {
 	loops   []*Loop  // by block ID
 	floor   []floors // by block ID; empty until asked for
 	rungs   []rung   // likewise
+	nest    []*Loop
+	// layout backs the loops' Blocks, and is empty until asked for. places has a block's index there, plus 1.
+	layout []*ssa.Block
+	places []int32
 
 	scratch  builder
 	loopSlab slab.Slab[Loop]

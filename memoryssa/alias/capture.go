@@ -114,9 +114,9 @@ func effectOf(u *ssa.Use) (captures, derives bool) {
 	return true, false
 }
 
-// isPrivate reports whether, when an instruction runs, only pointers computed from o in this
+// IsPrivate reports whether, when an instruction runs, only pointers computed from o in this
 // function can reach it.
-func (a *Analysis) isPrivate(o *Object, at *ssa.Value) bool {
+func (a *Analysis) IsPrivate(o *Object, at *ssa.Value) bool {
 	for _, origin := range a.origins(o) {
 		if origin.kind != local || a.capturedBy(origin, at) {
 			return false

@@ -23,7 +23,7 @@ func (a *Analysis) touches(v *ssa.Value, loc *Location, how ssa.ModRef) bool {
 	case ssa.OpLoad, ssa.OpStore, ssa.OpCmpXchg, ssa.OpAtomicRMW, ssa.OpFence:
 		// An acquire makes other threads' writes visible, and a release lets them read.
 		orders := v.Ordering.Acquires() || v.Ordering.Releases() && how&ref != 0
-		if orders && !a.isPrivate(loc.Object, v) {
+		if orders && !a.IsPrivate(loc.Object, v) {
 			return true
 		}
 		// A volatile load may change what lies at its own address.
@@ -84,7 +84,7 @@ func (a *Analysis) callTouches(v *ssa.Value, loc *Location, how ssa.ModRef) bool
 	if a.mayBeErrno(loc) {
 		reach |= effects.On(ssa.ErrnoMem)
 	}
-	if reach&how != 0 && !a.isPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
+	if reach&how != 0 && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
 	}
 	return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })

@@ -205,6 +205,26 @@ func (b *Builder) Build(t *ssa.Type, behalf *ssa.Value) {
 // At returns the value at the top of a block that was wanted, once the phis are built.
 func (b *Builder) At(block *ssa.Block) *ssa.Value { return b.atTop(block).value }
 
+// Find returns the value at the top of any block, once the phis are built, if a short search shows that
+// it takes no further phi. Otherwise it returns nil.
+func (b *Builder) Find(block *ssa.Block) *ssa.Value {
+	const maxSteps = 8
+	for range maxSteps {
+		block = b.climb(block)
+		if b.state(block).wanted {
+			return b.At(block)
+		}
+		if len(block.Preds) != 1 {
+			return nil
+		}
+		block = block.Preds[0].Block
+		if out := b.state(block).out; out != nil {
+			return out
+		}
+	}
+	return nil
+}
+
 // OnlyValue returns the one value, itself aside, that a phi gets, if that can take its place. Otherwise it returns nil.
 func OnlyValue(dom *cfg.Tree, phi *ssa.Value) (only *ssa.Value) {
 	for i := 0; phi.Block != nil && i < phi.NumOperands(); i++ {

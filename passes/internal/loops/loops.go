@@ -1,0 +1,127 @@
+// Package loops is what the loop passes share: the canonical form, the hints, induction variables and
+// trip counts, what is known about them, and copying a loop's blocks.
+//
+// A pass asks for all loops once, with [Canonical], and edits them without asking for the dominator
+// tree again. So a function with thousands of loops costs a few builds of the tree, not thousands.
+package loops
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+)
+
+// MaxHeight bounds the levels of loops inside one that is worked on. So no block is visited more often than that.
+const MaxHeight = 7
+
+// maxBackEdges bounds the edges that are gathered in one latch. More are an interpreter's dispatch, which has no counter.
+const maxBackEdges = 8
+
+// Canonical gives each loop a preheader and a single latch, where edges can be split, and returns the loops,
+// each before those inside it. It returns none for a coroutine, which may go on in another thread.
+func Canonical(ed *edit.Editor) []*cfg.Loop {
+	if ed.Entry().Next() == nil || ed.Attrs.Has(ssa.AttrCoroutine) || len(ed.Dom().Loops()) == 0 {
+		return nil
+	}
+	ed.RemoveUnreachable()
+	dom := ed.Dom()
+	for _, loop := range dom.Loops() {
+		if slices.ContainsFunc(loop.Header.Preds, func(e ssa.Edge) bool { return !ssa.CanSplit(e.Block, loop.Header) }) {
+			continue
+		}
+		if loop.Preheader() == nil {
+			ed.SplitPreds(loop.Header, "preheader", func(from *ssa.Block) bool { return !loop.Contains(from) })
+		}
+		if loop.Latch() == nil && len(loop.Header.Preds) <= maxBackEdges+1 {
+			joinBackEdges(ed, dom, loop)
+		}
+	}
+	return ed.Dom().Loops()
+}
+
+func joinBackEdges(ed *edit.Editor, dom *cfg.Tree, loop *cfg.Loop) {
+	latch := ed.SplitPreds(loop.Header, "latch", loop.Contains)
+	last := loop.Header
+	for _, e := range latch.Preds {
+		if dom.Loop(e.Block) == loop { // the hints of an inner latch are its own loop's
+			ed.MoveLoopHints(e.Block.Term(), latch.Term())
+		}
+		if loop.Index(e.Block) > loop.Index(last) {
+			last = e.Block
+		}
+	}
+	ed.MoveBlock(latch, last)
+}
+
+// IsSimple reports whether a loop has a preheader and a latch, and is not too high.
+func IsSimple(loop *cfg.Loop) bool {
+	return loop.Height <= MaxHeight && loop.Preheader() != nil && loop.Latch() != nil && loop.Latch().Term().Op.IsBranch()
+}
+
+// Sides returns which operand of a simple loop's header phis comes from the preheader, and which from the latch.
+func Sides(loop *cfg.Loop) (entry, back int) {
+	if loop.Contains(loop.Header.Preds[0].Block) {
+		return 1, 0
+	}
+	return 0, 1
+}
+
+// Hint returns the property of a loop that has a name, after "llvm.loop.", or nil.
+func Hint(ed *edit.Editor, loop *cfg.Loop, name string) *ssa.Node {
+	latch := loop.Latch()
+	if latch == nil {
+		return nil
+	}
+	hints := ed.Attachment(latch.Term(), ssa.MDLoop)
+	for i := 1; i < hints.Len(); i++ {
+		hint := hints.Node(i)
+		if rest, ok := strings.CutPrefix(hint.Text(0), "llvm.loop."); ok && rest == name {
+			return hint
+		}
+	}
+	return nil
+}
+
+// MustProgress reports whether it is undefined behaviour for a loop to run forever without an effect.
+func MustProgress(ed *edit.Editor, loop *cfg.Loop) bool {
+	return ed.Attrs.Has(ssa.AttrMustProgress|ssa.AttrWillReturn) || Hint(ed, loop, "mustprogress") != nil
+}
+
+// Cost estimates how many machine instructions an instruction becomes.
+func Cost(v *ssa.Value) int {
+	switch v.Op {
+	case ssa.OpPhi, ssa.OpBr, ssa.OpBitCast, ssa.OpTrunc, ssa.OpFreeze, ssa.OpPtrToInt, ssa.OpIntToPtr, ssa.OpExtractValue, ssa.OpUnreachable:
+		return 0
+	case ssa.OpGEP:
+		for u := range v.Uses() {
+			if op := u.User().Op; op != ssa.OpLoad && op != ssa.OpStore && op != ssa.OpGEP {
+				return 1
+			}
+		}
+		return 0
+	case ssa.OpSwitch:
+		return len(v.Block.Succs)
+	case ssa.OpCall, ssa.OpInvoke:
+		switch id := v.Call.Intrinsic; {
+		case v.IsLifetimeMarker(), id == ssa.IntrinsicAssume, id == ssa.IntrinsicScopeDecl:
+			return 0
+		case id == ssa.NotIntrinsic, id.IsTransfer():
+			return 2 + int(v.Call.NumArgs)
+		}
+		return 2
+	}
+	return 1
+}
+
+// Size adds up the [Cost] of some blocks.
+func Size(blocks []*ssa.Block) (size int) {
+	for _, b := range blocks {
+		for v := range b.Instructions() {
+			size += Cost(v)
+		}
+	}
+	return size
+}

@@ -1,0 +1,224 @@
+package licm
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/memoryssa/alias"
+)
+
+// maxExits bounds the exits of a loop that get a copy of a store.
+const maxExits = 4
+
+// promoteAll keeps in a register each cell that the loop stores to, at an address that does not change.
+func (p *Pass) promoteAll() {
+	for i, store := range p.writers {
+		if p.queries < 0 {
+			return
+		}
+		if store.Op != ssa.OpStore || store.Block == nil || !p.loop.IsInvariant(store.Address()) || !store.AccessType().CanBePhi() {
+			continue
+		}
+		isEarlier := func(v *ssa.Value) bool { return p.isTwin(v, store) }
+		p.queries -= i
+		if p.isTwin(store, store) && !slices.ContainsFunc(p.writers[:i], isEarlier) {
+			p.promote(store)
+		}
+	}
+}
+
+// isTwin reports whether v is a plain access in the loop to the very cell of a store.
+func (p *Pass) isTwin(v, store *ssa.Value) bool {
+	return (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) && v.Block != nil && v.IsSimple() && v.AccessType() == store.AccessType() &&
+		v.AccessType().Size > 0 && p.alias.Of(v).Address == p.alias.Of(store).Address
+}
+
+// cell is the accesses to one place in a loop, which are in [Pass.group], and what may be done about them.
+type cell struct {
+	store *ssa.Value
+	// loaded says that the loop reads the cell, and shared that something else in the loop may access it.
+	loaded, shared bool
+	// tags are the attachments that all of the accesses have, and align is the least of their alignments.
+	tags  *ssa.Attachments
+	align int64
+}
+
+// survey gathers the accesses to the cell of a store. It fails if anything else may write there.
+func (p *Pass) survey(store *ssa.Value) (c cell, ok bool) {
+	c = cell{store: store, tags: store.Attachments.Only(ssa.MDTBAA), align: store.Align()}
+	p.group = p.group[:0]
+	p.queries -= 2 * (len(p.writers) + len(p.readers))
+	loc := p.alias.AcrossIterations(p.alias.Of(store))
+	for _, list := range [...][]*ssa.Value{p.writers, p.readers} {
+		for _, v := range list {
+			if !p.isTwin(v, store) || !p.loop.Contains(v.Block) {
+				continue
+			}
+			p.group, c.loaded, c.align = append(p.group, v), c.loaded || v.Op == ssa.OpLoad, min(c.align, v.Align())
+			if p.alias.Of(v).Tags != p.alias.Of(store).Tags {
+				bare := p.alias.At(store.Address(), loc.Size)
+				c.tags, loc = nil, &bare
+			}
+		}
+	}
+	for _, v := range p.writers {
+		if v.Block == nil || p.isTwin(v, store) {
+			continue
+		}
+		if p.alias.MayWrite(v, loc) {
+			return c, false
+		}
+		c.shared = c.shared || p.alias.MayAccess(v, loc)
+	}
+	for _, v := range p.readers {
+		if v.Block != nil && p.loop.Contains(v.Block) && !p.isTwin(v, store) {
+			c.shared = c.shared || p.mayRead(v, loc)
+		}
+	}
+	return c, true
+}
+
+func (p *Pass) mayRead(v *ssa.Value, loc *alias.Location) bool {
+	if v.Op == ssa.OpLoad {
+		return p.alias.MayAlias(p.alias.Of(v), loc)
+	}
+	return p.alias.MayAccess(v, loc)
+}
+
+func (p *Pass) promote(store *ssa.Value) {
+	c, ok := p.survey(store)
+	if !ok {
+		return
+	}
+	accessed, stored := false, false
+	for _, v := range p.certain {
+		if p.isTwin(v, store) {
+			accessed, stored = true, stored || v.Op == ssa.OpStore
+		}
+	}
+	if !accessed && !p.canLoad(store) {
+		return
+	}
+	sinks := !c.shared && p.canStoreAtExits(store, stored)
+	if !sinks && !c.loaded {
+		return
+	}
+	var exits []*ssa.Block
+	if sinks {
+		p.ed.Remarkf(store, "store sunk: the cell stays in a register while the loop runs")
+		exits = p.ownExits()
+	}
+	if !accessed {
+		c.tags = nil
+	}
+	p.rewrite(&c, exits)
+}
+
+// canStoreAtExits reports whether the stores to a cell may give way to one at each exit. stored says that one is certain to run.
+func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
+	object := p.alias.Of(store).Object
+	isSlot := object.Value != nil && object.Value.Op == ssa.OpAlloca
+	if p.mayThrow && !isSlot { // the caller would see the old value
+		return false
+	}
+	exits := 0
+	for b, i := range p.loop.Exits() {
+		exits++
+		to := b.Succs[i].Block
+		if exits > maxExits || len(to.Preds) > 1 && !p.ed.CanSplit(b, to) || len(to.Preds) == 1 && isFuncletPad(to.FirstNonPhi()) {
+			return false
+		}
+		// A store that the program did not make could race with another thread, or hit memory that is read only.
+		precedes := func(v *ssa.Value) bool { return v.Op == ssa.OpStore && p.dom.Dominates(v.Block, b) }
+		if !stored && !slices.ContainsFunc(p.group, precedes) && !(isSlot && p.alias.IsPrivate(object, b.Term())) {
+			return false
+		}
+	}
+	return exits > 0
+}
+
+func isFuncletPad(v *ssa.Value) bool { return v.Op.IsPad() && v.Op != ssa.OpLandingPad }
+
+// ownExits returns, for the edges out of the loop, blocks that only they lead to.
+func (p *Pass) ownExits() (exits []*ssa.Block) {
+	for b, i := range p.loop.Exits() {
+		e := b.Succs[i]
+		if slices.Contains(exits, e.Block) {
+			continue
+		}
+		if len(e.Block.Preds) > 1 {
+			e.Block = p.ed.SplitEdge(e.Block, int(e.Index))
+		}
+		exits = append(exits, e.Block)
+	}
+	return exits
+}
+
+// rewrite replaces the loads of a cell. If there are exits, it also moves the stores there.
+func (p *Pass) rewrite(c *cell, exits []*ssa.Block) {
+	ed, t, address := p.ed, c.store.AccessType(), c.store.Address()
+	slices.SortFunc(p.group, func(a, b *ssa.Value) int {
+		switch {
+		case a.Block != b.Block:
+			return p.loop.Index(a.Block) - p.loop.Index(b.Block)
+		case a.Before(b):
+			return -1
+		}
+		return 1
+	})
+	first := ed.Insert(ssa.Spec{Op: ssa.OpLoad, Type: t, Align: c.align, Attachments: c.tags, For: c.store}, p.preheader.Term(), address)
+	p.phis.Start(ed.Func, p.dom, nil)
+	p.phis.Define(p.preheader, first)
+	for i, v := range p.group {
+		if v.Op == ssa.OpStore {
+			p.phis.Define(v.Block, v.Operand(0))
+		} else if i == 0 || p.group[i-1].Block != v.Block {
+			p.phis.Want(v.Block)
+		}
+	}
+	for _, exit := range exits {
+		p.phis.Want(exit)
+	}
+	p.phis.Plan(t)
+	p.phis.Build(t, c.store)
+	for _, exit := range exits {
+		before := exit.FirstNonPhi()
+		if before.Op.IsPad() {
+			before = before.Next()
+		}
+		spec := ssa.Spec{Op: ssa.OpStore, Type: ed.Module.Types.Void, Align: c.align, Attachments: c.tags, For: c.store}
+		ed.Insert(spec, before, p.phis.At(exit), address)
+	}
+	p.replaceLoads()
+	for _, v := range p.group {
+		if v.Op == ssa.OpLoad || exits != nil {
+			ed.Remove(v)
+		}
+	}
+	if !first.IsUsed() {
+		ed.Remove(first)
+	}
+	p.alias.Forget()
+}
+
+// replaceLoads gives each load of the group what the cell holds there.
+func (p *Pass) replaceLoads() {
+	// A stored value may be one of the loads, which has been replaced by then.
+	replaced := map[*ssa.Value]*ssa.Value{}
+	var current *ssa.Value
+	for i, v := range p.group {
+		if v.Op == ssa.OpStore {
+			current = v.Operand(0)
+			continue
+		}
+		if i == 0 || p.group[i-1].Block != v.Block {
+			current = p.phis.At(v.Block)
+		}
+		if x := replaced[current]; x != nil {
+			current = x
+		}
+		p.ed.Removal(v, "the cell stays in a register while the loop runs")
+		p.ed.Replace(v, current)
+		replaced[v] = current
+	}
+}
