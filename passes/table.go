@@ -10,6 +10,7 @@ import (
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
 	"github.com/llopt/llopt/passes/indvars"
+	"github.com/llopt/llopt/passes/instcombine"
 	"github.com/llopt/llopt/passes/licm"
 	"github.com/llopt/llopt/passes/loopdelete"
 	"github.com/llopt/llopt/passes/loopidiom"
@@ -68,6 +69,7 @@ var table = []row{
 	withOptions("load-coerce", "build loads from accesses of other types, and nothing else", nil, newLoadCoerce),
 	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
+	plain[instcombine.Pass]("instcombine", "rewrite short runs of instructions into cheaper ones"),
 	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
 	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
 	plain[sroa.Pass]("sroa", "split stack slots by how they are used, and turn the pieces into SSA values"),

@@ -1,0 +1,316 @@
+package instcombine
+
+import "github.com/llopt/llopt/llirext/ssa"
+
+// x <= C => x < C+1, x <unsigned 1 => x == 0, and so on: one spelling for each test
+func canonicalTest(p *Pass, v *ssa.Value) *ssa.Value {
+	x, r, ok := testOf(v)
+	if !ok || x.Type.IsBool() {
+		return nil
+	}
+	pred, n, _ := r.asCompare()
+	if pred == v.Pred {
+		return nil
+	}
+	return p.compareTo(pred, x, n)
+}
+
+// c == false => !c, and a != b => a ^ b, for conditions
+func compareConditions(p *Pass, v *ssa.Value) *ssa.Value {
+	x, y := operands(v)
+	switch {
+	case !x.Type.IsBool():
+		return nil
+	case v.Pred == ssa.PredNE:
+		return p.binary(ssa.OpXor, 0, x, y)
+	case v.Pred == ssa.PredEQ:
+		return p.binary(ssa.OpXor, 0, x, p.not(y))
+	}
+	return nil
+}
+
+// wrapFlag returns the flag with which adding and multiplying keep the order that a predicate tests.
+func wrapFlag(pred ssa.Pred) ssa.Flags {
+	if isSigned(pred) {
+		return nsw
+	}
+	return nuw
+}
+
+// x + C < D => x < D - C, if the sum does not wrap or the test is one compare all the same
+func testOfSum(p *Pass, v *ssa.Value) *ssa.Value {
+	total, r, ok := testOf(v)
+	if !ok {
+		return nil
+	}
+	x, m, ok := withConst(total, ssa.OpAdd)
+	// A loop that tests its counter after the step should not keep the old value alive too.
+	if !ok || !total.HasOneUse() && (x.Op == ssa.OpPhi || isEquality(v.Pred)) {
+		return nil
+	}
+	if pred, n, ok := r.plus(-m).asCompare(); ok {
+		return p.compareTo(pred, x, n)
+	}
+	rest := v.Operand(1).Const.Bits - m
+	if total.Flags&keptByAdding(rest&r.mask, m, x.Type)&wrapFlag(v.Pred) == 0 {
+		return nil
+	}
+	return p.compareTo(v.Pred, x, rest)
+}
+
+// x - y == 0 => x == y, and (x ^ C) == D => x == (C ^ D), for any operation that can be undone
+func testOfInvertible(p *Pass, v *ssa.Value) *ssa.Value {
+	result, n, ok := withConst(v, ssa.OpICmp)
+	if !ok || result.Op != ssa.OpSub && result.Op != ssa.OpXor {
+		return nil
+	}
+	x, y := operands(result)
+	equality := isEquality(v.Pred)
+	switch {
+	case equality && result.Op == ssa.OpXor && y.IsConst(ssa.ConstInt) && result.HasOneUse():
+		return p.compareTo(v.Pred, x, n^y.Const.Bits)
+	case equality && result.Op == ssa.OpSub && x.IsConst(ssa.ConstInt):
+		return p.compareTo(v.Pred, y, x.Const.Bits-n)
+	case n == 0 && equality && (result.HasOneUse() || x.Op == ssa.OpPtrToInt && y.Op == ssa.OpPtrToInt):
+		return p.compare(v.Pred, x, y)
+	case !isSigned(v.Pred) || result.Flags&nsw == 0 || !result.HasOneUse():
+		return nil
+	case n == 0:
+		return p.compare(v.Pred, x, y)
+	case v.Pred == ssa.PredSigned|ssa.PredLT && signed(n, x.Type) == 1, v.Pred == ssa.PredSigned|ssa.PredGT && signed(n, x.Type) == -1:
+		return p.compare(v.Pred|ssa.PredEQ, x, y)
+	}
+	return nil
+}
+
+// x /exact C < D => x < C * D
+func testOfExactQuotient(p *Pass, v *ssa.Value) *ssa.Value {
+	quotient, n, ok := withConst(v, ssa.OpICmp)
+	if !ok {
+		return nil
+	}
+	x, divisor, divisionSigned, ok := exactQuotientOf(quotient)
+	if !ok || n != 0 && !quotient.HasOneUse() || isSigned(v.Pred) && !divisionSigned {
+		return nil
+	}
+	magnitude := min(n, -n&x.Type.Mask())
+	if keptByMultiplying(magnitude, divisor, x.Type)&nsw == 0 || magnitude != n && !divisionSigned {
+		return nil
+	}
+	return p.compareTo(v.Pred, x, n*divisor)
+}
+
+// x >> C < D => x < D << C, also for an unsigned division
+func testOfQuotient(p *Pass, v *ssa.Value) *ssa.Value {
+	quotient, r, ok := testOf(v)
+	if !ok || !quotient.HasOneUse() {
+		return nil
+	}
+	x, divisor, ok := withConst(quotient, ssa.OpUDiv)
+	if !ok {
+		x, divisor, ok = shiftOf(quotient, ssa.OpLShr)
+		divisor = 1 << divisor
+	}
+	below := r.first == 0
+	if !below {
+		r = r.complement()
+	}
+	if !ok || divisor == 0 || r.first != 0 || keptByMultiplying(r.last+1, divisor, x.Type)&nuw == 0 {
+		return nil
+	}
+	r.last = (r.last+1)*divisor - 1
+	if !below {
+		r = r.complement()
+	}
+	return p.testFor(x, r)
+}
+
+// x * C < D => x < D / C, if the product does not wrap and C divides D
+func testOfProduct(p *Pass, v *ssa.Value) *ssa.Value {
+	product, n, ok := withConst(v, ssa.OpICmp)
+	if !ok {
+		return nil
+	}
+	x, m, flags, ok := multipleOf(product)
+	if !ok || signed(m, x.Type) <= 0 || signed(n, x.Type) < 0 || n%m != 0 {
+		return nil
+	}
+	if flags&wrapFlag(v.Pred) == 0 && (flags == 0 || !isEquality(v.Pred)) {
+		return nil
+	}
+	return p.compareTo(v.Pred, x, n/m)
+}
+
+// (x >> C) & D == E => x & (D << C) == E << C
+func testOfField(p *Pass, v *ssa.Value) *ssa.Value {
+	field, n, ok := withConst(v, ssa.OpICmp)
+	if !ok || !isEquality(v.Pred) || !field.HasOneUse() {
+		return nil
+	}
+	shifted, mask, ok := withConst(field, ssa.OpAnd)
+	if !ok || !shifted.HasOneUse() {
+		return nil
+	}
+	x, count, ok := shiftOf(shifted, ssa.OpLShr)
+	if !ok || (mask|n) > x.Type.Mask()>>count {
+		return nil
+	}
+	return p.compareTo(v.Pred, p.withConst(ssa.OpAnd, 0, x, mask<<count), n<<count)
+}
+
+// x & 4 == 4 => x & 4 != 0, x & sign != 0 => x < 0, and x & -8 == 0 => x <unsigned 8
+func testOfMask(p *Pass, v *ssa.Value) *ssa.Value {
+	masked, n, ok := withConst(v, ssa.OpICmp)
+	if !ok || !isEquality(v.Pred) {
+		return nil
+	}
+	x, mask, ok := withConst(masked, ssa.OpAnd)
+	switch {
+	case !ok:
+		return nil
+	case n == mask && isPowerOfTwo(mask):
+		return p.compareTo(v.Pred.Inverse(ssa.OpICmp), masked, 0)
+	case n != 0 || !masked.HasOneUse() || !isPowerOfTwo(-mask&x.Type.Mask()):
+		return nil
+	case v.Pred == ssa.PredEQ:
+		return p.compareTo(ssa.PredLT, x, -mask)
+	}
+	return p.compareTo(ssa.PredGT, x, ^mask)
+}
+
+// x % 2^C == 0 => x & (2^C - 1) == 0, for a signed remainder
+func testOfRemainder(p *Pass, v *ssa.Value) *ssa.Value {
+	remainder, zero := operands(v)
+	x, n, ok := withConst(remainder, ssa.OpSRem)
+	if !ok || !isPowerOfTwo(n) || !zero.IsZero() || !isEquality(v.Pred) || !remainder.HasOneUse() {
+		return nil
+	}
+	return p.compareTo(v.Pred, p.withConst(ssa.OpAnd, 0, x, n-1), 0)
+}
+
+// scmp(x, y) < 0 => x < y
+func testOfThreeWay(p *Pass, v *ssa.Value) *ssa.Value {
+	order, r, ok := testOf(v)
+	if !ok || order.Op != ssa.OpCall || !order.Call.Intrinsic.IsThreeWay() {
+		return nil
+	}
+	var pred ssa.Pred
+	for i, outcome := range [...]ssa.Pred{ssa.PredLT, ssa.PredEQ, ssa.PredGT} {
+		if r.has(uint64(i - 1)) {
+			pred |= outcome
+		}
+	}
+	switch {
+	case pred == 0 || pred == ssa.PredOutcomes:
+		return p.ed.Bool(pred != 0)
+	case order.Is(ssa.IntrinsicSCmp) && !isEquality(pred):
+		pred |= ssa.PredSigned
+	}
+	return p.compare(pred, order.Operand(1), order.Operand(2))
+}
+
+// ext(x) < ext(y) => x < y, also with a constant
+func narrowCompare(p *Pass, v *ssa.Value) *ssa.Value {
+	a, b := operands(v)
+	if !isExtension(a) || !a.Type.IsInt() {
+		return nil
+	}
+	x := a.Operand(0)
+	extend := a.Op
+	if b.Op == ssa.OpSExt && a.Flags&ssa.FlagNNeg != 0 {
+		extend = ssa.OpSExt
+	}
+	y := p.unextended(b, extend, x.Type)
+	switch {
+	case y == nil:
+		return nil
+	case extend == ssa.OpZExt:
+		return p.compare(v.Pred&^ssa.PredSigned, x, y)
+	}
+	return p.compare(v.Pred, x, y)
+}
+
+// trunc(x) < C => x < C, if the trunc lost nothing
+func widenCompare(p *Pass, v *ssa.Value) *ssa.Value {
+	narrow, n, ok := withConst(v, ssa.OpICmp)
+	if !ok || narrow.Op != ssa.OpTrunc || !narrow.Operand(0).Type.IsInt() || !narrow.HasOneUse() {
+		return nil
+	}
+	x := narrow.Operand(0)
+	switch {
+	case !isSigned(v.Pred) && (narrow.Flags&nuw != 0 || p.bounds(x).UMax <= narrow.Type.Mask()):
+		return p.compareTo(v.Pred, x, n)
+	case narrow.Flags&nsw != 0 || p.fitsSigned(x, narrow.Type):
+		return p.compareTo(v.Pred, x, uint64(signed(n, narrow.Type)))
+	}
+	return nil
+}
+
+// x + z < y + z => x < y, for any operation that keeps the order, or for == that can be undone
+func cancelInCompare(p *Pass, v *ssa.Value) *ssa.Value {
+	a, b := operands(v)
+	if a.Op != b.Op || !a.Op.IsBinary() || a.Op.IsCompare() {
+		return nil
+	}
+	z, x, y, side := common(a, b)
+	if z == nil {
+		return nil
+	}
+	flags, equality := a.Flags&b.Flags, isEquality(v.Pred)
+	keepsOrder := flags&wrapFlag(v.Pred) != 0
+	cancels := false
+	switch a.Op {
+	case ssa.OpAdd, ssa.OpSub:
+		cancels = equality || keepsOrder
+	case ssa.OpXor:
+		cancels = equality
+	case ssa.OpShl:
+		cancels = side == 1 && (keepsOrder || equality && flags != 0)
+	case ssa.OpAShr, ssa.OpLShr, ssa.OpSDiv, ssa.OpUDiv:
+		_, _, divisionSigned, ok := exactQuotientOf(a)
+		cancels = ok && side == 1 && flags&exact != 0 && (divisionSigned || !isSigned(v.Pred))
+	}
+	switch {
+	case !cancels || !a.HasOneUse() && !b.HasOneUse():
+		return nil
+	case a.Op == ssa.OpSub && side == 0:
+		return p.compare(v.Pred, y, x)
+	}
+	return p.compare(v.Pred, x, y)
+}
+
+// x + y < x => y < 0, if the sum does not wrap
+func compareWithAddend(p *Pass, v *ssa.Value) *ssa.Value {
+	total, x := operands(v)
+	pred := v.Pred
+	for range 2 {
+		if total.Op == ssa.OpAdd && total.Type.IsInt() && (isEquality(pred) || total.Flags&wrapFlag(pred) != 0) {
+			for i := range 2 {
+				if total.Operand(i) == x {
+					return p.compareTo(pred, total.Operand(1-i), 0)
+				}
+			}
+		}
+		total, x, pred = x, total, pred.Swapped()
+	}
+	return nil
+}
+
+// x + 1 <= y => x < y, and x - 1 < y => x <= y, if the sum does not wrap
+func compareOffByOne(p *Pass, v *ssa.Value) *ssa.Value {
+	total, y := operands(v)
+	pred := v.Pred
+	for range 2 {
+		x, n, ok := withConst(total, ssa.OpAdd)
+		if ok && total.HasOneUse() && total.Flags&wrapFlag(pred) != 0 && y.Const == nil && x.Type.Bits > 1 {
+			order := pred & ssa.PredOutcomes
+			up := n == 1 && (order == ssa.PredLT|ssa.PredEQ || order == ssa.PredGT)
+			down := n == x.Type.Mask() && isSigned(pred) && (order == ssa.PredGT|ssa.PredEQ || order == ssa.PredLT)
+			if up || down {
+				return p.compare(pred^ssa.PredEQ, x, y)
+			}
+		}
+		total, y, pred = y, total, pred.Swapped()
+	}
+	return nil
+}

@@ -1,0 +1,271 @@
+package instcombine
+
+import "github.com/llopt/llopt/llirext/ssa"
+
+// (x op C) op D => x op (C op D), for and, or and xor
+func logicChain(p *Pass, v *ssa.Value) *ssa.Value {
+	inner, last := operands(v)
+	x, _, ok := withConst(inner, v.Op)
+	if !ok || !last.IsConst(ssa.ConstInt) {
+		return nil
+	}
+	return p.binary(v.Op, 0, x, p.binary(v.Op, 0, inner.Operand(1), last))
+}
+
+// (x op C) op y => (x op y) op C, so that constants meet
+func constantOutward(p *Pass, v *ssa.Value) *ssa.Value {
+	inner, y := operands(v)
+	for range 2 {
+		x, n, ok := withConst(inner, v.Op)
+		if ok && inner.HasOneUse() && y.Const == nil && meetsConstant(v, y) {
+			return p.withConst(v.Op, 0, p.binary(v.Op, 0, x, y), n)
+		}
+		inner, y = y, inner
+	}
+	return nil
+}
+
+// meetsConstant reports whether v's operand y, or else v's only user, is v's operation with a constant.
+func meetsConstant(v, y *ssa.Value) bool {
+	if _, _, ok := withConst(y, v.Op); ok && y.HasOneUse() {
+		return true
+	}
+	user := onlyUser(v)
+	if user == nil {
+		return false
+	}
+	_, _, ok := withConst(user, v.Op)
+	return ok
+}
+
+func onlyUser(v *ssa.Value) *ssa.Value {
+	if v.HasOneUse() {
+		for u := range v.Uses() {
+			return u.User()
+		}
+	}
+	return nil
+}
+
+// distributes reports whether (x inner z) outer (y inner z) is (x outer y) inner z. side is where z stands.
+func distributes(inner, outer ssa.Op, side int) bool {
+	switch inner {
+	case ssa.OpAnd:
+		return isLogic(outer)
+	case ssa.OpOr:
+		return outer == ssa.OpAnd || outer == ssa.OpOr
+	case ssa.OpMul:
+		return !isLogic(outer)
+	case ssa.OpShl:
+		return side == 1
+	case ssa.OpLShr, ssa.OpAShr:
+		return side == 1 && isLogic(outer)
+	}
+	return false
+}
+
+// (x & z) | (y & z) => (x | y) & z, and the same for the other operations that distribute
+func factorOperand(p *Pass, v *ssa.Value) *ssa.Value {
+	a, b := operands(v)
+	if a.Op != b.Op || !distributes(a.Op, v.Op, 1) || !a.HasOneUse() || !b.HasOneUse() {
+		return nil
+	}
+	z, x, y, side := common(a, b)
+	if z == nil || !distributes(a.Op, v.Op, side) {
+		return nil
+	}
+	return p.binary(a.Op, 0, p.binary(v.Op, 0, x, y), z)
+}
+
+// ext(x) & ext(y) => ext(x & y), also for or and xor, and with a constant
+func narrowLogic(p *Pass, v *ssa.Value) *ssa.Value {
+	a, b := operands(v)
+	if !isExtension(a) || !a.HasOneUse() || !mayNarrow(v.Type, a.Operand(0).Type) {
+		return nil
+	}
+	x := a.Operand(0)
+	y := p.unextended(b, a.Op, x.Type)
+	if y == nil {
+		return nil
+	}
+	return p.cast(a.Op, 0, p.binary(v.Op, 0, x, y), v.Type)
+}
+
+// logicOf matches an and or an or. Of conditions it may be a select, which ignores poison in y where x decides.
+func logicOf(v *ssa.Value) (op ssa.Op, x, y *ssa.Value, ok bool) {
+	switch {
+	case v.Op == ssa.OpAnd || v.Op == ssa.OpOr:
+		return v.Op, v.Operand(0), v.Operand(1), true
+	case v.Op != ssa.OpSelect || !v.Type.IsBool():
+	case isConst(v.Operand(2), 0):
+		return ssa.OpAnd, v.Operand(0), v.Operand(1), true
+	case isConst(v.Operand(1), 1):
+		return ssa.OpOr, v.Operand(0), v.Operand(2), true
+	}
+	return 0, nil, nil, false
+}
+
+// dualOf makes the or for an and, and the and for an or, in the form of the original.
+func (p *Pass) dualOf(original, x, y *ssa.Value) *ssa.Value {
+	op, _, _, _ := logicOf(original)
+	switch {
+	case original.Op == ssa.OpAnd:
+		return p.binary(ssa.OpOr, 0, x, y)
+	case original.Op == ssa.OpOr:
+		return p.binary(ssa.OpAnd, 0, x, y)
+	case op == ssa.OpAnd:
+		return p.choose(x, p.ed.Bool(true), y)
+	}
+	return p.choose(x, y, p.ed.Bool(false))
+}
+
+// invertsFreely reports whether the inverse of v takes no more instructions than v, once its one user is gone.
+func invertsFreely(v *ssa.Value, depth int) bool {
+	const deepest = 3
+	if v.IsConst(ssa.ConstInt) || notOf(v) != nil {
+		return true
+	}
+	if !v.HasOneUse() {
+		return false
+	}
+	_, x, y, ok := logicOf(v)
+	return v.Op.IsCompare() || ok && depth < deepest && invertsFreely(x, depth+1) && invertsFreely(y, depth+1)
+}
+
+// inverse makes the inverse of a value that inverts freely.
+func (p *Pass) inverse(v *ssa.Value) *ssa.Value {
+	if n, ok := v.Int(); ok {
+		return p.like(v, ^n)
+	}
+	if x := notOf(v); x != nil {
+		return x
+	}
+	if _, x, y, ok := logicOf(v); ok {
+		return p.dualOf(v, p.inverse(x), p.inverse(y))
+	}
+	spec := v.Spec()
+	spec.Pred = v.Pred.Inverse(v.Op)
+	return p.builder().Insert(spec, v.Operand(0), v.Operand(1))
+}
+
+// !(x < y) => x >= y, and !(a & b) => !a | !b if those are free
+func foldNot(p *Pass, v *ssa.Value) *ssa.Value {
+	if x := notOf(v); x != nil && invertsFreely(x, 0) {
+		return p.inverse(x)
+	}
+	return nil
+}
+
+// ~x & ~y => ~(x | y)
+func deMorgan(p *Pass, v *ssa.Value) *ssa.Value {
+	_, a, b, ok := logicOf(v)
+	if !ok || notOf(a) == nil || notOf(b) == nil || !a.HasOneUse() || !b.HasOneUse() {
+		return nil
+	}
+	return p.not(p.dualOf(v, notOf(a), notOf(b)))
+}
+
+// x == 0 & y == 0 => (x | y) == 0, and (x & C) == 0 & (x & D) == 0 => (x & (C | D)) == 0
+func joinZeroTests(p *Pass, v *ssa.Value) *ssa.Value {
+	op, a, b, ok := logicOf(v)
+	if !ok || !a.HasOneUse() || !b.HasOneUse() {
+		return nil
+	}
+	pred := ssa.PredEQ
+	if op == ssa.OpOr {
+		pred = ssa.PredNE
+	}
+	tested := func(test *ssa.Value) *ssa.Value {
+		if x, n, ok := withConst(test, ssa.OpICmp); ok && n == 0 && test.Pred == pred {
+			return x
+		}
+		return nil
+	}
+	x, y := tested(a), tested(b)
+	if x == nil || y == nil || x.Type != y.Type || v.Op == ssa.OpSelect && !p.poisonImplies(y, a, 0) {
+		return nil
+	}
+	return p.compareTo(pred, p.binary(ssa.OpOr, 0, x, y), 0)
+}
+
+// x < y | x == y => x <= y
+func joinCompares(p *Pass, v *ssa.Value) *ssa.Value {
+	op, a, b, ok := logicOf(v)
+	if !ok || a.Op != ssa.OpICmp || b.Op != ssa.OpICmp {
+		return nil
+	}
+	x, y := operands(a)
+	other := b.Pred
+	switch {
+	case b.Operand(0) == y && b.Operand(1) == x:
+		other = other.Swapped()
+	case b.Operand(0) != x || b.Operand(1) != y:
+		return nil
+	}
+	if !isEquality(a.Pred) && !isEquality(other) && isSigned(a.Pred) != isSigned(other) {
+		return nil
+	}
+	pred := (a.Pred | other) & ssa.PredOutcomes
+	if op == ssa.OpAnd {
+		pred &= a.Pred & other
+	}
+	switch {
+	case pred == 0 || pred == ssa.PredOutcomes:
+		return p.ed.Bool(pred != 0)
+	case !isEquality(pred):
+		pred |= (a.Pred | other) & ssa.PredSigned
+	}
+	return p.compare(pred, x, y)
+}
+
+// x >= 0 & x < n => x <unsigned n, if n is not negative
+func joinIndexCheck(p *Pass, v *ssa.Value) *ssa.Value {
+	op, a, b, ok := logicOf(v)
+	if !ok || b.Op != ssa.OpICmp {
+		return nil
+	}
+	x, r, ok := rangeTestOf(a)
+	if !ok || b.Operand(0) != x {
+		return nil
+	}
+	pred, limit := b.Pred, b.Operand(1)
+	if op == ssa.OpOr {
+		r, pred = r.complement(), pred.Inverse(ssa.OpICmp)
+	}
+	if r.first != 0 || r.last != signBit(x.Type)-1 || pred&^ssa.PredEQ != ssa.PredSigned|ssa.PredLT || !p.isNonNegative(limit) {
+		return nil
+	}
+	if v.Op == ssa.OpSelect && !p.poisonImplies(limit, a, 0) {
+		return nil
+	}
+	return p.compare(b.Pred&^ssa.PredSigned, x, limit)
+}
+
+// (x << n) | (x >> (width - n)) => fshl(x, x, n)
+func rotate(p *Pass, v *ssa.Value) *ssa.Value {
+	left, right := operands(v)
+	if left.Op != ssa.OpShl {
+		left, right = right, left
+	}
+	if left.Op != ssa.OpShl || right.Op != ssa.OpLShr || !left.HasOneUse() || !right.HasOneUse() {
+		return nil
+	}
+	x, up := operands(left)
+	y, down := operands(right)
+	width := uint64(v.Type.Bits)
+	complements := func(count, of *ssa.Value) bool {
+		if n, ok := of.Int(); ok {
+			return n > 0 && n < width && isConst(count, width-n)
+		}
+		return count.Op == ssa.OpSub && isConst(count.Operand(0), width) && count.Operand(1) == of
+	}
+	switch {
+	case x != y:
+		return nil
+	case complements(down, up):
+		return p.intrinsic("fshl", x, x, up)
+	case complements(up, down):
+		return p.intrinsic("fshr", x, x, down)
+	}
+	return nil
+}

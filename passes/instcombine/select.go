@@ -1,0 +1,273 @@
+package instcombine
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+func arms(choice *ssa.Value) (cond, yes, no *ssa.Value) {
+	return choice.Operand(0), choice.Operand(1), choice.Operand(2)
+}
+
+// !c ? x : y => c ? y : x
+func selectOnNot(p *Pass, v *ssa.Value) *ssa.Value {
+	inverted, yes, no := arms(v)
+	cond := notOf(inverted)
+	if _, _, _, logical := logicOf(v); cond == nil || logical || yes.Type != no.Type {
+		return nil
+	}
+	weights := p.ed.Weights(v)
+	swapped := p.builder().Insert(v.Spec(), cond, no, yes)
+	if weights != nil {
+		p.ed.SetWeights(swapped, []uint64{weights[1], weights[0]})
+	}
+	return swapped
+}
+
+// c ? 1 : 0 => zext c, and c ? -1 : 0 => sext c
+func selectToExtension(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	flipped := isConst(yes, 0)
+	if flipped {
+		yes, no = no, yes
+	}
+	extend := ssa.OpZExt
+	switch {
+	case !isConst(no, 0):
+		return nil
+	case isConst(yes, 1):
+	case isConst(yes, v.Type.Mask()):
+		extend = ssa.OpSExt
+	default:
+		return nil
+	}
+	if flipped {
+		cond = p.not(cond)
+	}
+	return p.cast(extend, 0, cond, v.Type)
+}
+
+// c ? false : x => !c ? x : false, and c ? x : true => !c ? true : x, which are an and and an or
+func selectToLogical(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	if !v.Type.IsBool() || !isConst(yes, 0) && !isConst(no, 1) || !invertsFreely(cond, 0) {
+		return nil
+	}
+	return p.choose(p.inverse(cond), no, yes)
+}
+
+// c ? x : false => c & x, and c ? true : x => c | x, if that lets no more poison through
+func selectToLogic(p *Pass, v *ssa.Value) *ssa.Value {
+	op, cond, x, ok := logicOf(v)
+	if !ok || !p.poisonImplies(x, cond, 0) {
+		return nil
+	}
+	return p.binary(op, 0, cond, x)
+}
+
+// passesPoison reports whether v is poison if an operand is.
+func passesPoison(v *ssa.Value) bool { return v.Op.IsBinary() || v.Op.IsCast() || v.Op == ssa.OpGEP }
+
+// poisonImplies reports whether x is poison only if y is.
+func (p *Pass) poisonImplies(x, y *ssa.Value, depth int) bool {
+	const deepest = 2
+	if p.simp.NeverPoison(x) || poisonReaches(x, y, deepest) {
+		return true
+	}
+	makesNone := x.Flags == 0 && passesPoison(x) && !x.Op.IsFloating()
+	if makesNone && isShift(x.Op) {
+		_, _, makesNone = shiftOf(x, x.Op)
+	}
+	if depth == deepest || !makesNone {
+		return false
+	}
+	for i := range x.NumOperands() {
+		if !p.poisonImplies(x.Operand(i), y, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// poisonReaches reports whether y is computed from x in a few steps that pass poison on.
+func poisonReaches(x, y *ssa.Value, steps int) bool {
+	if x == y {
+		return true
+	}
+	if steps == 0 || !passesPoison(y) || y.Type.Kind == ssa.VectorType || y.Operand(0).Type.Kind == ssa.VectorType {
+		return false
+	}
+	for i := range y.NumOperands() {
+		if poisonReaches(x, y.Operand(i), steps-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// x < y ? x : y => min(x, y), also where a strict compare has moved a constant by one
+func selectToExtreme(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	if cond.Op != ssa.OpICmp || isEquality(cond.Pred) || v.Type.IsBool() {
+		return nil
+	}
+	x, y := operands(cond)
+	pred := cond.Pred
+	if no == x {
+		yes, no, pred = no, yes, pred.Inverse(ssa.OpICmp)
+	}
+	if yes != x || no != y && !isSameTest(pred, y, no) {
+		return nil
+	}
+	names := [...]string{"umax", "umin"}
+	if isSigned(pred) {
+		names = [...]string{"smax", "smin"}
+	}
+	if pred&ssa.PredLT != 0 {
+		return p.intrinsic(names[1], x, no)
+	}
+	return p.intrinsic(names[0], x, no)
+}
+
+// isSameTest reports whether a compare with one constant is, if its strictness is changed, the compare with another.
+func isSameTest(pred ssa.Pred, one, other *ssa.Value) bool {
+	m, ok := one.Int()
+	n, also := other.Int()
+	if !ok || !also {
+		return false
+	}
+	r, ok := intervalOf(pred, m, one.Type)
+	s, also := intervalOf(pred^ssa.PredEQ, n, one.Type)
+	return ok && also && r == s
+}
+
+// x < 0 ? -x : x => abs(x)
+func selectToAbs(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	x, r, ok := testOf(cond)
+	if !ok || v.Type.IsBool() {
+		return nil
+	}
+	if yes == x {
+		yes, no, r = no, yes, r.complement()
+	}
+	if no != x || negOf(yes) != x || r.first != signBit(x.Type) || r.last != r.mask && r.last != 0 {
+		return nil
+	}
+	return p.intrinsic("abs", x, p.ed.Bool(yes.Flags&nsw != 0))
+}
+
+// c ? (c ? x : y) : z => c ? x : z
+func selectOfSameCondition(p *Pass, v *ssa.Value) *ssa.Value {
+	for i := 1; i <= 2; i++ {
+		if arm := v.Operand(i); arm.Op == ssa.OpSelect && arm.Operand(0) == v.Operand(0) && arm.Operand(i).Type == arm.Type {
+			return p.setOperand(v, i, arm.Operand(i))
+		}
+	}
+	return nil
+}
+
+// c ? x op z : y op z => (c ? x : y) op z, also for a cast
+func selectOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	if !cond.Type.IsBool() || yes.Type != no.Type {
+		return nil
+	}
+	i, ok := differingOperand(yes, no)
+	if !ok || !yes.HasOneUse() || !no.HasOneUse() || i < 0 {
+		return nil
+	}
+	spec, args := yes.Spec(), yes.Operands()
+	spec.Flags &= no.Flags
+	args[i] = p.chooseLike(v, yes.Operand(i), no.Operand(i))
+	return p.builder().Insert(spec, args...)
+}
+
+// differingOperand reports whether two instructions are one operation, on the same operands but for one
+// that need not be a constant. It returns which that is, or -1 if there is none.
+func differingOperand(a, b *ssa.Value) (int, bool) {
+	plain := passesPoison(a) && !a.Op.IsDivision() || a.Op == ssa.OpExtractValue || a.Op == ssa.OpInsertValue
+	if !plain || a.Op != b.Op || a.Type != b.Type || a.Pred != b.Pred || a.Elem != b.Elem || a.NumOperands() != b.NumOperands() ||
+		a.Attachments != b.Attachments || !slices.Equal(a.Indices, b.Indices) {
+		return 0, false
+	}
+	differing := -1
+	for i := range a.NumOperands() {
+		x, y := a.Operand(i), b.Operand(i)
+		if x == y {
+			continue
+		}
+		if differing >= 0 || x.Type != y.Type || !x.Type.CanBePhi() || x.Type.Kind == ssa.OtherType {
+			return 0, false
+		}
+		// A constant index may be a field's, a constant operand is cheaper than a variable, and a slot must stay in sight.
+		if x.Const != nil || y.Const != nil || x.Op == ssa.OpAlloca || y.Op == ssa.OpAlloca {
+			return 0, false
+		}
+		differing = i
+	}
+	return differing, true
+}
+
+// c ? x + 1 : x => x + zext c
+func selectToIncrement(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, stepped, x := arms(v)
+	flipped := x.Op == ssa.OpAdd && x.Operand(0) == stepped
+	if flipped {
+		stepped, x = x, stepped
+	}
+	from, n, ok := withConst(stepped, ssa.OpAdd)
+	if !ok || from != x || !stepped.HasOneUse() || n != 1 && n != v.Type.Mask() || flipped && !invertsFreely(cond, 0) {
+		return nil
+	}
+	if flipped {
+		cond = p.inverse(cond)
+	}
+	extend := ssa.OpSExt
+	if n == 1 {
+		extend = ssa.OpZExt
+	}
+	return p.binary(ssa.OpAdd, stepped.Flags, x, p.cast(extend, 0, cond, v.Type))
+}
+
+// variableOperand returns the one operand of v that is no constant, or nil if there are more.
+func variableOperand(v *ssa.Value) *ssa.Value {
+	var found *ssa.Value
+	for i := range v.NumOperands() {
+		x := v.Operand(i)
+		if x.Const != nil {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = x
+	}
+	return found
+}
+
+// (c ? C : x) op D => c ? (C op D) : (x op D)
+func foldIntoSelect(p *Pass, v *ssa.Value) *ssa.Value {
+	choice := variableOperand(v)
+	if choice == nil || choice.Op != ssa.OpSelect || !choice.Operand(0).Type.IsBool() || choice.Type.IsBool() {
+		return nil
+	}
+	_, yes, no := arms(choice)
+	if yes.Type != no.Type || !choice.HasOneUse() && v.Op != ssa.OpICmp && v.Op != ssa.OpExtractValue {
+		return nil
+	}
+	x, y := p.simplifiedWith(v, choice, yes), p.simplifiedWith(v, choice, no)
+	switch {
+	case x != nil && y != nil:
+	case x == nil && y == nil, !choice.HasOneUse(), v.CanTrap(), v.Op.IsCast() && v.Op != ssa.OpTrunc:
+		return nil
+	case x == nil && y.Const != nil:
+		x = p.copyWith(v, choice, yes)
+	case y == nil && x.Const != nil:
+		y = p.copyWith(v, choice, no)
+	default:
+		return nil
+	}
+	return p.chooseLike(choice, x, y)
+}

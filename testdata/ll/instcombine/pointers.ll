@@ -1,0 +1,81 @@
+; PASSES: instcombine
+target datalayout = "e-p1:32:32-ni:2-i64:64"
+
+%pair = type { i32, i32 }
+
+define ptr @offsets_add_up(ptr %p) {
+  %a = getelementptr inbounds %pair, ptr %p, i64 1, i32 1
+  %b = getelementptr inbounds i16, ptr %a, i64 -1
+  ret ptr %b
+}
+
+define ptr @one_step_may_leave_the_object(ptr %p) {
+  %a = getelementptr i8, ptr %p, i64 100
+  %b = getelementptr inbounds i8, ptr %a, i64 4
+  ret ptr %b
+}
+
+define i64 @length(ptr %p, i64 %n) {
+  %end = getelementptr inbounds i32, ptr %p, i64 %n
+  %e = ptrtoint ptr %end to i64
+  %s = ptrtoint ptr %p to i64
+  %bytes = sub i64 %e, %s
+  %r = sdiv exact i64 %bytes, 4
+  ret i64 %r
+}
+
+define i64 @distance(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr %pair, ptr %p, i64 %i, i32 1
+  %b = getelementptr %pair, ptr %p, i64 %j
+  %x = ptrtoint ptr %a to i64
+  %y = ptrtoint ptr %b to i64
+  %r = sub i64 %x, %y
+  ret i64 %r
+}
+
+define i1 @is_empty(ptr %begin, ptr %end) {
+  %e = ptrtoint ptr %end to i64
+  %b = ptrtoint ptr %begin to i64
+  %bytes = sub i64 %e, %b
+  %n = sdiv exact i64 %bytes, 24
+  %r = icmp eq i64 %n, 0
+  ret i1 %r
+}
+
+define i1 @kept_low_half(ptr %p, ptr %q) {
+  %x = ptrtoint ptr %p to i32
+  %y = ptrtoint ptr %q to i32
+  %r = icmp eq i32 %x, %y
+  ret i1 %r
+}
+
+define i1 @at_end(ptr %p, i64 %n) {
+  %end = getelementptr inbounds i32, ptr %p, i64 %n
+  %r = icmp eq ptr %p, %end
+  ret i1 %r
+}
+
+define i1 @kept_may_wrap(ptr %p, i64 %n) {
+  %end = getelementptr i32, ptr %p, i64 %n
+  %r = icmp eq ptr %p, %end
+  ret i1 %r
+}
+
+define i1 @before(ptr %p, i64 %i, i64 %j) {
+  %a = getelementptr inbounds i32, ptr %p, i64 %i
+  %b = getelementptr inbounds i32, ptr %p, i64 %j
+  %r = icmp ult ptr %a, %b
+  ret i1 %r
+}
+
+define i1 @field_is_null(ptr %p) {
+  %a = getelementptr inbounds i8, ptr %p, i64 8
+  %r = icmp eq ptr %a, null
+  ret i1 %r
+}
+
+define double @converted(i8 %x) {
+  %wide = zext i8 %x to i32
+  %r = sitofp i32 %wide to double
+  ret double %r
+}
