@@ -11,6 +11,7 @@ import (
 	"github.com/llopt/llopt/passes/hoist"
 	"github.com/llopt/llopt/passes/indvars"
 	"github.com/llopt/llopt/passes/instcombine"
+	"github.com/llopt/llopt/passes/jumpthreading"
 	"github.com/llopt/llopt/passes/licm"
 	"github.com/llopt/llopt/passes/loopdelete"
 	"github.com/llopt/llopt/passes/loopidiom"
@@ -76,6 +77,7 @@ var table = []row{
 	plain[dce.Pass]("dce", "delete dead code"),
 	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),
+	plain[jumpthreading.Pass]("jump-threading", "copy a small block for the edges that decide its branch"),
 	plain[tailcall.Pass]("tailcallelim", "mark tail calls, and turn self recursion into a loop"),
 	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
 	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
