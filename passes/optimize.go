@@ -1,8 +1,8 @@
 // Package passes optimizes LLVM assembly: it is llopt as a library.
 //
 // [Optimize] indexes a module, runs a [Pipeline] on its functions in parallel, and returns
-// the input's text with the changed functions spliced in. The functions are independent, and
-// their results are gathered in the input's order, so the output never depends on the number of workers.
+// the input's text with the changed functions spliced in. A function depends only on callees that are done,
+// and the results are gathered in the input's order, so the output never depends on the number of workers.
 //
 // The package keeps no global state and is safe for concurrent use. It never logs, exits or panics.
 package passes
@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -42,8 +43,8 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.index(src); err != nil {
-		j.Pool.release(w)
+	defer j.Pool.release(w)
+	if err := j.plan(w, src); err != nil {
 		return nil, err
 	}
 	j.run(ctx, w)
@@ -57,12 +58,13 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 type job struct {
 	Options
 	module *text.Module
-	// tasks has the chosen functions in the input's order, and queue their indexes in the order that they are taken.
+	// tasks has the function definitions in the input's order, and queue those that are to be read, in the order that they are taken.
 	tasks []task
-	queue []int32
-	next  atomic.Int64
-	// firstFault is the index of the first task known to have failed. Those after it need not run.
+	queue []*task
+	// firstFault is the place in the source of the first function known to have failed. Those after it need not run.
 	firstFault atomic.Int64
+	// across is nil unless the pipeline crosses functions.
+	across *across
 
 	mu    sync.Mutex
 	stats []Stats
@@ -70,77 +72,45 @@ type job struct {
 
 // task is one function and what became of it.
 type task struct {
-	g       *ssa.Global
+	g *ssa.Global
+	// chosen is set if the function's changes go into the output. Another is optimized only for its callers' sake.
+	chosen  bool
 	edit    *text.Edit
 	err     error
 	printed string
 	remarks []Remark
+	progress
 }
 
-func (j *job) index(src []byte) error {
+// plan indexes the module, and decides what to do in which order.
+func (j *job) plan(w *worker, src []byte) error {
 	return guard(&llirext.Error{File: j.Name, Message: "internal error while indexing"}, func() (err error) {
-		if j.module, err = llirext.Parse(j.Name, src); err != nil {
+		j.module, err = llirext.Parse(j.Name, src)
+		if err != nil {
 			return err
 		}
-		j.tasks = make([]task, 0, len(j.module.Funcs))
-		for _, g := range j.module.Funcs {
-			if j.Only == nil || j.Only(g.Name) {
-				j.queue, j.tasks = append(j.queue, int32(len(j.tasks))), append(j.tasks, task{g: g})
+		j.tasks, j.stats = make([]task, len(j.module.Funcs)), make([]Stats, len(j.Pipeline.rows))
+		j.firstFault.Store(math.MaxInt64)
+		for i, g := range j.module.Funcs {
+			t := &j.tasks[i]
+			t.g, t.chosen = g, j.Only == nil || j.Only(g.Name)
+			if t.chosen {
+				j.queue = append(j.queue, t)
 			}
 		}
-		// The large ones go first, so that none is left to run alone at the end.
-		const large = 1 << 14
-		slices.SortStableFunc(j.queue, func(a, b int32) int { return j.tasks[b].g.TextSize()/large - j.tasks[a].g.TextSize()/large })
-		j.firstFault.Store(int64(len(j.tasks)))
-		j.stats = make([]Stats, len(j.Pipeline.rows))
+		if j.Pipeline.CrossesFunctions() {
+			j.planAcross(w)
+		} else {
+			largeFirst(j.queue)
+		}
 		return nil
 	})
 }
 
-// run does the tasks with one worker, which it releases, and with as many more as the pool can spare.
-func (j *job) run(ctx context.Context, first *worker) {
-	const leastForHelper = 1 << 15 // bytes of text; below that a second worker costs more than it does
-	waiting, stop := context.WithCancel(ctx)
-	var helpers sync.WaitGroup
-	for range min(cap(j.Pool.idle)-1, len(j.tasks)-1, len(j.module.Source())/leastForHelper) {
-		helpers.Go(func() {
-			if w, err := j.Pool.acquire(waiting); err == nil {
-				j.drain(ctx, w)
-			}
-		})
-	}
-	j.drain(ctx, first)
-	stop()
-	helpers.Wait()
-}
-
-func (j *job) drain(ctx context.Context, w *worker) {
-	w.begin(j)
-	for ctx.Err() == nil {
-		next := j.next.Add(1) - 1
-		if next >= int64(len(j.queue)) {
-			break
-		}
-		i := int64(j.queue[next])
-		if i > j.firstFault.Load() {
-			continue
-		}
-		t := &j.tasks[i]
-		if w.do(ctx, t); t.err != nil && !j.isWarning(t.err) {
-			for first := j.firstFault.Load(); i < first && !j.firstFault.CompareAndSwap(first, i); {
-				first = j.firstFault.Load()
-			}
-		}
-	}
-	j.mu.Lock()
-	for i := range j.stats {
-		j.stats[i].Add(w.stats[i])
-	}
-	j.mu.Unlock()
-	if w.broken {
-		w = nil
-	}
-	j.Pool.release(w)
+// largeFirst orders tasks that are independent, so that no large one is left to run alone at the end.
+func largeFirst(queue []*task) {
+	const large = 1 << 14
+	slices.SortStableFunc(queue, func(a, b *task) int { return b.g.TextSize()/large - a.g.TextSize()/large })
 }
 
 // isWarning reports whether an error only says that a function has a word that llopt does not know.
@@ -152,26 +122,35 @@ func (j *job) isWarning(err error) bool {
 func (j *job) skips(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrOptNone) && !j.IgnoreOptnone }
 
 func (j *job) result() (*Result, error) {
-	r := &Result{Functions: len(j.tasks), Stats: j.stats}
+	r := &Result{Stats: j.stats}
 	for i, name := range j.Pipeline.rows {
 		r.Stats[i].Pass = name
 	}
-	edits := make([]*text.Edit, len(j.tasks))
-	for i, t := range j.tasks {
+	var changes text.Changes
+	for i := range j.tasks {
+		t := &j.tasks[i]
+		if !t.chosen {
+			continue
+		}
 		var fault *llirext.Error
 		if errors.As(t.err, &fault) && j.isWarning(fault) {
 			r.Warnings = append(r.Warnings, Remark{fault.Line, t.g.Name, fault.Message + "; the function is copied unchanged"})
 		} else if t.err != nil {
 			return nil, t.err
 		}
+		r.Functions++
 		if j.skips(t.g) && len(j.Pipeline.rows) > 0 {
 			r.Optnone++
 		}
-		edits[i], r.Changed = t.edit, r.Changed || t.edit != nil
+		changes.Edits = append(changes.Edits, t.edit)
 		r.Printed, r.Remarks = append(r.Printed, t.printed...), append(r.Remarks, t.remarks...)
 	}
 	err := guard(&llirext.Error{File: j.Name, Message: "internal error while splicing"}, func() error {
-		r.pieces = j.module.Assemble(text.Changes{Edits: edits, Declared: j.module.Declared()})
+		changes.Declared = j.module.Declared()
+		if j.across != nil {
+			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
+		}
+		r.Changed, r.pieces = changes.Any(), j.module.Assemble(changes)
 		return nil
 	})
 	if err != nil {

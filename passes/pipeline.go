@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,21 +9,13 @@ import (
 // step is a pass with its options.
 type step struct {
 	*row
-	options []string
-	stats   int // the index of its statistics
-	// repeat marks a step that runs only if enough has changed since its pass last ran.
-	repeat bool
+	options  []string
+	stats    int // the index of its statistics
+	instance int // the same for the steps that have the same pass and options
+	when     cadence
 }
 
 func (s *step) has(option string) bool { return slices.Contains(s.options, option) }
-
-// The default pipeline is defaultFirst, then defaultRepeats for as long as each finds enough new to
-// work on. GVN goes first, since hoisting needs equal values to have equal operands. Each then
-// feeds the other: what is hoisted is available to GVN, and a copy that PRE inserts may have a twin to be hoisted with.
-const (
-	defaultFirst   = "gvn,gvn-hoist"
-	defaultRepeats = "gvn,gvn-hoist,gvn"
-)
 
 // Pipeline is a list of passes. It is immutable, and may be shared.
 type Pipeline struct {
@@ -35,7 +26,16 @@ type Pipeline struct {
 	rows []string
 	// strict makes a function that llopt cannot read an error.
 	strict bool
+	// small asks for small code.
+	small bool
+	// traits are those of all steps.
+	traits trait
+	// late is the first step that runs only once every function has come that far, or the number of steps.
+	late int
 }
+
+// CrossesFunctions reports whether what the pipeline does to one function may depend on, or change, another.
+func (p *Pipeline) CrossesFunctions() bool { return p.traits&crosses != 0 }
 
 // ParsePipeline reads a list of passes in opt's spelling, such as "mem2reg,gvn<no-pre>,gvn-hoist".
 // The list may also name the caller's own passes.
@@ -50,35 +50,54 @@ func ParsePipeline(spec string, own ...Pass) (*Pipeline, error) {
 	for i := range table {
 		p.known = append(p.known, &table[i])
 	}
-	if err := p.add(spec, false); err != nil {
+	if err := p.add(spec, always); err != nil {
 		return nil, err
+	}
+	// A body that is still to be inlined must not learn that all of its calls pass a constant.
+	p.late = len(p.steps)
+	for i := len(p.steps) - 1; i >= 0 && p.steps[i].traits&inlines == 0; i-- {
+		if p.steps[i].traits&waits != 0 {
+			p.late = i
+		}
 	}
 	return p, nil
 }
 
-func (p *Pipeline) add(spec string, repeat bool) error {
+func (p *Pipeline) add(spec string, when cadence) error {
 	if inner, ok := strings.CutPrefix(spec, "function("); ok && strings.HasSuffix(inner, ")") { // all passes are function passes
 		spec = strings.TrimSuffix(inner, ")")
 	}
 	for text := range strings.SplitSeq(spec, ",") {
-		s, err := p.parseStep(strings.TrimSpace(text))
-		switch {
-		case err != nil:
+		if err := p.addOne(strings.TrimSpace(text), when); err != nil {
 			return err
-		case s.Name == "default":
-			if err := errors.Join(p.add(defaultFirst, false), p.add(defaultRepeats, true)); err != nil {
+		}
+	}
+	return nil
+}
+
+func (p *Pipeline) addOne(text string, when cadence) error {
+	if l, ok := levels[text]; ok {
+		p.small = p.small || l.small
+		for _, stage := range l.stages {
+			if err := p.add(stage.passes, stage.when); err != nil {
 				return err
 			}
-			continue
-		case s.New != nil:
-			if !slices.Contains(p.rows, s.Name) {
-				p.rows = append(p.rows, s.Name)
-			}
-			s.stats = slices.Index(p.rows, s.Name)
 		}
-		s.repeat = repeat
-		p.steps, p.strict = append(p.steps, s), p.strict || s.Name == "verify"
+		return nil
 	}
+	s, err := p.parseStep(text)
+	if err != nil {
+		return err
+	}
+	if s.New != nil && !slices.Contains(p.rows, s.Name) {
+		p.rows = append(p.rows, s.Name)
+	}
+	s.stats, s.when = slices.Index(p.rows, s.Name), when
+	s.instance = slices.IndexFunc(p.steps, func(other step) bool { return other.row == s.row && slices.Equal(other.options, s.options) })
+	if s.instance < 0 {
+		s.instance = len(p.steps)
+	}
+	p.steps, p.strict, p.traits = append(p.steps, s), p.strict || s.Name == "verify", p.traits|s.traits
 	return nil
 }
 

@@ -36,4 +36,10 @@ func (p *Pool) acquire(ctx context.Context) (*worker, error) {
 	}
 }
 
-func (p *Pool) release(w *worker) { p.idle <- w }
+func (p *Pool) release(w *worker) {
+	w.job = nil
+	if w.broken {
+		w = nil
+	}
+	p.idle <- w
+}

@@ -7,10 +7,13 @@ import (
 	"github.com/llopt/llopt/passes/cleancfg"
 	"github.com/llopt/llopt/passes/dce"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/funcattrs"
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
 	"github.com/llopt/llopt/passes/indvars"
+	"github.com/llopt/llopt/passes/inline"
 	"github.com/llopt/llopt/passes/instcombine"
+	"github.com/llopt/llopt/passes/ipsccp"
 	"github.com/llopt/llopt/passes/jumpthreading"
 	"github.com/llopt/llopt/passes/licm"
 	"github.com/llopt/llopt/passes/loopdelete"
@@ -43,7 +46,33 @@ type Pass struct {
 // row is a row of the table: a transformation, a printer, or neither.
 type row struct {
 	Pass
-	print func(ed *edit.Editor) string
+	print  func(ed *edit.Editor) string
+	traits trait
+}
+
+// trait is something that a row asks of the scheduler.
+type trait uint16
+
+const (
+	// crosses needs the callees first, and their summaries.
+	crosses trait = 1 << iota
+	// inlines needs their bodies too, and runs even on an optnone function.
+	inlines
+	// waits runs, with all after it, only when every function has come that far.
+	waits
+	knowsLibrary
+	findsConstants
+	deletesUnused
+)
+
+func (r row) with(traits trait) row {
+	r.traits = traits
+	return r
+}
+
+// named is the row of a name that is no transformation of a function.
+func named(name, summary string) row {
+	return row{Pass: Pass{Info: Info{Name: name, Summary: summary}}}
 }
 
 // plain is the row of a pass that has no options, and whose zero value is ready to run.
@@ -64,7 +93,8 @@ func printer(name, summary string, print func(ed *edit.Editor) string) row {
 
 // table is every pass. It feeds the pipeline's parser, --help and the completions.
 var table = []row{
-	{Pass: Pass{Info: Info{Name: "default", Summary: "the three optimizations, in the order that removes most"}}},
+	named("default", "the three optimizations, in the order that removes most"),
+	named("default<O2>", "all that -O2 runs; likewise O0, O1, O3, Os and Oz"),
 	withOptions("gvn", "value numbering with memory states, PRE and load coercion", gvnOptions, newGVN),
 	withOptions("newgvn", "another name for gvn", gvnOptions, newGVN),
 	withOptions("load-coerce", "build loads from accesses of other types, and nothing else", nil, newLoadCoerce),
@@ -89,7 +119,16 @@ var table = []row{
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
 	plain[unroll.Partial]("loop-unroll", "let several copies of a small loop's body share one test"),
 
-	{Pass: Pass{Info: Info{Name: "verify", Summary: "read and check every function, and change nothing"}}},
+	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").with(crosses | inlines),
+	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).with(crosses | inlines),
+	plain[funcattrs.Pass]("function-attrs", "infer what each function may do").with(crosses),
+	plain[ipsccp.Pass]("ipsccp", "carry constant arguments and results across calls").with(crosses | waits),
+	plain[ipsccp.DeadArgs]("deadargelim", "pass poison for parameters that are not used").with(crosses),
+	named("inferattrs", "let the other passes know the C library by name").with(crosses | knowsLibrary),
+	named("globalopt", "make the local variables that nothing writes constants").with(crosses | findsConstants),
+	named("globaldce", "delete the definitions that nothing needs, at the end").with(crosses | deletesUnused),
+
+	named("verify", "read and check every function, and change nothing"),
 	printer("print<memoryssa>", "print each function with its MemorySSA", printMemorySSA),
 	printer("print<domtree>", "print each dominator tree", func(ed *edit.Editor) string {
 		return printTree("DominatorTree", ed.Func, cfg.Dominators(ed.Func))
@@ -117,6 +156,8 @@ func newIndVars(options []string) edit.Pass {
 func newUnswitch(options []string) edit.Pass {
 	return &unswitch.Pass{Nontrivial: slices.Contains(options, "nontrivial")}
 }
+
+func newAlwaysInline([]string) edit.Pass { return &inline.Pass{OnlyAlways: true} }
 
 func newLoadCoerce([]string) edit.Pass { return &gvn.Pass{Options: gvn.Options{OnlyCoerce: true}} }
 

@@ -2,9 +2,8 @@ package passes
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/llopt/llopt/llirext"
@@ -13,6 +12,7 @@ import (
 	"github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/llirext/verify"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/program"
 )
 
 // worker takes one function at a time from text to text. Its memory serves each in turn.
@@ -20,34 +20,41 @@ type worker struct {
 	job    *job
 	reader *text.Reader
 	ed     edit.Editor
-	// pipeline is the one that passes were made for, by step. Steps that are alike share a pass.
-	pipeline *Pipeline
-	passes   []edit.Pass
-	stats    []Stats
-	seen     []int // by statistics: the editor's count of changes when that pass last ran
+	cloner ssa.Cloner
+	// pipeline is the one that the instances were made for.
+	pipeline  *Pipeline
+	instances []instance
+	stats     []Stats
 	// broken is set after an internal fault, which may have left any state behind.
 	broken bool
 }
 
-func (w *worker) begin(j *job) {
-	w.job, w.stats = j, slab.Zeroed(w.stats, len(j.stats))
-	w.seen = slab.Zeroed(w.seen, len(j.stats))
-	w.reader = j.module.NewReader(w.reader)
-	w.ed.Explain, w.ed.Check = j.Explain, j.VerifyEach
+// instance is a worker's own pass, and what the function at hand was like when that last ran.
+type instance struct {
+	pass           edit.Pass
+	edits, changes int
 }
 
-// makePasses gives the worker its own pass for each step of the job's pipeline.
-func (w *worker) makePasses() {
-	steps, made := w.job.Pipeline.steps, map[string]edit.Pass{}
-	w.passes = make([]edit.Pass, len(steps))
-	for i, s := range steps {
-		key := s.Name + "<" + strings.Join(s.options, ";")
-		if s.New != nil && made[key] == nil {
-			made[key] = s.New(s.options)
-		}
-		w.passes[i] = made[key]
+func (w *worker) begin(j *job) {
+	w.stats = slab.Zeroed(w.stats, len(j.stats))
+	if w.job == j {
+		return
 	}
-	w.pipeline = w.job.Pipeline
+	w.job, w.reader = j, j.module.NewReader(w.reader)
+	w.ed.Explain, w.ed.Check, w.ed.Small = j.Explain, j.VerifyEach, j.Pipeline.small
+	if w.pipeline != j.Pipeline {
+		w.pipeline, w.instances = j.Pipeline, make([]instance, len(j.Pipeline.steps))
+	}
+	for _, each := range w.instances {
+		w.introduce(each.pass)
+	}
+}
+
+// introduce gives the program to a pass that looks across functions.
+func (w *worker) introduce(pass edit.Pass) {
+	if user, ok := pass.(program.User); ok {
+		user.Use(w.job.across.Program)
+	}
 }
 
 // guard runs do, and turns a panic into a fault, with the cause added to its message.
@@ -61,19 +68,14 @@ func guard(fault *llirext.Error, do func() error) (err error) {
 	return do()
 }
 
-func (w *worker) do(ctx context.Context, t *task) {
-	var internal llirext.Error
-	t.err = guard(&internal, func() error { return w.process(ctx, t) })
-	if errors.Is(t.err, &internal) {
-		w.broken = true
-		t.err = w.job.module.Errorf(t.g.Offset(), "internal error in function @%s%s; please report it with this input", t.g.Name, internal.Message)
-	}
+// readQuietly returns a function, or nil if it cannot be read. Its own task reports that.
+func (w *worker) readQuietly(g *ssa.Global) *ssa.Func {
+	f, _ := w.reader.Read(g)
+	return f
 }
 
-func (w *worker) process(ctx context.Context, t *task) error {
-	if w.pipeline != w.job.Pipeline {
-		w.makePasses()
-	}
+// start reads a function and optimizes it, to the end or until it is put aside.
+func (w *worker) start(ctx context.Context, t *task) error {
 	f, err := w.reader.Read(t.g)
 	if err != nil {
 		return err
@@ -83,46 +85,111 @@ func (w *worker) process(ctx context.Context, t *task) error {
 	if err := verify.Func(f, w.ed.Dom()); err != nil {
 		return err
 	}
-	leftAlone := w.job.skips(t.g) || t.g.Attrs.Has(ssa.AttrNaked)
-	for i := range w.job.Pipeline.steps {
-		switch s := &w.job.Pipeline.steps[i]; {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case s.print != nil:
-			f.Renumber()
-			w.ed.Refresh()
-			t.printed += s.print(&w.ed)
-		case s.New != nil && !leftAlone && (!s.repeat || w.ed.ChangedEnough(w.seen[s.stats])):
-			w.transform(s, w.passes[i])
-			w.seen[s.stats] = w.ed.Changes()
-		}
+	pipeline, a := w.job.Pipeline, w.job.across
+	if a != nil && !t.inUse {
+		return nil
 	}
-	t.remarks, t.edit = w.remarks(), text.Splice(f)
+	if a != nil {
+		f.MayDeclare, f.Prototypes = true, a.prototypes(t.g)
+		w.ed.DescribeCalls()
+	}
+	if err := w.runSteps(ctx, t, pipeline.steps[:pipeline.late]); err != nil {
+		return err
+	}
+	if a != nil && !w.summarize(t, f) {
+		w.collectRemarks(t)
+		return nil
+	}
+	return w.finish(ctx, t)
+}
+
+// resume takes up a function that was put aside.
+func (w *worker) resume(ctx context.Context, t *task) error {
+	f := w.cloner.Copy(t.aside, &w.reader.Pool)
+	defer f.Release()
+	t.aside = nil
+	w.ed.Start(f)
+	w.ed.DescribeCalls()
+	return w.finish(ctx, t)
+}
+
+// finish runs the late steps, and writes the function.
+func (w *worker) finish(ctx context.Context, t *task) error {
+	pipeline := w.job.Pipeline
+	if err := w.runSteps(ctx, t, pipeline.steps[pipeline.late:]); err != nil {
+		return err
+	}
+	w.collectRemarks(t)
+	t.edit = text.Splice(w.ed.Func)
+	if w.job.across != nil {
+		t.noteNames(w.ed.Func)
+	}
 	return nil
 }
 
+func (w *worker) runSteps(ctx context.Context, t *task, steps []step) error {
+	for i := range w.instances {
+		w.instances[i].edits, w.instances[i].changes = -1, w.ed.Changes()
+	}
+	for i := range steps {
+		switch s := &steps[i]; {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case s.print != nil:
+			w.ed.Renumber()
+			w.ed.Refresh()
+			t.printed += s.print(&w.ed)
+		case s.New != nil && w.isDue(t, s):
+			w.transform(t, s)
+		}
+	}
+	return nil
+}
+
+func (w *worker) isDue(t *task, s *step) bool {
+	last := &w.instances[s.instance]
+	switch {
+	case t.g.Attrs.Has(ssa.AttrNaked):
+		return false
+	case w.job.skips(t.g):
+		return s.traits&inlines != 0 && last.edits < 0
+	case s.when == ifChanged:
+		return w.ed.Edits.All != last.edits
+	case s.when == ifChangedEnough:
+		return w.ed.ChangedEnough(last.changes)
+	}
+	return true
+}
+
 // transform runs one pass and counts what it did.
-func (w *worker) transform(s *step, pass edit.Pass) {
-	ed, start := &w.ed, time.Now()
+func (w *worker) transform(t *task, s *step) {
+	ed, own, start := &w.ed, &w.instances[s.instance], time.Now()
+	if own.pass == nil {
+		own.pass = s.New(s.options)
+		w.introduce(own.pass)
+	}
 	ed.StartCount()
 	ed.Hoisted, ed.Split = 0, 0
 	ed.Refresh()
-	pass.Run(ed)
+	own.pass.Run(ed)
+	own.edits, own.changes = ed.Edits.All, ed.Changes()
 	if ed.Check {
 		if err := ed.Verify(); err != nil {
 			panic(fmt.Sprintf("after %s: %v", s.Name, err))
 		}
 	}
-	w.stats[s.stats].Add(Stats{
-		Removed: ed.Edits.Removed, Inserted: ed.Edits.Inserted, LoadsRemoved: ed.Edits.LoadsRemoved,
-		Hoisted: ed.Hoisted, Split: ed.Split, Time: time.Since(start),
-	})
+	if t.chosen {
+		w.stats[s.stats].Add(Stats{
+			Removed: ed.Edits.Removed, Inserted: ed.Edits.Inserted, LoadsRemoved: ed.Edits.LoadsRemoved,
+			Hoisted: ed.Hoisted, Split: ed.Split, Time: time.Since(start),
+		})
+	}
 }
 
-// remarks returns those of the function at hand, by line.
-func (w *worker) remarks() (remarks []Remark) {
+// collectRemarks adds those of the function at hand to its task's, by line.
+func (w *worker) collectRemarks(t *task) {
 	for _, r := range w.ed.Remarks() {
-		remarks = append(remarks, Remark{w.job.module.Line(r.Offset), w.ed.Name, r.Message})
+		t.remarks = append(t.remarks, Remark{w.job.module.Line(r.Offset), t.g.Name, r.Message})
 	}
-	return remarks
+	slices.SortStableFunc(t.remarks, func(a, b Remark) int { return a.Line - b.Line })
 }

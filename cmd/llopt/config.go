@@ -27,6 +27,7 @@ type config struct {
 	disableOutput  bool
 
 	passes    []string // parts of the pipeline's text; none means the default
+	level     string   // such as O2, or empty
 	options   passes.Options
 	functions cli.Selector
 	jobs      int
@@ -36,6 +37,16 @@ type config struct {
 
 	help, version bool
 	script        string // for --completion
+}
+
+// levels are the flags that choose a pipeline.
+var levels = []struct{ name, usage string }{
+	{"O0", "inline only what is marked alwaysinline"},
+	{"O1", "the same as -O2"},
+	{"O2", "optimize a front end's own output, across functions"},
+	{"O3", "the same as -O2"},
+	{"Os", "-O2, for small code"},
+	{"Oz", "the same as -Os"},
 }
 
 // flags returns the command's flags, which fill in c. It feeds --help and the completions too.
@@ -53,6 +64,12 @@ func (c *config) flags() *flag.FlagSet {
 		c.passes = []string{list}
 		return nil
 	})
+	for _, level := range levels {
+		f.BoolFunc(level.name, level.usage, func(string) error {
+			c.level = level.name
+			return nil
+		})
+	}
 	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
 	f.BoolVar(&c.options.VerifyEach, "verify-each", false, "check the IR after every pass; slow")
@@ -103,6 +120,12 @@ func parseConfig(args []string) (*config, error) {
 // choosePipeline puts the printers after the passes that were named, so that alone they show
 // the input as it is.
 func (c *config) choosePipeline() (err error) {
+	if c.level != "" {
+		if c.passes != nil {
+			return fmt.Errorf("-%s and -passes cannot be used together; name it in the list as 'default<%[1]s>'", c.level)
+		}
+		c.passes = []string{"default<" + c.level + ">"}
+	}
 	if c.dumpAST {
 		c.passes = append(c.passes, "print<ast>")
 	}

@@ -204,3 +204,32 @@ func (b Builder) MemSet(to *Value, align int64, fill, size *Value) *Value {
 
 // ArgAlign returns the alignment that a call states for its operand i, which is a pointer.
 func (v *Value) ArgAlign(i int) int64 { return max(v.Call.Site.Attrs.Param(i-1).Summary().Align, 1) }
+
+// Lifetime starts or ends the lifetime of a stack slot, in the form that the module uses. It does nothing if it cannot tell that.
+func (b Builder) Lifetime(starts bool, slot *Value) {
+	const releaseWithoutSize = 22
+	m, name := b.f.Module, "lifetime.end"
+	if starts {
+		name = "lifetime.start"
+	}
+	bytes := m.Types.Pointer(m.Types.I8, slot.Type.AddrSpace)
+	sized := m.Release < releaseWithoutSize
+	for _, either := range [...]string{"llvm.lifetime.start.", "llvm.lifetime.end."} {
+		switch g := m.Find(either + bytes.Mangled()); {
+		case g == nil:
+		case g.Implicit:
+			return
+		default:
+			sized = len(g.Type.Fields) == 2
+		}
+	}
+	args := []*Value{b.PointerTo(m.Types.I8, slot)}
+	if sized {
+		size := int64(-1)
+		if slot.NumOperands() == 0 {
+			size = slot.Elem.Stride
+		}
+		args = []*Value{b.f.Number(m.Types.I64, uint64(size)), args[0]}
+	}
+	b.Intrinsic(name, []*Type{bytes}, m.Types.Void, AttrList{}, args...)
+}

@@ -129,7 +129,8 @@ func (f *Func) inherit(v *Value, args []Use) {
 		return
 	}
 	known := &g.Prototype
-	if g.Defined && f.Prototypes != nil {
+	isLibrary := g.Intrinsic == NotIntrinsic && !c.Attrs.Has(AttrNoBuiltin) && !f.Attrs.Has(AttrNoBuiltin)
+	if f.Prototypes != nil && (g.Defined || isLibrary) {
 		if found := f.Prototypes(g); found != nil {
 			known = found
 		}

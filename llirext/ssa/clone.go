@@ -10,6 +10,9 @@ import (
 // Cloner copies instructions and blocks, within a function or from another, which it only reads.
 // Inlining, unrolling and threading all use it. [Cloner.Start] reuses its memory.
 type Cloner struct {
+	// OnNote, if not nil, may change each debug record that is copied.
+	OnNote func(n *Note)
+
 	to, from *Func
 	serial   uint32
 	clones   []clone // by value ID
@@ -140,6 +143,9 @@ func (c *Cloner) copyNotes(list *noteList, old *Value) {
 		}
 		for i := range copied.Args {
 			c.remapWeak(copied.Args[i].Values)
+		}
+		if c.OnNote != nil {
+			c.OnNote(copied)
 		}
 		list.push(copied)
 	}

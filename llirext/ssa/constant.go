@@ -154,7 +154,10 @@ func (c *Const) SignedBig() *big.Int {
 
 // Equal reports whether two constants are the same and are spelled alike.
 func (c *Const) Equal(d *Const) bool {
-	return c == d || c.Typ == d.Typ && c.Bits == d.Bits && c.spelling == d.spelling && (c.Metadata == nil || !c.Metadata.isLocal())
+	if c == d || c.Typ != d.Typ || c.Bits != d.Bits || c.spelling != d.spelling {
+		return c == d
+	}
+	return c.Metadata == nil || !c.Metadata.isLocal() && c.Metadata.Node == d.Metadata.Node
 }
 
 var spellingSeed = maphash.MakeSeed()
@@ -284,3 +287,13 @@ func NewExpression(t *Type, e *Expression, spelling string) *Const {
 	}
 	return NewConst(c, spelling)
 }
+
+// NewMetadataConst returns the argument of type metadata that is a node.
+func NewMetadataConst(t *Type, node *Metadata) *Const {
+	c := NewConst(Const{Kind: ConstMetadata, Typ: t, Metadata: &MetadataArg{Node: node}}, "!?") // it has no number yet
+	c.hash = uint32(maphash.Comparable(spellingSeed, node))
+	return c
+}
+
+// AsmUnwinds reports whether inline assembly may throw.
+func (c *Const) AsmUnwinds() bool { return strings.Contains(c.Data, "unwind") }

@@ -134,7 +134,7 @@ func (f *Func) ParamAttrs(param *Value) *Attrs {
 // SetAttributes gives the function's header other attributes.
 func (f *Func) SetAttributes(list AttrList) {
 	if !list.Equal(&f.Written) {
-		f.Prototype = newPrototype(list)
+		f.Prototype = NewPrototype(list)
 		f.Edits.All++
 	}
 }
@@ -249,4 +249,28 @@ func (f *Func) linkBlock(b, after *Block) {
 	} else {
 		b.next.prev = b
 	}
+}
+
+// Globals calls visit with each global that the function names, debug records aside. It may name one several times.
+func (f *Func) Globals(visit func(*Global)) {
+	for _, c := range [...]*Const{f.Personality, f.Prefix, f.Prologue} {
+		if c != nil {
+			c.Globals(visit)
+		}
+	}
+	for _, v := range f.mem.consts.slots {
+		if v != nil && v.IsUsed() {
+			v.Const.Globals(visit)
+		}
+	}
+}
+
+// HasAddressedBlocks reports whether the address of any block is taken.
+func (f *Func) HasAddressedBlocks() bool {
+	for b := f.entry; b != nil; b = b.next {
+		if b.AddressTaken {
+			return true
+		}
+	}
+	return false
 }

@@ -135,7 +135,8 @@ type Prototype struct {
 	Attrs, Result Attrs
 }
 
-func newPrototype(written AttrList) Prototype {
+// NewPrototype returns the prototype of a function that has some attributes.
+func NewPrototype(written AttrList) Prototype {
 	p := Prototype{written, written.Func.Summary(), written.Result.Summary()}
 	if written.Result.Has(AttrUnknown) || slices.ContainsFunc(written.Params, func(s *AttrSet) bool { return s.Has(AttrUnknown) }) {
 		p.Attrs.Set |= AttrUnknown
@@ -145,7 +146,7 @@ func newPrototype(written AttrList) Prototype {
 
 // Describe gives a function its attributes while the module is being read.
 func (g *Global) Describe(written AttrList) {
-	g.Prototype = newPrototype(written)
+	g.Prototype = NewPrototype(written)
 	if g.Defined {
 		return
 	}

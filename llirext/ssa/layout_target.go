@@ -1,6 +1,9 @@
 package ssa
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A module with no datalayout is read with LLVM's default layout by some tools and with its
 // target's by others, llc among them. These are the candidates. A size, offset or alignment
@@ -111,6 +114,8 @@ func (v *Value) MaxAlign() int64 {
 	if v.StatesAlign() {
 		return v.Align()
 	}
-	aligns := v.AccessType().aligns
-	return max(aligns[0], aligns[1], aligns[2])
+	return v.AccessType().MaxAlign()
 }
+
+// MaxAlign returns the alignment that suits the type under every candidate layout.
+func (t *Type) MaxAlign() int64 { return slices.Max(t.aligns[:]) }

@@ -81,6 +81,8 @@ type Node struct {
 	// Kind is empty for a tuple, or else a name such as DILocation.
 	Kind     string
 	Operands []NodeOperand
+	// InlinedAt is one more field of a DILocation that a pass made, so that it can share the others with the original.
+	InlinedAt *Metadata
 }
 
 // NodeOperand is an operand of a tuple, or a field of a specialized node.

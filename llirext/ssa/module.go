@@ -105,6 +105,19 @@ func (m *Module) Define(g *Global) bool {
 // Lookup returns the global that the file defines or declares under a name, or nil.
 func (m *Module) Lookup(name token.Name) *Global { return m.byName[name] }
 
+// Find returns the global of a name that the file has, even as an intrinsic that it calls without a declaration, or nil.
+func (m *Module) Find(name string) *Global {
+	if g := m.byName[token.Name{Text: name}]; g != nil {
+		return g
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	if g := m.added[name]; g != nil && g.Implicit {
+		return g
+	}
+	return nil
+}
+
 // Resolve is [Module.Lookup] for a use, which since LLVM 21 may name an intrinsic that is not declared.
 func (m *Module) Resolve(name token.Name) *Global {
 	if g := m.byName[name]; g != nil || !strings.HasPrefix(name.Text, "llvm.") {

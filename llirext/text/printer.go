@@ -117,6 +117,10 @@ func (p *printer) node(n *ssa.Node) {
 			p.write(op.Text)
 		}
 	}
+	if n.InlinedAt != nil {
+		p.write(", inlinedAt: ")
+		p.metadata(n.InlinedAt)
+	}
 	p.write(closing)
 }
 

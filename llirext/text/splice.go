@@ -21,6 +21,9 @@ type Edit struct {
 	blocks map[token.Name]string
 }
 
+// Global returns the function that the edit is for.
+func (e *Edit) Global() *ssa.Global { return e.g }
+
 // edit hands the text over.
 func (p *printer) edit(f *ssa.Func) *Edit {
 	text := unsafe.String(unsafe.SliceData(p.buf), len(p.buf))

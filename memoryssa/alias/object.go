@@ -245,3 +245,6 @@ func (a *Analysis) CannotBeFreed(o *Object) bool {
 	}
 	return true
 }
+
+// Origins returns the objects that a pointer may point into. The caller must not change the slice.
+func (a *Analysis) Origins(pointer *ssa.Value) []*Object { return a.origins(a.Address(pointer).Object) }

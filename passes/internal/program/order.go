@@ -1,0 +1,122 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+// Schedule counts the calls in the globals that are in use, and puts their functions in order.
+// escaping are the globals that something other than a global names.
+func (p *Program) Schedule(inUse, escaping []*ssa.Global) {
+	for _, g := range escaping {
+		p.Node(g).AddressTaken = true
+	}
+	for _, g := range inUse {
+		for _, ref := range p.Node(g).References {
+			if n := p.Node(ref.To); ref.IsCall {
+				n.Calls++
+			} else {
+				n.AddressTaken = true
+			}
+		}
+	}
+	// Each step keeps the order of the one before wherever its own edges allow. A function whose address
+	// is merely taken should come first too, since a call through that address may become direct.
+	order := p.postorder(inUse, func(ssa.Reference) bool { return true })
+	order = p.postorder(order, isCall)
+	p.findCycles(order)
+	order = p.postorder(order, func(ref ssa.Reference) bool { return ref.IsCall && ref.To.Attrs.Has(ssa.AttrAlwaysInline) })
+	p.Order = p.byLevel(order)
+	for i, g := range p.Order {
+		n := p.Node(g)
+		n.rank = int32(i + 1)
+		n.done.Add(1)
+	}
+}
+
+func isCall(ref ssa.Reference) bool { return ref.IsCall }
+
+// postorder returns what can be reached from some roots, each global after all that it leads to, cycles aside.
+func (p *Program) postorder(roots []*ssa.Global, follows func(ssa.Reference) bool) (order []*ssa.Global) {
+	type frame struct {
+		g    *ssa.Global
+		rest []ssa.Reference
+	}
+	var stack []frame
+	seen := make([]bool, len(p.nodes))
+	visit := func(g *ssa.Global) {
+		if !seen[g.Index] {
+			seen[g.Index] = true
+			stack = append(stack, frame{g, p.Node(g).References})
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+		for len(stack) > 0 {
+			top := &stack[len(stack)-1]
+			if len(top.rest) == 0 {
+				order, stack = append(order, top.g), stack[:len(stack)-1]
+				continue
+			}
+			ref := top.rest[0]
+			top.rest = top.rest[1:]
+			if follows(ref) {
+				visit(ref.To)
+			}
+		}
+	}
+	return order
+}
+
+// findCycles marks the functions that can call themselves, given a postorder of the calls. Going through that
+// backwards, all that can reach a function and has no component yet is in its component (Kosaraju).
+func (p *Program) findCycles(postorder []*ssa.Global) {
+	callers := make([][]*ssa.Global, len(p.nodes))
+	for _, g := range postorder {
+		for _, ref := range p.Node(g).References {
+			if ref.IsCall && ref.To.Defined {
+				callers[ref.To.Index] = append(callers[ref.To.Index], g)
+			}
+		}
+	}
+	component := make([]*ssa.Global, len(p.nodes))
+	var stack []*ssa.Global
+	for _, root := range slices.Backward(postorder) {
+		if component[root.Index] != nil {
+			continue
+		}
+		component[root.Index], stack = root, append(stack, root)
+		for len(stack) > 0 {
+			g := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			for _, caller := range callers[g.Index] {
+				if component[caller.Index] == nil {
+					component[caller.Index], stack = root, append(stack, caller)
+				}
+				if component[caller.Index] == root {
+					p.Node(g).Recursive = true
+				}
+			}
+		}
+	}
+}
+
+// byLevel returns the function definitions of an order, sorted by the longest chain of earlier functions that each
+// refers to. Neighbours then seldom wait for each other. Within a level the large ones go first, so that none is left to run alone.
+func (p *Program) byLevel(order []*ssa.Global) []*ssa.Global {
+	levels := make([]int32, len(p.nodes))
+	for _, g := range order {
+		level := int32(0)
+		for _, ref := range p.Node(g).References {
+			level = max(level, levels[ref.To.Index])
+		}
+		levels[g.Index] = level + 1
+	}
+	order = slices.DeleteFunc(order, func(g *ssa.Global) bool { return g.Kind != ssa.GlobalFunction || !g.Defined })
+	slices.SortStableFunc(order, func(a, b *ssa.Global) int {
+		return cmp.Or(cmp.Compare(levels[a.Index], levels[b.Index]), cmp.Compare(len(p.Node(b).References), len(p.Node(a).References)))
+	})
+	return order
+}

@@ -1,0 +1,62 @@
+package passes
+
+// cadence says when a step of a built-in pipeline runs.
+type cadence uint8
+
+const (
+	// always is also that of every step that a user names.
+	always cadence = iota
+	// ifChanged runs unless the function is as the same pass last left it.
+	ifChanged
+	// ifChangedEnough runs only if enough has changed, since the same pass last ran, to pay for another look.
+	ifChangedEnough
+)
+
+// stage is some passes, as a pipeline lists them, and when each runs.
+type stage struct {
+	passes string
+	when   cadence
+}
+
+// defaultStages is the default pipeline. GVN goes first, since hoisting needs equal values to have equal operands. Each then
+// feeds the other: what is hoisted is available to GVN, and a copy that PRE inserts may have a twin to be hoisted with.
+var defaultStages = []stage{
+	{"gvn,gvn-hoist", always},
+	{"gvn,gvn-hoist,gvn", ifChangedEnough},
+}
+
+// optimizingStages is -O2, and with less growth -Os.
+var optimizingStages = []stage{
+	{"inferattrs,globalopt,globaldce", always},
+
+	// Variables become values first, so that the inliner sees which arguments are constants.
+	{"lower-expect,sroa,simplifycfg,inline", always},
+	// Inlining leaves slots whose address no longer escapes.
+	{"sroa,simplifycfg", ifChanged},
+	{"gvn", always},
+	// Calls may have become direct, or their arguments constant.
+	{"inline,sroa,gvn", ifChangedEnough},
+	{"lower-constant-intrinsics<keep-unknown>,simplifycfg,deadargelim,function-attrs", always},
+
+	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
+	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
+	{"ipsccp,lower-constant-intrinsics", always},
+	{"gvn", ifChangedEnough},
+	{"gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce", always},
+}
+
+// level is a pipeline that has a name.
+type level struct {
+	stages []stage
+	small  bool
+}
+
+var levels = map[string]level{
+	"default":     {stages: defaultStages},
+	"default<O0>": {stages: []stage{{"always-inline", always}}},
+	"default<O1>": {stages: optimizingStages},
+	"default<O2>": {stages: optimizingStages},
+	"default<O3>": {stages: optimizingStages},
+	"default<Os>": {stages: optimizingStages, small: true},
+	"default<Oz>": {stages: optimizingStages, small: true},
+}

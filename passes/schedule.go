@@ -1,0 +1,71 @@
+package passes
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/llopt/llopt/llirext"
+)
+
+// run does all tasks, with one worker and with as many more as the pool can spare.
+func (j *job) run(ctx context.Context, first *worker) {
+	j.share(ctx, first, j.queue, (*worker).start)
+	if j.across != nil && ctx.Err() == nil && j.firstFault.Load() == math.MaxInt64 {
+		j.share(ctx, first, j.planLate(), (*worker).resume)
+	}
+}
+
+// share has workers take the tasks of a queue in order, and do something with each.
+func (j *job) share(ctx context.Context, first *worker, queue []*task, do func(*worker, context.Context, *task) error) {
+	const leastForHelper = 1 << 15 // bytes of text; below that a second worker costs more than it does
+	var next atomic.Int64
+	drain := func(w *worker) {
+		w.begin(j)
+		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
+			j.attempt(ctx, w, queue[i], do)
+		}
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		for i := range j.stats {
+			j.stats[i].Add(w.stats[i])
+		}
+	}
+	waiting, stop := context.WithCancel(ctx)
+	var helpers sync.WaitGroup
+	for range min(cap(j.Pool.idle)-1, len(queue)-1, len(j.module.Source())/leastForHelper) {
+		helpers.Go(func() {
+			if w, err := j.Pool.acquire(waiting); err == nil {
+				drain(w)
+				j.Pool.release(w)
+			}
+		})
+	}
+	drain(first)
+	stop()
+	helpers.Wait()
+}
+
+// attempt does something with a task, unless that is no longer of use, and notes a fault.
+func (j *job) attempt(ctx context.Context, w *worker, t *task, do func(*worker, context.Context, *task) error) {
+	defer j.publish(t, nil) // however it ends, nobody is left waiting
+	place := int64(t.g.Offset())
+	if ctx.Err() != nil || place > j.firstFault.Load() {
+		return
+	}
+	var internal llirext.Error
+	t.err = guard(&internal, func() error { return do(w, ctx, t) })
+	if errors.Is(t.err, &internal) {
+		w.broken, t.chosen = true, true
+		t.err = j.module.Errorf(t.g.Offset(), "internal error in function @%s%s; please report it with this input", t.g.Name, internal.Message)
+	}
+	if t.err == nil || j.isWarning(t.err) || !t.chosen {
+		return
+	}
+	first := j.firstFault.Load()
+	for place < first && !j.firstFault.CompareAndSwap(first, place) {
+		first = j.firstFault.Load()
+	}
+}
