@@ -87,6 +87,9 @@ func intrinsicNamed(name string) Intrinsic {
 	if !ok {
 		return NotIntrinsic
 	}
+	if strings.HasPrefix(name, "experimental.deoptimize.") { // its suffix is any type, such as isVoid or a struct's name
+		return IntrinsicGuard
+	}
 	for {
 		if id, ok := intrinsicNames[name]; ok {
 			return id
