@@ -159,6 +159,26 @@ func TestLoopsAndFloors(t *testing.T) {
 	})
 }
 
+func TestLoopsKnowTheirBlocks(t *testing.T) {
+	eachGraph(t, func(_ *rand.Rand, f *ssa.Func) error {
+		dom := cfg.Dominators(f)
+		for _, loop := range dom.Loops() {
+			if loop.Blocks[0] != loop.Header || loop.Parent != nil && loop.Parent.Height <= loop.Height {
+				return fmt.Errorf("the loop of %s has the wrong first block or height", f.Spell(loop.Header.Label()))
+			}
+			for _, b := range dom.Order() {
+				if loop.Index(b) != slices.Index(loop.Blocks, b) || loop.Contains(b) != dom.InLoop(b, loop) {
+					return fmt.Errorf("%s is wrong in the loop of %s", f.Spell(b.Label()), f.Spell(loop.Header.Label()))
+				}
+				if loop.Contains(b) && b != loop.Header && loop.Index(dom.Parent(b)) >= loop.Index(b) {
+					return fmt.Errorf("%s comes before its dominator", f.Spell(b.Label()))
+				}
+			}
+		}
+		return nil
+	})
+}
+
 // TestClimb checks, for every pair of bounds, that no path which a climb crosses leaves them.
 func TestClimb(t *testing.T) {
 	climbs := 0

@@ -79,9 +79,12 @@ func (p *Pass) findCounters(loop *cfg.Loop) bool {
 }
 
 func (p *Pass) learn(loop *cfg.Loop) {
-	for _, b := range loop.Blocks {
-		if test, ok := p.facts.RegularTest(loop, b); ok {
+	const maxTests = 8
+	tests := 0
+	for _, b := range slices.Backward(loop.Blocks) {
+		if test, ok := p.facts.RegularTest(loop, b); ok && tests < maxTests {
 			p.facts.LearnLimit(loop, &test)
+			tests++
 		}
 	}
 	for _, iv := range p.ivs {

@@ -221,10 +221,10 @@ func (c *Copier) fold() {
 	c.simplify.Reset(c.ed.Func, nil)
 	dom := c.ed.Dom()
 	for _, b := range dom.Order() {
-		if c.regionOf[b.ID] == 0 {
-			continue
-		}
 		for v := range b.Instructions() {
+			if v.Op != ssa.OpPhi && c.regionOf[b.ID] == 0 { // a phi elsewhere may have lost an edge
+				break
+			}
 			if x := c.simpler(dom, v); x != nil {
 				c.ed.Replace(v, x)
 				c.ed.Remove(v)
