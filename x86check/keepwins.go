@@ -9,12 +9,19 @@ import (
 	"github.com/llopt/llopt/passes"
 )
 
+// ErrCrossesFunctions is why [KeepWins] refuses a pipeline such as default<O2>.
+var ErrCrossesFunctions = errors.New("wins are kept function by function, and this pipeline works across functions: " +
+	"it inlines, deletes functions and changes their signatures and attributes, so one cannot be kept without the others")
+
 // KeepWins returns the module with each function in its cheaper form: optimized, or as it was.
 // The other metric breaks a tie, and a function that costs the same in both is left alone.
 //
 // The result is itself compiled and measured, so the report describes the text that is returned,
 // and has no regression. The arguments are those of [Optimize].
 func KeepWins(ctx context.Context, input File, how passes.Options, opts Options) ([]byte, *Report, error) {
+	if how.Pipeline != nil && how.Pipeline.CrossesFunctions() {
+		return nil, nil, ErrCrossesFunctions
+	}
 	s, err := open(ctx, input, opts)
 	if err != nil {
 		return nil, nil, err
@@ -36,31 +43,43 @@ func KeepWins(ctx context.Context, input File, how passes.Options, opts Options)
 		}
 	}
 
-	for report := trial; report.Difference == ""; {
-		report, err = s.compare(ctx, s.optimized(how, func(function string) bool { return wins[function] }))
-		if err != nil {
-			return nil, nil, err
-		}
-		s.meter.span = 0
-		grown, _ := report.Regressions(0)
-		if len(grown) == 0 && report.Difference == "" {
-			report.After, report.Warnings = "llopt's wins", trial.Warnings
-			report.Notes = append(trial.Notes, fmt.Sprintf("Kept %d of the %d functions that llopt rewrote.", len(wins), rewritten))
-			return s.optimization.Text(), report, nil
-		}
-		trial.Difference = report.Difference
+	if trial.Difference != "" {
+		return nil, nil, errors.New(trial.Difference)
+	}
+	report, err := s.keep(ctx, how, wins)
+	if err != nil {
+		return nil, nil, err
+	}
+	report.After, report.Warnings = "llopt's wins", trial.Warnings
+	report.Notes = append(trial.Notes, fmt.Sprintf("Kept %d of the %d functions that llopt rewrote.", len(wins), rewritten))
+	return s.optimization.Text(), report, nil
+}
 
-		// A function may lose once its callees are not all rewritten.
+// keep optimizes and measures the module with only the wins. One may lose once its callees are
+// not all rewritten, and is then taken out of wins.
+func (s *session) keep(ctx context.Context, how passes.Options, wins map[string]bool) (*Report, error) {
+	for {
+		report, err := s.compare(ctx, s.optimized(how, func(function string) bool { return wins[function] }))
+		if err != nil {
+			return nil, err
+		}
+		if report.Difference != "" {
+			return nil, errors.New(report.Difference)
+		}
+		grown, _ := report.Regressions(0)
+		if len(grown) == 0 {
+			return report, nil
+		}
 		kept := len(wins)
 		for _, fn := range grown {
 			delete(wins, fn.Name)
 		}
-		if len(wins) == kept && report.Difference == "" {
-			return nil, nil, fmt.Errorf("the %s of %q depend on the form of other functions, and grew with only the wins kept",
+		if len(wins) == kept {
+			return nil, fmt.Errorf("the %s of %q depend on the form of other functions, and grew with only the wins kept",
 				s.opts.Metric, grown[0].Name)
 		}
+		s.meter.span = 0 // The bar is full.
 	}
-	return nil, nil, errors.New(trial.Difference)
 }
 
 // pays reports whether a function's own rewrite makes it cheaper. What its callees gain is theirs.

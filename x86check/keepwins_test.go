@@ -1,6 +1,7 @@
 package x86check_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -69,6 +70,17 @@ func TestKeepWins(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestKeepWinsRefusesToMixAcrossFunctions(t *testing.T) {
+	pipeline, err := passes.ParsePipeline("default<O2>")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _, err = x86check.KeepWins(t.Context(), file(wins), passes.Options{Pipeline: pipeline}, x86check.Options{})
+	if !errors.Is(err, x86check.ErrCrossesFunctions) {
+		t.Error(err)
+	}
 }
 
 func TestOptnoneIsNoted(t *testing.T) {

@@ -55,7 +55,7 @@ func Flags() *flag.FlagSet { return new(config).flags() }
 // flags returns the command's flags, which fill in c.
 func (c *config) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("llopt cost", flag.ContinueOnError)
-	f.Func("passes", "optimize with the comma-separated `LIST` of passes (default: default)", func(list string) (err error) {
+	f.Func("passes", "optimize with the comma-separated `LIST` of passes (default: default); 'default<O2>' is llopt -O2", func(list string) (err error) {
 		c.optimize.Pipeline, err = passes.ParsePipeline(list)
 		return err
 	})
@@ -197,6 +197,8 @@ func (c *config) check() error {
 		return fmt.Errorf("name one .ll file or folder to optimize and measure, or two to compare, not %d", len(c.inputs))
 	case two && batch.IsFolder(c.inputs[0]) != batch.IsFolder(c.inputs[1]):
 		return fmt.Errorf("name two files or two folders: only one of %s and %s is a folder", c.inputs[0], c.inputs[1])
+	case c.keepWins && c.optimize.Pipeline != nil && c.optimize.Pipeline.CrossesFunctions():
+		return fmt.Errorf("--keep-wins: %w\nrun llopt -O2 first, and then --keep-wins on its output with the default passes", x86check.ErrCrossesFunctions)
 	case c.folders && c.keepWins:
 		return errors.New("--keep-wins takes one file, not a folder")
 	case c.folders && strings.EqualFold(filepath.Ext(c.html), ".ll"):
