@@ -12,6 +12,10 @@ func (s *SSA) Insert(v *ssa.Value) *Access {
 	if a == nil || a.Kind == Use {
 		return a
 	}
+	if a.hasNeighbourDef() { // then every phi that it needs is there
+		s.spread(a, a.next)
+		return a
+	}
 	var made []*Access
 	for _, b := range s.Dom.IteratedFrontier([]*ssa.Block{v.Block}) {
 		if s.Phi(b) != nil {
@@ -32,6 +36,21 @@ func (s *SSA) Insert(v *ssa.Value) *Access {
 	s.spread(a, a.next)
 	return a
 }
+
+// hasNeighbourDef reports whether the block of a new def has another.
+func (a *Access) hasNeighbourDef() bool {
+	if above := a.Defining(); above.Kind == Def && above.Block == a.Block {
+		return true
+	}
+	below := a.next
+	for below != nil && below.Kind != Def {
+		below = below.next
+	}
+	return below != nil
+}
+
+// ForgetClobbers drops the answers that [SSA.Clobber] remembers, for when accesses were pointed at other memory.
+func (s *SSA) ForgetClobbers() { s.inserted++ }
 
 // place lists an access for v and gives it its defining state.
 func (s *SSA) place(v *ssa.Value) *Access {

@@ -6,6 +6,7 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/passes/cleancfg"
 	"github.com/llopt/llopt/passes/dce"
+	"github.com/llopt/llopt/passes/dse"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/funcattrs"
 	"github.com/llopt/llopt/passes/gvn"
@@ -22,6 +23,7 @@ import (
 	"github.com/llopt/llopt/passes/lowerconstant"
 	"github.com/llopt/llopt/passes/lowerexpect"
 	"github.com/llopt/llopt/passes/mem2reg"
+	"github.com/llopt/llopt/passes/memcpyopt"
 	"github.com/llopt/llopt/passes/simplifycfg"
 	"github.com/llopt/llopt/passes/sroa"
 	"github.com/llopt/llopt/passes/tailcall"
@@ -104,6 +106,8 @@ var table = []row{
 	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
 	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
 	plain[sroa.Pass]("sroa", "split stack slots by how they are used, and turn the pieces into SSA values"),
+	plain[memcpyopt.Pass]("memcpyopt", "forward copies, and build values in the place that they are copied to"),
+	plain[dse.Pass]("dse", "delete stores that nothing reads, and allocations that are only written"),
 	plain[dce.Pass]("dce", "delete dead code"),
 	withOptions("simplifycfg", "make selects, switches and tables of branches, and tidy the flow graph",
 		[]string{"sink-common-insts", "switch-to-lookup"}, newSimplifyCFG),

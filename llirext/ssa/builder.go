@@ -190,9 +190,18 @@ func AlignSet(align int64) *AttrSet {
 
 // MemCopy copies some bytes between places that are the same or do not overlap. It may return nil, as [Builder.Intrinsic] does.
 func (b Builder) MemCopy(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
+	return b.copy("memcpy", to, toAlign, from, fromAlign, size)
+}
+
+// MemMove is [Builder.MemCopy] for places that may overlap.
+func (b Builder) MemMove(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
+	return b.copy("memmove", to, toAlign, from, fromAlign, size)
+}
+
+func (b Builder) copy(name string, to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
 	to, from = b.PointerTo(b.types().I8, to), b.PointerTo(b.types().I8, from)
 	attrs := AttrList{Params: []*AttrSet{AlignSet(toAlign), AlignSet(fromAlign)}}
-	return b.Intrinsic("memcpy", []*Type{to.Type, from.Type, size.Type}, b.types().Void, attrs, to, from, size, b.f.Bool(false))
+	return b.Intrinsic(name, []*Type{to.Type, from.Type, size.Type}, b.types().Void, attrs, to, from, size, b.f.Bool(false))
 }
 
 // MemSet fills some bytes with an i8. It may return nil, as [Builder.Intrinsic] does.

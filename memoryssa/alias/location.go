@@ -131,3 +131,6 @@ func (a *Analysis) length(call *ssa.Value) int64 {
 	}
 	return Onwards
 }
+
+// DropTypeTag is [Location.Untyped] in place.
+func (loc *Location) DropTypeTag() { loc.typeTag = nil }

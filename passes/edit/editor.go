@@ -157,6 +157,17 @@ func (e *Editor) forgetAddresses(v *ssa.Value, depth int) {
 	}
 }
 
+// Readdressed must follow when accesses have been pointed at other memory than before.
+func (e *Editor) Readdressed() {
+	if e.hasAlias() {
+		e.alias.Forget()
+	}
+	if e.hasMemory() {
+		e.memory.ForgetClobbers()
+	}
+	e.changes++
+}
+
 // Merge is [ssa.Func.Merge], after which a call may no longer be known to allocate.
 func (e *Editor) Merge(keep, gone *ssa.Value, moved bool) {
 	allocates := func() bool { return keep.Call != nil && keep.Call.Result.Has(ssa.AttrNoAlias) }

@@ -1,0 +1,104 @@
+// Package memcpyopt removes copies of memory, or lets them read from where the bytes came from.
+//
+//	call void @make(ptr sret(%T) %tmp)          call void @make(ptr sret(%T) %out)
+//	call void @llvm.memcpy(%out, %tmp, 32)
+//
+// A stack slot at one end of a copy is merged with the memory at the other, if the two never need to hold
+// different values (merge.go). That builds results in place, joins the slots of a moved value, and lets a
+// callee that only reads have the original. Otherwise MemorySSA finds what wrote the copy's source (forward.go).
+// The copies that this leaves unread are for dse.
+package memcpyopt
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+)
+
+// Pass is the state of the pass, which one worker reuses from function to function.
+type Pass struct {
+	ed     *edit.Editor
+	copies []*ssa.Value
+	merger merger
+}
+
+// Run improves the copies of the function that an editor has.
+func (p *Pass) Run(ed *edit.Editor) {
+	if ed.CallsReturnsTwice { // a longjmp makes paths that the graph does not show
+		return
+	}
+	p.ed, p.copies = ed, p.copies[:0]
+	for v := range ed.Instructions() {
+		if v.Op == ssa.OpStore && v.Operand(0).Type.IsAggregate() {
+			v = p.asTransfer(v)
+		}
+		if isPlainCopy(v) {
+			p.copies = append(p.copies, v)
+		}
+	}
+	p.merger.start(ed)
+	for _, v := range p.copies {
+		if v.Block != nil && ed.Dom().Has(v.Block) && !p.removeIfIdle(v) && !p.merger.merge(v) {
+			p.forward(v)
+		}
+	}
+}
+
+func isPlainCopy(v *ssa.Value) bool {
+	return v.Op == ssa.OpCall && v.Is(ssa.IntrinsicMemCopy) && !v.Volatile && !v.Call.Bundled
+}
+
+// removeIfIdle deletes a copy of no bytes, or of some onto themselves, and reports whether it did.
+func (p *Pass) removeIfIdle(v *ssa.Value) bool {
+	aa := p.ed.Alias()
+	if !v.Operand(3).IsZero() && aa.Address(v.Operand(1)) != aa.Address(v.Operand(2)) {
+		return false
+	}
+	p.ed.Removal(v, "it changes nothing")
+	p.ed.Remove(v)
+	return true
+}
+
+// asTransfer turns the store of a large aggregate into a memset or a memmove, where llc would store member by member.
+// It returns what stands for the store then.
+func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
+	const smallest = 64
+	x, b, types := store.Operand(0), p.ed.Before(store), p.ed.Module.Types
+	if x.Type.Size < smallest || !store.IsSimple() || p.ed.Attrs.Has(ssa.AttrNoBuiltin) || holdsOpaque(p.ed.Module.Layout, x.Type) {
+		return store
+	}
+	var made *ssa.Value
+	switch size := p.ed.Number(types.I64, uint64(x.Type.Size)); {
+	case x.IsZero():
+		made = b.MemSet(store.Address(), store.Align(), p.ed.Zero(types.I8), size)
+	case x.Op == ssa.OpLoad && x.IsSimple() && x.HasOneUse() && nothingWritten(x, store):
+		made = b.MemMove(store.Address(), store.Align(), x.Address(), x.Align(), size)
+	}
+	if made == nil {
+		return store
+	}
+	p.ed.Remove(store)
+	p.ed.RemoveUnused(x, "")
+	return made
+}
+
+// holdsOpaque reports whether t has a member that cannot be copied as bytes, such as a pointer that a collector must see.
+func holdsOpaque(layout *ssa.Layout, t *ssa.Type) bool {
+	if t.Kind == ssa.ArrayType {
+		return holdsOpaque(layout, t.Elem)
+	}
+	return t.Kind == ssa.OtherType || layout.NonIntegral(t.Scalar()) ||
+		slices.ContainsFunc(t.Fields, func(field *ssa.Type) bool { return holdsOpaque(layout, field) })
+}
+
+// nothingWritten reports whether an instruction closely follows another, with no write between them.
+func nothingWritten(from, to *ssa.Value) bool {
+	const furthest = 16
+	for v, n := from, 0; v != nil && n < furthest; v, n = v.Next(), n+1 {
+		if v == to || v.Memory()&ssa.Mod != 0 {
+			return v == to
+		}
+	}
+	return false
+}
