@@ -30,20 +30,20 @@ var optimizingStages = []stage{
 	{"inferattrs,globalopt,globaldce", always},
 
 	// Variables become values first, so that the inliner sees which arguments are constants.
-	{"lower-expect,sroa,simplifycfg,inline", always},
+	{"lower-expect,sroa,instcombine,simplifycfg,inline", always},
 	// Inlining leaves slots whose address no longer escapes.
 	{"sroa,simplifycfg", ifChanged},
 	// A callee's result is often a phi of constants that its caller tests.
 	{"gvn,jump-threading", always},
 	// Calls may have become direct, or their arguments constant.
 	{"inline,sroa,gvn", ifChangedEnough},
-	{"lower-constant-intrinsics<keep-unknown>,simplifycfg,tailcallelim,deadargelim,function-attrs", always},
+	{"lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg,tailcallelim,deadargelim,function-attrs", always},
 
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
 	{"ipsccp,lower-constant-intrinsics", always},
 	{"gvn", ifChangedEnough},
-	{"gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
+	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
 }
 
 // level is a pipeline that has a name.

@@ -314,3 +314,24 @@ func compareOffByOne(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	return nil
 }
+
+// x & 4 <unsigned 4 => x & 4 == 0: a test that only the least possible value passes, or fails, is an equality
+func testOfLeast(p *Pass, v *ssa.Value) *ssa.Value {
+	x, r, ok := testOf(v)
+	if !ok || isEquality(v.Pred) || x.Op == ssa.OpPhi {
+		return nil
+	}
+	b := p.bounds(x)
+	pred := ssa.PredEQ
+	if !r.has(b.UMin) {
+		r, pred = r.complement(), ssa.PredNE
+	}
+	next := b.UMin + 1 // no possible value lies between the two
+	if b.UMin == 0 {
+		next = ^b.Zero & (b.Zero + 1)
+	}
+	if outside := r.complement(); next > b.UMax || outside.first > next || outside.last < b.UMax || outside.first > outside.last {
+		return nil
+	}
+	return p.compareTo(pred, x, b.UMin)
+}

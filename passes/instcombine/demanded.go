@@ -93,6 +93,9 @@ func (p *Pass) cheaper(v *ssa.Value, demanded uint64, depth int) *ssa.Value {
 	if v.Op == ssa.OpSExt && demanded <= v.Operand(0).Type.Mask() {
 		return p.cast(ssa.OpZExt, 0, v.Operand(0), v.Type)
 	}
+	if v.Op == ssa.OpSub && v.Operand(0).IsConst(ssa.ConstInt) && !v.Operand(0).IsZero() && v.Operand(0).Const.Bits&upTo(demanded) == 0 {
+		return p.neg(0, v.Operand(1))
+	}
 	if x, n, ok := shiftOf(v, ssa.OpAShr); ok && demanded <= v.Type.Mask()>>n {
 		return p.withConst(ssa.OpLShr, v.Flags, x, n)
 	}

@@ -29,7 +29,7 @@ type Pass struct {
 	at     *ssa.Value // the instruction that the rules are looking at
 	work   []*ssa.Value
 	done   []bool // by value ID: it has been visited, and nothing near it has changed since
-	budget int    // the rewrites that are left
+	budget int    // the rewrites, and the steps of sinking, that are left
 
 	args, dead []*ssa.Value
 	sum        sum
@@ -57,6 +57,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		p.visit(p.work[i])
 	}
 	p.work = p.work[:0]
+	p.sink()
 }
 
 // visit applies the first rule that fits an instruction, and goes on at once with what that made.

@@ -60,7 +60,7 @@ func phiOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
 	for i := 1; i < v.NumOperands(); i++ {
 		x := v.Operand(i)
 		differing, ok := differingOperand(first, x)
-		if !ok || !x.HasOneUse() || differing >= 0 && varying >= 0 && differing != varying {
+		if !ok || !x.HasOneUse() || differing >= 0 && (varying >= 0 && differing != varying || choosesConstant(first, x, differing)) {
 			return nil
 		}
 		varying, flags = max(varying, differing), flags&x.Flags

@@ -30,6 +30,7 @@ var (
 	andOr     = on(ssa.OpAnd, ssa.OpOr, ssa.OpSelect)
 	extension = on(ssa.OpZExt, ssa.OpSExt)
 	icmp      = on(ssa.OpICmp)
+	call      = on(ssa.OpCall)
 	choice    = on(ssa.OpSelect)
 	foldable  = on(ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpUDiv, ssa.OpSDiv, ssa.OpURem, ssa.OpSRem, ssa.OpShl, ssa.OpLShr, ssa.OpAShr,
 		ssa.OpAnd, ssa.OpOr, ssa.OpXor, ssa.OpICmp, ssa.OpTrunc, ssa.OpZExt, ssa.OpSExt, ssa.OpExtractValue,
@@ -91,6 +92,7 @@ var rules = []rule{
 	{"test-of-product", testOfProduct, integers, icmp},
 	{"test-of-field", testOfField, integers, icmp},
 	{"test-of-mask", testOfMask, integers, icmp},
+	{"test-of-least", testOfLeast, integers, icmp},
 	{"test-of-remainder", testOfRemainder, integers, icmp},
 	{"test-of-three-way", testOfThreeWay, integers, icmp},
 	{"cancel-in-compare", cancelInCompare, integers, icmp},
@@ -118,6 +120,19 @@ var rules = []rule{
 	{"offset-chain", offsetChain, anyType, on(ssa.OpGEP)},
 	{"unchecked-arithmetic", uncheckedArithmetic, integers, on(ssa.OpExtractValue)},
 	{"checked-multiply-by-constant", checkedMultiplyByConstant, integers, on(ssa.OpExtractValue)},
+	{"narrow-float", narrowFloat, anyType, on(ssa.OpFPTrunc)},
+	{"narrow-float-compare", narrowFloatCompare, anyType, on(ssa.OpFCmp)},
+	{"fold-negation", foldNegation, anyType, on(ssa.OpFAdd, ssa.OpFSub, ssa.OpFMul, ssa.OpFDiv)},
+	{"square-root", squareRoot, anyType, call},
+	{"square", square, anyType, call},
+	{"idle-write", idleWrite, anyType, on(ssa.OpStore, ssa.OpCall)},
+	{"small-fill", smallFill, anyType, call},
+	{"small-copy", smallCopy, anyType, call},
+	{"access-other-type", accessOtherType, anyType, on(ssa.OpStore, ssa.OpBitCast)},
+	{"string-length", stringLength, integers, call},
+	{"compare-bytes", compareBytes, integers, call},
+	{"copy-string", copyString, anyType, call},
+	{"transfer-to-intrinsic", transferToIntrinsic, anyType, call},
 	{"branch-on-not", branchOnNot, anyType, on(ssa.OpCondBr)},
 	{"switch-on-operand", switchOnOperand, anyType, on(ssa.OpSwitch)},
 }

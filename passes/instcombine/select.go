@@ -178,14 +178,17 @@ func selectOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || !yes.HasOneUse() || !no.HasOneUse() || i < 0 {
 		return nil
 	}
+	if choosesConstant(yes, no, i) && yes.Op != ssa.OpAdd && yes.Op != ssa.OpFAdd && !isLogic(yes.Op) {
+		return nil
+	}
 	spec, args := yes.Spec(), yes.Operands()
 	spec.Flags &= no.Flags
 	args[i] = p.chooseLike(v, yes.Operand(i), no.Operand(i))
 	return p.builder().Insert(spec, args...)
 }
 
-// differingOperand reports whether two instructions are one operation, on the same operands but for one
-// that need not be a constant. It returns which that is, or -1 if there is none.
+// differingOperand reports whether two instructions are one operation, on the same operands but for one.
+// It returns which that is, or -1 if there is none.
 func differingOperand(a, b *ssa.Value) (int, bool) {
 	plain := passesPoison(a) && !a.Op.IsDivision() || a.Op == ssa.OpExtractValue || a.Op == ssa.OpInsertValue
 	if !plain || a.Op != b.Op || a.Type != b.Type || a.Pred != b.Pred || a.Elem != b.Elem || a.NumOperands() != b.NumOperands() ||
@@ -201,13 +204,18 @@ func differingOperand(a, b *ssa.Value) (int, bool) {
 		if differing >= 0 || x.Type != y.Type || !x.Type.CanBePhi() || x.Type.Kind == ssa.OtherType {
 			return 0, false
 		}
-		// A constant index may be a field's, a constant operand is cheaper than a variable, and a slot must stay in sight.
-		if x.Const != nil || y.Const != nil || x.Op == ssa.OpAlloca || y.Op == ssa.OpAlloca {
+		if x.Op == ssa.OpAlloca || y.Op == ssa.OpAlloca { // a slot must stay in SROA's sight
 			return 0, false
 		}
 		differing = i
 	}
 	return differing, true
+}
+
+// choosesConstant reports whether either of two instructions has a constant for an operand, which is cheaper than a variable
+// and as a struct's index cannot be one.
+func choosesConstant(a, b *ssa.Value, i int) bool {
+	return a.Operand(i).Const != nil || b.Operand(i).Const != nil
 }
 
 // c ? x + 1 : x => x + zext c

@@ -1,0 +1,141 @@
+package instcombine
+
+import (
+	"math"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+// asSingle returns the float whose extension a double is, or nil.
+func (p *Pass) asSingle(v *ssa.Value, single *ssa.Type) *ssa.Value {
+	if v.Op == ssa.OpFPExt && v.Operand(0).Type == single {
+		return v.Operand(0)
+	}
+	if !v.IsConst(ssa.ConstFloat) {
+		return nil
+	}
+	x := v.Const.Float()
+	if x != 0 && math.Abs(x) < 0x1p-126 || math.Abs(x) > math.MaxFloat32 || float64(float32(x)) != x {
+		return nil
+	}
+	return p.ed.Number(single, uint64(math.Float32bits(float32(x))))
+}
+
+// mayUseSingle reports whether work may move from a double to a float.
+func (p *Pass) mayUseSingle(double, single *ssa.Type) bool {
+	return double.IsFloat() && single.IsFloat() && !p.ed.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals)
+}
+
+// fptrunc(fpext(x) + fpext(y)) => x + y. A double has so many digits that rounding twice gives the same.
+func narrowFloat(p *Pass, v *ssa.Value) *ssa.Value {
+	wide := v.Operand(0)
+	if !p.mayUseSingle(wide.Type, v.Type) {
+		return nil
+	}
+	switch wide.Op {
+	case ssa.OpFPExt:
+		return p.asSingle(wide, v.Type)
+	case ssa.OpFAdd, ssa.OpFSub, ssa.OpFMul, ssa.OpFDiv:
+		x, y := p.asSingle(wide.Operand(0), v.Type), p.asSingle(wide.Operand(1), v.Type)
+		if x != nil && y != nil && wide.HasOneUse() {
+			return p.binary(wide.Op, wide.Flags&^ssa.FlagNInf, x, y)
+		}
+	}
+	return nil
+}
+
+// fpext(x) < fpext(y) => x < y
+func narrowFloatCompare(p *Pass, v *ssa.Value) *ssa.Value {
+	a, b := operands(v)
+	if a.Op != ssa.OpFPExt || !p.mayUseSingle(a.Type, a.Operand(0).Type) {
+		return nil
+	}
+	y := p.asSingle(b, a.Operand(0).Type)
+	if y == nil {
+		return nil
+	}
+	return p.builder().Insert(v.Spec(), a.Operand(0), y)
+}
+
+// pow(x, 2) => x * x. As with other compilers, an overflow then leaves errno alone.
+func square(p *Pass, v *ssa.Value) *ssa.Value {
+	c := v.Call
+	if c.NumArgs != 2 || !v.Operand(2).IsConst(ssa.ConstFloat) || v.Operand(2).Const.Float() != 2 || v.Operand(1).Type != v.Type {
+		return nil
+	}
+	name := p.libraryCall(v, "ff")
+	if name != "pow" && name != "powf" && !calls(v, "pow") {
+		return nil
+	}
+	return p.binary(ssa.OpFMul, v.Flags, v.Operand(1), v.Operand(1))
+}
+
+// negated returns a value whose negation v is, if v is an fneg or a constant, or else nil.
+func (p *Pass) negated(v *ssa.Value) *ssa.Value {
+	switch {
+	case v.Op == ssa.OpFNeg:
+		return v.Operand(0)
+	case v.IsConst(ssa.ConstFloat):
+		return p.like(v, v.Const.Bits^signBit(v.Type))
+	}
+	return nil
+}
+
+// x + -y => x - y, x - -y => x + y, x - C => x + -C, and -x * -y => x * y
+func foldNegation(p *Pass, v *ssa.Value) *ssa.Value {
+	x, y := operands(v)
+	switch {
+	case p.ed.Attrs.Has(ssa.AttrStrictFP | ssa.AttrFlushesDenormals), v.Attachments != nil:
+	case v.Op == ssa.OpFSub && p.negated(y) != nil:
+		return p.binary(ssa.OpFAdd, v.Flags, x, p.negated(y))
+	case v.Op == ssa.OpFSub:
+	case v.Op == ssa.OpFAdd && y.Op == ssa.OpFNeg:
+		return p.binary(ssa.OpFSub, v.Flags, x, y.Operand(0))
+	case v.Op == ssa.OpFAdd && x.Op == ssa.OpFNeg:
+		return p.binary(ssa.OpFSub, v.Flags, y, x.Operand(0))
+	case v.Op != ssa.OpFAdd && (x.Op == ssa.OpFNeg || y.Op == ssa.OpFNeg) && p.negated(x) != nil && p.negated(y) != nil:
+		return p.binary(v.Op, v.Flags, p.negated(x), p.negated(y))
+	}
+	return nil
+}
+
+// calls reports whether v calls an overloaded intrinsic, such as fabs.
+func calls(v *ssa.Value, name string) bool {
+	if v.Op != ssa.OpCall || v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Fixed {
+		return false
+	}
+	rest, ok := strings.CutPrefix(v.Call.Callee.Name[len("llvm."):], name)
+	return ok && strings.HasPrefix(rest, ".")
+}
+
+// isNeverBelowZero reports whether "v < 0" is sure to be false.
+func isNeverBelowZero(v *ssa.Value, depth int) bool {
+	const deepest = 6
+	holds := func(i int) bool { return depth < deepest && isNeverBelowZero(v.Operand(i), depth+1) }
+	product := func(i, j int) bool { return v.Operand(i) == v.Operand(j) || holds(i) && holds(j) }
+	switch {
+	case v.IsConst(ssa.ConstFloat):
+		return v.Const.Float() >= 0
+	case v.Op == ssa.OpUIToFP, calls(v, "fabs"), calls(v, "sqrt"):
+		return true
+	case v.Op == ssa.OpFPExt, v.Op == ssa.OpFPTrunc:
+		return holds(0)
+	case v.Op == ssa.OpFAdd:
+		return holds(0) && holds(1)
+	case v.Op == ssa.OpFMul:
+		return product(0, 1)
+	case calls(v, "fmuladd") && v.Call.NumArgs == 3:
+		return product(1, 2) && holds(3)
+	}
+	return false
+}
+
+// sqrt(x*x + y*y) cannot set errno, so it is the intrinsic, which needs no check.
+func squareRoot(p *Pass, v *ssa.Value) *ssa.Value {
+	name := p.libraryCall(v, "f")
+	if name != "sqrt" && name != "sqrtf" || v.Type != v.Operand(1).Type || !isNeverBelowZero(v.Operand(1), 0) {
+		return nil
+	}
+	return p.intrinsic("sqrt", v.Operand(1))
+}

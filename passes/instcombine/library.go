@@ -1,0 +1,152 @@
+package instcombine
+
+import (
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+// libraryCall returns the name of the C library's function that v calls, or "".
+// arguments has a p for each pointer that the call must have, an i for each integer and an f for each float or double.
+func (p *Pass) libraryCall(v *ssa.Value, arguments string) string {
+	c := v.Call
+	if v.Op != ssa.OpCall || int(c.NumArgs) != len(arguments) || c.Callee == nil || c.Callee.Defined || c.Intrinsic != ssa.NotIntrinsic {
+		return ""
+	}
+	if c.Fixed || c.Attrs.Has(ssa.AttrNoBuiltin) || p.ed.Attrs.Has(ssa.AttrNoBuiltin|ssa.AttrSanitized) || c.Site.Convention != "" {
+		return ""
+	}
+	for i, letter := range arguments {
+		t := v.Operand(i + 1).Type
+		if letter == 'p' && (t.Kind != ssa.PointerType || t.AddrSpace != 0) || letter == 'i' && !t.IsInt() || letter == 'f' && !t.IsFloat() {
+			return ""
+		}
+	}
+	return c.Callee.Name
+}
+
+// constantBytes returns the bytes from a pointer to the end of the constant string that it points into.
+func (p *Pass) constantBytes(pointer *ssa.Value) (string, bool) {
+	if !pointer.IsConst(ssa.ConstAddress) || !pointer.Const.Global.Constant {
+		return "", false
+	}
+	init, offset := p.ed.Module.Initializer(pointer.Const.Global), pointer.Const.Offset
+	switch {
+	case init == nil || offset < 0 || offset >= init.Typ.Size:
+	case init.Kind == ssa.ConstString:
+		return init.Data[offset:], true
+	case init.Kind == ssa.ConstZero && init.Typ.Elem == p.ed.Module.Types.I8:
+		return "\x00", true
+	}
+	return "", false
+}
+
+// constantString returns the C string that a pointer points to, without its terminator.
+func (p *Pass) constantString(pointer *ssa.Value) (string, bool) {
+	bytes, _ := p.constantBytes(pointer)
+	text, _, ends := strings.Cut(bytes, "\x00")
+	return text, ends
+}
+
+// firstByte loads the byte at a pointer, as an unsigned integer of a type.
+func (p *Pass) firstByte(pointer *ssa.Value, t *ssa.Type) *ssa.Value {
+	if bytes, ok := p.constantBytes(pointer); ok {
+		return p.ed.Number(t, uint64(bytes[0]))
+	}
+	return p.resize(ssa.OpZExt, p.builder().Load(p.ed.Module.Types.I8, pointer, 1), t)
+}
+
+// isOnlyTestedForZero reports whether v's one use is to be compared with 0.
+func isOnlyTestedForZero(v *ssa.Value) bool {
+	test := onlyUser(v)
+	return test != nil && test.Op == ssa.OpICmp && isEquality(test.Pred) && test.Operand(1).IsZero()
+}
+
+// strlen("abc") => 3, and strlen(s) == 0 => *s == 0
+func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
+	if p.libraryCall(v, "p") != "strlen" || v.Type.Bits < 16 {
+		return nil
+	}
+	s := v.Operand(1)
+	if text, ok := p.constantString(s); ok {
+		return p.like(v, uint64(len(text)))
+	}
+	if s.Op == ssa.OpSelect {
+		yes, ok := p.constantString(s.Operand(1))
+		no, also := p.constantString(s.Operand(2))
+		if ok && also {
+			return p.chooseLike(s, p.like(v, uint64(len(yes))), p.like(v, uint64(len(no))))
+		}
+	}
+	if isOnlyTestedForZero(v) {
+		return p.firstByte(s, v.Type)
+	}
+	return nil
+}
+
+// memcmp, bcmp, strcmp and strncmp of two constants are folded. If they look at one byte, they are a subtraction.
+func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
+	limit, known, read := ^uint64(0), true, p.constantString
+	switch p.libraryCall(v, "pp") + p.libraryCall(v, "ppi") {
+	case "memcmp", "bcmp":
+		read = p.constantBytes
+		fallthrough
+	case "strncmp":
+		limit, known = v.Operand(int(v.Call.NumArgs)).Int()
+	case "strcmp":
+	default:
+		return nil
+	}
+	if !known || v.Type.Bits < 16 {
+		return nil
+	}
+	a, b := v.Operand(1), v.Operand(2)
+	x, knownX := read(a)
+	y, knownY := read(b)
+	ofStrings := strings.HasPrefix(v.Call.Callee.Name, "str")
+	switch {
+	case limit == 0:
+		return p.like(v, 0)
+	case knownX && knownY && (ofStrings || limit <= uint64(min(len(x), len(y)))):
+		return p.like(v, uint64(strings.Compare(x[:min(uint64(len(x)), limit)], y[:min(uint64(len(y)), limit)])))
+	case limit == 1, knownX && x == "", knownY && y == "":
+		return p.binary(ssa.OpSub, nsw, p.firstByte(a, v.Type), p.firstByte(b, v.Type))
+	}
+	return nil
+}
+
+// strcpy(p, "abc") => memcpy(p, "abc", 4)
+func copyString(p *Pass, v *ssa.Value) *ssa.Value {
+	if p.libraryCall(v, "pp") != "strcpy" || v.Type != v.Operand(1).Type {
+		return nil
+	}
+	to, from := v.Operand(1), v.Operand(2)
+	text, ok := p.constantString(from)
+	if !ok {
+		return nil
+	}
+	size := p.ed.Number(p.ed.Module.Types.Int(p.ed.Module.Layout.IndexBits(to.Type)), uint64(len(text)+1))
+	if p.builder().MemCopy(to, 1, from, 1, size) == nil {
+		return nil
+	}
+	return to
+}
+
+// A call of memcpy or memset becomes the intrinsic, which the other passes understand.
+func transferToIntrinsic(p *Pass, v *ssa.Value) *ssa.Value {
+	var made *ssa.Value
+	switch {
+	case v.Call.NumArgs != 3 || v.Type != v.Operand(1).Type && v.Type.Kind != ssa.VoidType:
+	case p.libraryCall(v, "ppi") == "memcpy":
+		made = p.builder().MemCopy(v.Operand(1), 1, v.Operand(2), 1, v.Operand(3))
+	case p.libraryCall(v, "pii") == "memset":
+		made = p.builder().MemSet(v.Operand(1), 1, p.resize(ssa.OpZExt, v.Operand(2), p.ed.Module.Types.I8), v.Operand(3))
+	}
+	switch {
+	case made == nil:
+		return nil
+	case v.Type.Kind == ssa.VoidType:
+		return deleted
+	}
+	return v.Operand(1)
+}
