@@ -37,12 +37,17 @@ var optimizingStages = []stage{
 	{"gvn,jump-threading", always},
 	// Calls may have become direct, or their arguments constant.
 	{"inline,sroa,gvn", ifChangedEnough},
+	// Rotation makes a loop's body sure to run, which licm needs. The counters' limits are then invariant, which the rest needs.
+	{"loop-rotate,licm,simple-loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll-full", always},
+	// Unrolling makes indices constant.
+	{"sroa,gvn", ifChangedEnough},
 	{"lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg,tailcallelim,deadargelim,function-attrs", always},
 
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
 	{"ipsccp,lower-constant-intrinsics", always},
 	{"gvn", ifChangedEnough},
+	{"licm,indvars<exit-tests>", always},
 	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
 }
 
