@@ -41,6 +41,9 @@ var optimizingStages = []stage{
 	{"loop-rotate,licm,simple-loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll-full", always},
 	// Unrolling makes indices constant.
 	{"sroa,gvn", ifChangedEnough},
+	// A slot that is merged with another, or that loses its dead stores, may now be promoted.
+	{"memcpyopt,dse", always},
+	{"sroa", ifChanged},
 	{"lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg,tailcallelim,deadargelim,function-attrs", always},
 
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
