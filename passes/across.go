@@ -217,6 +217,7 @@ func (j *job) finishAcross(c *text.Changes) (remarks []Remark) {
 			remark(g, "variable made a constant: nothing writes it")
 		}
 	}
+	c.Sweep = a.Whole && j.Pipeline.traits&deletesUnused != 0
 	c.Edits = slices.DeleteFunc(c.Edits, func(e *text.Edit) bool { return e == nil || !live.Has(e.Global()) })
 	c.Declared = slices.DeleteFunc(c.Declared, func(g *ssa.Global) bool { return !live.Has(g) && g.Name != "llvm.dbg.value" })
 	return remarks

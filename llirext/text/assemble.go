@@ -22,6 +22,8 @@ type Changes struct {
 	MadeConstant []*ssa.Global
 	// Declared are the intrinsics to declare and the tables to define, from [ssa.Module.Declared].
 	Declared []*ssa.Global
+	// Sweep, if anything has changed, also deletes the attribute groups and the metadata that nothing names.
+	Sweep bool
 }
 
 func (c *Changes) edits(yield func(*Edit) bool) {
@@ -92,6 +94,9 @@ func (m *Module) Assemble(c Changes) []string {
 		a.replace(token.Span{Start: at, End: at + int32(len("global"))}, "constant")
 	}
 	a.delete(c.Deleted)
+	if c.Sweep {
+		a.sweep()
+	}
 	a.apply()
 	a.addDefinitions(c.Declared)
 	if m.hasFixups {
@@ -107,9 +112,13 @@ func (a *assembler) replace(at token.Span, text string) {
 	a.replacements = append(a.replacements, replacement{Span: at, text: text})
 }
 
+func (a *assembler) sortReplacements() {
+	slices.SortFunc(a.replacements, func(x, y replacement) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
+}
+
 // apply cuts the source into pieces. A replacement that lies within another is left out.
 func (a *assembler) apply() {
-	slices.SortFunc(a.replacements, func(x, y replacement) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
+	a.sortReplacements()
 	at := int32(0)
 	for _, r := range a.replacements {
 		if r.End <= at {

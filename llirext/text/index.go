@@ -151,6 +151,11 @@ func (x *indexer) nodeDefinition() {
 	} else {
 		x.SkipNode(x.referFromTuple)
 	}
+	x.noteDefinition(at)
+}
+
+func (x *indexer) noteDefinition(start int32) {
+	x.m.definitions = append(x.m.definitions, token.Span{Start: start, End: x.PrevEnd})
 }
 
 // indexedNode is [parser.nodeRef] for when the nodes that it names may be defined later.
@@ -250,6 +255,7 @@ func (x *indexer) typeDefinition() {
 }
 
 func (x *indexer) attributeGroup() {
+	start := x.Start
 	x.Next()
 	id := token.Decimal(x.Take(token.Group, "an attribute group")[1:])
 	x.Expect('=')
@@ -263,6 +269,7 @@ func (x *indexer) attributeGroup() {
 	x.Expect('}')
 	x.m.groups[id] = attrGroup{group.list, x.unknownAt}
 	x.noteRelease(group.list)
+	x.noteDefinition(start)
 }
 
 // attributeReleases has the first release of the attributes that tell how new a module is.

@@ -25,6 +25,8 @@ type Module struct {
 	// tuples name them, and debugMentions where debug info does.
 	mentions, tupleMentions, debugMentions []int32
 	summaries                              []token.Span
+	// definitions has the text of each attribute group and numbered node, in order.
+	definitions []token.Span
 	// hasFixups is set if the text names a block from outside its function, or has a uselistorder.
 	hasFixups bool
 }

@@ -29,7 +29,7 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 	switch {
 	case c.Refusal != "":
 		return c
-	case c.Work > maxWork:
+	case c.Work > maxWork && f.Attrs.Has(ssa.AttrAlwaysInline):
 		c.Refusal = "inlining has already made it too large"
 		return c
 	case large && !f.Attrs.Has(ssa.AttrAlwaysInline):

@@ -55,7 +55,7 @@ const (
 	// how many such may lie inside each other. So no instruction is optimized more than that often.
 	maxOnlyCall, maxNesting = 3000, 5
 	// maxWork bounds the copying that has gone into a function, past which even alwaysinline is refused.
-	maxWork = 300_000
+	maxWork = 100_000
 	// A recursive caller takes in at most maxRecursiveFrame bytes of stack slots, and any other maxFrame.
 	maxRecursiveFrame, maxFrame = 1 << 10, 1 << 16
 )
@@ -101,6 +101,10 @@ func (p *Pass) consider(s site) {
 	callee := summary.Inline
 	if refusal := p.obstacle(s.call, callee, always); refusal != "" {
 		p.refuse(s, refusal)
+		if always { // or the doubling would start again from here
+			inlined := &p.program.Node(p.ed.Global).Inlined
+			inlined.Work = max(inlined.Work, callee.Work)
+		}
 		return
 	}
 	if always {
@@ -156,7 +160,9 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 	}
 	inlined := &p.program.Node(p.ed.Global).Inlined
 	inlined.Depth = max(inlined.Depth, callee.Depth)
-	inlined.Work += callee.Size
+	if callee.Cost > maxKept {
+		inlined.Work = max(inlined.Work, callee.Work) + callee.Size
+	}
 	p.room -= callee.Size
 	adoptAttributes(p.ed, callee.Body)
 	recursive := p.program.Node(callee.Body.Global).Recursive

@@ -76,7 +76,7 @@ type Candidate struct {
 type Inlined struct {
 	// Depth is the longest chain of large functions in it that were each inlined at their only call.
 	Depth int
-	// Work counts the instructions that were copied, into it and into all that it has inlined.
+	// Work counts the instructions of large functions that were copied, along the chain of callees for which that is most.
 	Work int
 }
 

@@ -14,7 +14,7 @@ define linkonce_odr void @kept() comdat {
 }
 
 ; Function Attrs: nounwind
-define linkonce_odr void @gone() nounwind comdat {
+define linkonce_odr void @gone() #0 comdat !note !1 {
   ret void
 }
 
@@ -31,5 +31,9 @@ define i32 @f() {
   ret i32 %limit
 }
 
+attributes #0 = { nounwind }
+
 !named = !{!0}
 !0 = !DITemplateValueParameter(value: ptr @gone)
+!1 = !{!2}
+!2 = !{!"only @gone names this"}

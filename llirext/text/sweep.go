@@ -1,0 +1,122 @@
+package text
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
+)
+
+// sweeper finds the attribute groups and numbered nodes that the output still names. It looks at bytes, not tokens,
+// so a string or a comment may keep one that is not needed, but none that is needed is missed.
+type sweeper struct {
+	m      *Module
+	groups map[int64]bool
+	nodes  numberTable[bool]
+	added  map[*ssa.Metadata]bool
+	work   []*ssa.Metadata
+}
+
+// sweep deletes the attribute groups and the metadata that nothing names any more.
+func (a *assembler) sweep() {
+	m := a.m
+	s := sweeper{m: m, groups: map[int64]bool{}, added: map[*ssa.Metadata]bool{}}
+	s.nodes.reset(int64(len(m.src)))
+	a.sortReplacements()
+	definitions, at := m.definitions, int32(0)
+	scanSource := func(end int32) {
+		for len(definitions) > 0 && definitions[0].Start < end {
+			s.scan(m.src[at:max(definitions[0].Start, at)])
+			at, definitions = max(definitions[0].End, at), definitions[1:]
+		}
+		s.scan(m.src[at:max(end, at)])
+	}
+	for _, r := range a.replacements {
+		scanSource(r.Start)
+		s.scan(r.text)
+		for _, h := range r.holes {
+			s.mark(h.node)
+		}
+		at = max(r.End, at)
+	}
+	scanSource(int32(len(m.src)))
+	s.follow()
+	var run token.Span
+	for _, d := range m.definitions {
+		if s.keeps(d) {
+			continue
+		}
+		d = m.withLineBreaks(d, 1)
+		if d.Start != run.End {
+			a.replace(run, "")
+			run.Start = d.Start
+		}
+		run.End = d.End
+	}
+	a.replace(run, "")
+}
+
+// numbersAfter yields each number that follows a sigil in a text.
+func numbersAfter(sigil byte, text string, yield func(int64)) {
+	for i := strings.IndexByte(text, sigil); i >= 0; i = strings.IndexByte(text, sigil) {
+		end := token.DigitsEnd(text, i+1)
+		if end > i+1 {
+			yield(token.Decimal(text[i+1 : end]))
+		}
+		text = text[end:]
+	}
+}
+
+func (s *sweeper) scan(text string) {
+	numbersAfter('#', text, func(n int64) { s.groups[n] = true })
+	s.scanNodes(text)
+}
+
+func (s *sweeper) scanNodes(text string) {
+	numbersAfter('!', text, func(n int64) { s.mark(s.m.nodes.find(n)) })
+}
+
+func (s *sweeper) mark(ref *ssa.Metadata) {
+	switch {
+	case ref == nil:
+	case ref.Form != ssa.MetadataNumbered:
+		if !s.added[ref] {
+			s.added[ref], s.work = true, append(s.work, ref)
+		}
+	case !s.nodes.get(int64(ref.Number)):
+		s.nodes.set(int64(ref.Number), true)
+		s.work = append(s.work, ref)
+	}
+}
+
+// follow marks what the marked nodes name.
+func (s *sweeper) follow() {
+	for len(s.work) > 0 {
+		ref := s.work[len(s.work)-1]
+		s.work = s.work[:len(s.work)-1]
+		if ref.Form == ssa.MetadataNumbered {
+			i, _ := slices.BinarySearchFunc(s.m.definitions, ref.Offset, func(d token.Span, at int32) int { return int(d.End - at) })
+			s.scanNodes(s.m.src[ref.Offset:s.m.definitions[i].End])
+			continue
+		}
+		if n := s.m.Node(ref); n != nil {
+			s.mark(n.InlinedAt)
+			for _, op := range n.Operands {
+				s.mark(op.Ref)
+			}
+		}
+	}
+}
+
+// keeps reports whether the definition of a group or a node is needed.
+func (s *sweeper) keeps(definition token.Span) bool {
+	text := s.m.src[definition.Start:definition.End]
+	if text[0] == '!' {
+		return s.nodes.get(token.Decimal(text[1:token.DigitsEnd(text, 1)]))
+	}
+	l := s.m.Lexer()
+	l.MoveTo(definition.Start)
+	l.Next()
+	return s.groups[token.Decimal(l.Text()[1:])]
+}
