@@ -3,12 +3,15 @@ package passes
 import (
 	"cmp"
 	"context"
+	"slices"
 
-	"github.com/llir/llvm/asm"
 	"github.com/llir/llvm/ir"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/downgrade"
+	"github.com/llopt/llopt/llirext/dump"
 	"github.com/llopt/llopt/llirext/graft"
+	"github.com/llopt/llopt/llirext/token"
 )
 
 // OptimizeModule is [Optimize] for a module of llir's. It leaves m as it is. The result's text
@@ -32,20 +35,128 @@ func OptimizeInPlace(ctx context.Context, m *ir.Module, opts Options) (*Result, 
 	if err != nil {
 		return nil, opts.fault(err)
 	}
+	opts.Downgrade = false // What does not change must keep its text.
 	result, err := Optimize(ctx, []byte(edit.Text), opts)
 	if err != nil || !result.Changed {
 		return result, err
 	}
 	text := result.Text()
-	parsed, err := asm.ParseBytes(opts.Name, text)
+	before, err := llirext.Parse(opts.name(), []byte(edit.Text))
 	if err != nil {
-		return nil, opts.fault(err)
+		return nil, err
+	}
+	parsed, err := downgrade.ParseSome(opts.name()+onceOptimized, text, func(after *llirext.Module, g *llirext.Global) bool {
+		old := before.Lookup(token.Name{Text: g.Name})
+		return old == nil || before.Text(old) != after.Text(g)
+	})
+	if err != nil {
+		return nil, err
 	}
 	edit.Apply(string(text), parsed)
 	return result, nil
 }
 
+func (o Options) name() string { return cmp.Or(o.Name, "<input>") }
+
 // fault names the input in an error that has no place.
-func (o Options) fault(err error) error {
-	return &llirext.Error{File: cmp.Or(o.Name, "<input>"), Message: err.Error()}
+func (o Options) fault(err error) error { return &llirext.Error{File: o.name(), Message: err.Error()} }
+
+// printAST needs the whole module, as llir's parser does. So no worker runs it.
+const printAST = "print<ast>"
+
+// onceOptimized follows the name of the input in an error whose line is one of the optimized text.
+const onceOptimized = " (once optimized)"
+
+func isPrintAST(s step) bool { return s.Name == printAST }
+
+func (p *Pipeline) printsAST() bool { return p != nil && slices.ContainsFunc(p.steps, isPrintAST) }
+
+// upTo returns the first steps of a pipeline, with a step that does nothing for each print<ast>.
+func (p *Pipeline) upTo(end int) *Pipeline {
+	part := *p
+	part.steps, part.late, part.traits = slices.Clone(p.steps[:end]), min(p.late, end), 0
+	for i, s := range part.steps {
+		part.traits |= s.traits
+		if isPrintAST(s) {
+			part.steps[i].row = new(row)
+		}
+	}
+	return &part
+}
+
+// optimizeForLLIR is [Optimize] with [Options.Downgrade] or print<ast>.
+func optimizeForLLIR(ctx context.Context, src []byte, opts Options) (*Result, error) {
+	plain := opts
+	plain.Downgrade = false
+	var steps []step
+	if opts.Pipeline != nil {
+		steps = opts.Pipeline.steps
+		plain.Pipeline = opts.Pipeline.upTo(len(steps))
+	}
+	result, err := Optimize(ctx, src, plain)
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range steps {
+		if !isPrintAST(s) {
+			continue
+		}
+		sofar := result
+		if slices.ContainsFunc(steps[i:], func(later step) bool { return later.New != nil }) {
+			plain.Pipeline = opts.Pipeline.upTo(i)
+			sofar, err = Optimize(ctx, src, plain)
+			if err != nil {
+				return nil, err
+			}
+		}
+		printed, err := fromOptimized(opts.name(), src, sofar, func(name string, text []byte) (string, error) { return astOf(name, text, opts.Only) })
+		if err != nil {
+			return nil, err
+		}
+		result.Printed = append(result.Printed, printed...)
+	}
+	if !opts.Downgrade {
+		return result, nil
+	}
+	text, err := fromOptimized(opts.name(), src, result, downgrade.Text)
+	if err != nil {
+		return nil, err
+	}
+	result.pieces, result.Changed = []string{text}, text != string(src)
+	return result, nil
+}
+
+// fromOptimized converts the text of a result. If that fails and converting the input does too, it
+// returns the latter error, whose line is one that the user can find.
+func fromOptimized(name string, src []byte, result *Result, convert func(name string, text []byte) (string, error)) (string, error) {
+	if !result.Changed {
+		return convert(name, src)
+	}
+	converted, err := convert(name+onceOptimized, result.Text())
+	if err == nil {
+		return converted, nil
+	}
+	_, errInput := convert(name, src)
+	return "", cmp.Or(errInput, err)
+}
+
+// astOf prints the chosen functions of a module as llir parses them.
+func astOf(name string, text []byte, only func(function string) bool) (string, error) {
+	var chosen []bool // for each definition
+	m, err := downgrade.ParseSome(name, text, func(_ *llirext.Module, g *llirext.Global) bool {
+		isChosen := only == nil || only(g.Name)
+		chosen = append(chosen, isChosen)
+		return isChosen
+	})
+	if err != nil {
+		return "", err
+	}
+	var printed []byte
+	definitions := slices.DeleteFunc(m.Funcs, func(f *ir.Func) bool { return len(f.Blocks) == 0 })
+	for i, f := range definitions {
+		if chosen[i] {
+			printed = dump.AppendFunc(printed, f)
+		}
+	}
+	return string(printed), nil
 }

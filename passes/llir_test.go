@@ -3,13 +3,16 @@ package passes_test
 import (
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
+	"github.com/llir/llvm/ir/enum"
 	"github.com/llir/llvm/ir/types"
 
+	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -50,6 +53,43 @@ func TestOptimizeInPlace(t *testing.T) {
 	if got := m.String(); !strings.Contains(got, "%2 = alloca i32\n\t%3 = load i32, i32* @0\n\t%4 = mul i32 %3, %3") {
 		t.Errorf("got\n%s", got)
 	}
+}
+
+func TestOptimizeInPlaceAcrossFunctions(t *testing.T) {
+	m := ir.NewModule()
+	m.NewGlobalDef("", constant.NewInt(types.I32, 1)).Linkage = enum.LinkageInternal
+	cell := m.NewGlobalDef("", constant.NewInt(types.I32, 2))
+	helper := m.NewFunc("helper", types.I32, ir.NewParam("", types.I32Ptr))
+	helper.Linkage = enum.LinkageInternal
+	b := helper.NewBlock("")
+	b.NewRet(b.NewLoad(types.I32, helper.Params[0]))
+	caller := m.NewFunc("caller", types.I32)
+	b = caller.NewBlock("")
+	b.NewRet(b.NewCall(helper, cell))
+	leaf := m.NewFunc("leaf", types.I32, ir.NewParam("p", types.I32Ptr))
+	b = leaf.NewBlock("")
+	p, kept := leaf.Params[0], b.NewLoad(types.I32, leaf.Params[0])
+	b.NewRet(kept)
+	_ = m.String() // numbers the globals
+
+	pipeline, err := passes.ParsePipeline("default<O2>")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := passes.OptimizeInPlace(t.Context(), m, passes.Options{Pipeline: pipeline}); err != nil {
+		t.Fatal(err)
+	}
+	for name, holds := range map[string]bool{
+		"what is unused goes":     slices.Equal(m.Funcs, []*ir.Func{caller, leaf}) && slices.Equal(m.Globals, []*ir.Global{cell}),
+		"the call is inlined":     caller.Blocks[0].Insts[0].(*ir.InstLoad).Src == cell,
+		"attributes are added":    len(leaf.FuncAttrs) > 0 && leaf.Params[0] == p && len(p.Attrs) > 0,
+		"an unchanged body stays": leaf.Blocks[0].Insts[0] == kept,
+	} {
+		if !holds {
+			t.Errorf("it is not so that %s in\n%s", name, m)
+		}
+	}
+	llvmtest.Verify14(t, m.String())
 }
 
 func TestOptimizeInPlaceChangesNothingOnAnError(t *testing.T) {

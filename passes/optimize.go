@@ -28,6 +28,9 @@ const MaxInput int64 = token.MaxSource
 // Optimize runs a pipeline on the text of a module. The result shares src's memory, so src must
 // not change while it is in use. An error is the context's, or an [*llirext.Error].
 func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
+	if opts.Downgrade || opts.Pipeline.printsAST() {
+		return optimizeForLLIR(ctx, src, opts)
+	}
 	j := &job{Options: opts}
 	j.Name = cmp.Or(j.Name, "<input>")
 	if j.Pipeline == nil {

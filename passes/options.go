@@ -19,6 +19,9 @@ type Options struct {
 	Only func(function string) bool
 	// IgnoreOptnone optimizes functions marked optnone too.
 	IgnoreOptnone bool
+	// Downgrade has the result written as llir reads it: for LLVM 14, with typed pointers.
+	// What cannot be said so is an error.
+	Downgrade bool
 	// Explain fills [Result.Remarks].
 	Explain bool
 	// VerifyEach checks the IR and its MemorySSA after every pass, and each value numbering

@@ -140,6 +140,7 @@ var table = []row{
 	printer("print<postdomtree>", "print each post-dominator tree", func(ed *edit.Editor) string {
 		return printTree("PostDominatorTree", ed.Func, cfg.PostDominators(ed.Func))
 	}),
+	named(printAST, "print each function as llir parses it"),
 	printer("print<dot>", "draw each flow graph with its MemorySSA, for Graphviz", printDot),
 }
 

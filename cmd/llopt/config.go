@@ -58,6 +58,7 @@ func (c *config) flags() *flag.FlagSet {
 	f.BoolVar(&c.disableOutput, "disable-output", false, "write no module")
 	f.Func("files-from", "read more inputs from `FILE`, one a line; - is standard input", cli.NonEmpty(&c.filesFrom, "the path"))
 	f.IntVar(&c.jobs, "j", 0, "use `N` workers for files and functions (default: one per CPU)")
+	f.BoolVar(&c.options.Downgrade, "downgrade", false, "write the module as llir reads it: LLVM 14, with typed pointers")
 	f.Bool("S", false, "ignored: the output is always text")
 
 	f.Func("passes", "run the comma-separated `LIST` of passes (default: default)", func(list string) error {

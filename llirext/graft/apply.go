@@ -11,7 +11,8 @@ import (
 )
 
 // Apply makes the module say what text says. Wherever nothing has changed, text must be
-// [Edit.Text] byte for byte. parsed is llir's reading of the same module, and is used up.
+// [Edit.Text] byte for byte. parsed is llir's reading of the same module, and is used up. It may
+// lack the bodies that have not changed, and what only they refer to.
 func (e *Edit) Apply(text string, parsed *ir.Module) {
 	g := grafter{Edit: e, before: outlineOf(e.Text), after: outlineOf(text), rebinder: rebinder{twins: map[any]node{}}}
 	m := e.module
@@ -26,6 +27,7 @@ func (e *Edit) Apply(text string, parsed *ir.Module) {
 		g.pairGlobal(v)
 	}
 	forgetNumbers(parsed)
+	deleted := g.deleted()
 
 	for _, u := range g.updates {
 		g.rebind(reflect.ValueOf(u.parsed))
@@ -36,11 +38,11 @@ func (e *Edit) Apply(text string, parsed *ir.Module) {
 	m.TypeDefs = slices.Concat(m.TypeDefs, rebound(&g, newTypes))
 	m.ComdatDefs = slices.Concat(m.ComdatDefs, newComdats)
 	m.AttrGroupDefs = slices.Concat(m.AttrGroupDefs, rebound(&g, newGroups))
-	m.MetadataDefs = inOldOrder(m.MetadataDefs, rebound(&g, parsed.MetadataDefs))
-	m.Globals = inOldOrder(m.Globals, rebound(&g, parsed.Globals))
-	m.Aliases = inOldOrder(m.Aliases, rebound(&g, parsed.Aliases))
-	m.IFuncs = inOldOrder(m.IFuncs, rebound(&g, parsed.IFuncs))
-	m.Funcs = inOldOrder(m.Funcs, rebound(&g, parsed.Funcs))
+	m.MetadataDefs = merged(m.MetadataDefs, deleted, rebound(&g, parsed.MetadataDefs))
+	m.Globals = merged(m.Globals, deleted, rebound(&g, parsed.Globals))
+	m.Aliases = merged(m.Aliases, deleted, rebound(&g, parsed.Aliases))
+	m.IFuncs = merged(m.IFuncs, deleted, rebound(&g, parsed.IFuncs))
+	m.Funcs = merged(m.Funcs, deleted, rebound(&g, parsed.Funcs))
 	g.updateNamedMetadata(parsed)
 	m.UseListOrders, m.UseListOrderBBs = nil, nil // They count uses that may be gone.
 	for _, v := range globals(m) {
@@ -102,9 +104,10 @@ func (g *grafter) updateNamedMetadata(parsed *ir.Module) {
 	for name, own := range g.module.NamedMetadataDefs {
 		changed, _ := g.changes(own.Ident())
 		switch list := parsed.NamedMetadataDefs[name]; {
+		case !changed:
 		case list == nil:
 			delete(g.module.NamedMetadataDefs, name)
-		case changed:
+		default:
 			own.Nodes = rebound(g, list.Nodes)
 		}
 	}
@@ -206,17 +209,26 @@ func rebound[T any](g *grafter, list []T) []T {
 	return list
 }
 
-// inOldOrder returns the members of now: first those that old has, in its order.
-func inOldOrder[T comparable](old, now []T) []T {
-	left := make(map[T]bool, len(now))
-	for _, v := range now {
-		left[v] = true
+// deleted returns the caller's globals and metadata that the text no longer has.
+func (g *grafter) deleted() map[any]bool {
+	gone := map[any]bool{}
+	for ident, own := range g.globals {
+		_, exists := g.after[ident]
+		gone[own] = !exists
 	}
-	var list []T
-	for _, v := range slices.Concat(old, now) {
-		if left[v] {
+	for id, own := range g.metadata {
+		_, exists := g.after[metadata.MetadataID(id).Ident()]
+		gone[own] = !exists
+	}
+	return gone
+}
+
+// merged returns the members of own that are not deleted, and then those of now that are new.
+func merged[T any](own []T, deleted map[any]bool, now []T) []T {
+	list := slices.DeleteFunc(slices.Clone(own), func(v T) bool { return deleted[v] })
+	for _, v := range now {
+		if _, isOwn := deleted[v]; !isOwn {
 			list = append(list, v)
-			delete(left, v)
 		}
 	}
 	return list

@@ -156,6 +156,9 @@ func (t *Type) String() string {
 // IsNamed reports whether t is a struct that is known by its name.
 func (t *Type) IsNamed() bool { return t.Kind == StructType && t.name != "" }
 
+// Offset returns where a named struct is defined in the module's source.
+func (t *Type) Offset() int { return int(t.firstAt) }
+
 // IsOpaque reports whether t is a named struct without a body.
 func (t *Type) IsOpaque() bool { return t.opaque }
 

@@ -190,6 +190,9 @@ func (x *indexer) keywordEntity() {
 	case "source_filename", "deplibs":
 		x.Next()
 		x.Expect('=')
+		if word == "source_filename" && x.Kind == token.String {
+			x.m.SourceFilename = x.Text()
+		}
 		x.SkipItem(nil)
 	case "module":
 		x.Next()
@@ -267,7 +270,7 @@ func (x *indexer) attributeGroup() {
 		x.Expected("an attribute")
 	}
 	x.Expect('}')
-	x.m.groups[id] = attrGroup{group.list, x.unknownAt}
+	x.m.groups[id] = attrGroup{group.list, start, x.unknownAt}
 	x.noteRelease(group.list)
 	x.noteDefinition(start)
 }

@@ -13,6 +13,8 @@ type Module struct {
 	*ssa.Module
 	// DataLayout is the text of the data layout, or empty.
 	DataLayout string
+	// SourceFilename has its quotes, or is empty.
+	SourceFilename string
 	// Asm has the strings of the module's own assembly, with their quotes.
 	Asm []string
 
@@ -40,8 +42,8 @@ type entry struct {
 }
 
 type attrGroup struct {
-	list      []ssa.Attribute
-	unknownAt int32
+	list          []ssa.Attribute
+	at, unknownAt int32
 }
 
 // Source returns the module's text, as UTF-8 without a byte-order mark.

@@ -8,6 +8,13 @@ func (p *printer) header(f *ssa.Func) {
 	p.write("define")
 	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
 	p.signature(g, &f.Written, f.Args)
+	p.clauses(g, f.Personality)
+	p.attachments(" ", g.Attachments.List())
+	p.write(" {")
+}
+
+// clauses writes what follows a function's attributes.
+func (p *printer) clauses(g *ssa.Global, personality *ssa.Const) {
 	p.clause("section", g.Section)
 	p.clause("partition", g.Partition)
 	if g.Comdat != nil {
@@ -26,9 +33,7 @@ func (p *printer) header(f *ssa.Func) {
 	p.clause("gc", g.GC)
 	p.constantClause("prefix", g.Prefix)
 	p.constantClause("prologue", g.Prologue)
-	p.constantClause("personality", f.Personality)
-	p.attachments(" ", g.Attachments.List())
-	p.write(" {")
+	p.constantClause("personality", personality)
 }
 
 // declaration declares a function, with nothing that only a definition may have.

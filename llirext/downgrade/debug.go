@@ -1,0 +1,197 @@
+package downgrade
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	asmenum "github.com/llir/llvm/asm/enum"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+// debugFields has the kinds of debug info that LLVM 14 and llir know, with their fields. Another field is dropped.
+var debugFields = map[string]map[string]bool{
+	"DIBasicType":   wordSet("tag name size align encoding flags"),
+	"DICommonBlock": wordSet("scope declaration name file line"),
+	"DICompileUnit": wordSet(`language file producer isOptimized flags runtimeVersion splitDebugFilename emissionKind enums retainedTypes
+		globals imports macros dwoId splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk`),
+	"DICompositeType": wordSet(`tag name scope file line baseType size align offset flags elements runtimeLang vtableHolder templateParams
+		identifier discriminator dataLocation associated allocated rank annotations`),
+	"DIDerivedType":              wordSet("tag name scope file line baseType size align offset flags extraData dwarfAddressSpace annotations"),
+	"DIEnumerator":               wordSet("name value isUnsigned"),
+	"DIExpression":               {"": true},
+	"DIFile":                     wordSet("filename directory checksumkind checksum"),
+	"DIGlobalVariable":           wordSet("name scope linkageName file line type isLocal isDefinition templateParams declaration align annotations"),
+	"DIGlobalVariableExpression": wordSet("var expr"),
+	"DIImportedEntity":           wordSet("tag scope entity file line name elements"),
+	"DILabel":                    wordSet("scope name file line"),
+	"DILexicalBlock":             wordSet("scope file line column"),
+	"DILexicalBlockFile":         wordSet("scope file discriminator"),
+	"DILocalVariable":            wordSet("name arg scope file line type flags align annotations"),
+	"DILocation":                 wordSet("line column scope inlinedAt isImplicitCode"),
+	"DIMacro":                    wordSet("type line name value"),
+	"DIMacroFile":                wordSet("type line file nodes"),
+	"DIModule":                   wordSet("scope name configMacros includePath apinotes file line isDecl"),
+	"DINamespace":                wordSet("scope name exportSymbols"),
+	"DIObjCProperty":             wordSet("name file line setter getter attributes type"),
+	"DIStringType":               wordSet("tag name stringLength stringLengthExpression stringLocationExpression size align encoding"),
+	"DISubprogram": wordSet(`scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality virtualIndex
+		thisAdjustment flags spFlags isOptimized unit templateParams declaration retainedNodes thrownTypes annotations`),
+	"DISubrange":               wordSet("count lowerBound upperBound stride"),
+	"DISubroutineType":         wordSet("flags cc types"),
+	"DITemplateTypeParameter":  wordSet("name type defaulted"),
+	"DITemplateValueParameter": wordSet("tag name defaulted type value"),
+}
+
+var isDebugField = func() map[string]bool {
+	all := wordSet("debugBaseAddress header operands source")
+	for _, fields := range debugFields {
+		for field := range fields {
+			all[field] = true
+		}
+	}
+	return all
+}()
+
+// olderWords has the nearest word of LLVM 14 for a newer one.
+var olderWords = map[string]string{
+	"DW_LANG_C17": "DW_LANG_C11", "DW_LANG_C23": "DW_LANG_C11", "DW_LANG_Fortran18": "DW_LANG_Fortran08",
+	"DW_LANG_C_plus_plus_17": "DW_LANG_C_plus_plus_14", "DW_LANG_C_plus_plus_20": "DW_LANG_C_plus_plus_14",
+	"DW_LANG_C_plus_plus_23": "DW_LANG_C_plus_plus_14", "DW_TAG_template_alias": "DW_TAG_typedef", "Apple": "Default",
+}
+
+// isKnownWord reports whether llir reads a keyword of debug info. Its tables answer only by a panic.
+func isKnownWord(word string) (known bool) {
+	defer func() { known = recover() == nil }()
+	is := func(prefix string) bool { return strings.HasPrefix(word, prefix) }
+	switch {
+	case is("DIFlag"):
+		asmenum.DIFlagFromString(word)
+	case is("DISPFlag"):
+		asmenum.DISPFlagFromString(word)
+	case is("DW_TAG_"):
+		asmenum.DwarfTagFromString(word)
+	case is("DW_ATE_"):
+		asmenum.DwarfAttEncodingFromString(word)
+	case is("DW_LANG_"):
+		asmenum.DwarfLangFromString(word)
+	case is("DW_CC_"):
+		asmenum.DwarfCCFromString(word)
+	case is("DW_OP_"):
+		asmenum.DwarfOpFromString(word)
+	}
+	return true
+}
+
+func (d *downgrader) debugNode(n *ssa.Node) *ssa.Node {
+	fields, result := debugFields[n.Kind], &ssa.Node{Kind: n.Kind, Operands: make([]ssa.NodeOperand, 0, n.Len())}
+	if fields == nil || n.Kind == "DICompileUnit" && n.Field("language").Text == "" {
+		d.failedDebugInfo = true
+	}
+	for _, op := range n.Operands {
+		if fields[op.Field] && d.debugField(n, &op) {
+			result.Operands = append(result.Operands, op)
+		}
+	}
+	if n.Kind == "DIGlobalVariable" && n.Field("name").Text == "" { // a string literal
+		result.Operands = append(result.Operands, ssa.NodeOperand{Field: "name", Text: `".str"`})
+	}
+	return result
+}
+
+// debugField rewrites a field of a node, and reports whether it is kept.
+func (d *downgrader) debugField(n *ssa.Node, op *ssa.NodeOperand) bool {
+	switch {
+	case op.Ref != nil && (op.Field == "size" || op.Field == "offset"):
+		d.failedDebugInfo = true
+	case op.Field == "extraData" && n.Field("tag").Text == "DW_TAG_template_alias":
+		return false
+	case op.Ref != nil && op.Field == "vtableHolder" && d.decode(op.Ref).Kind == "DIDerivedType": // llir panics on it.
+		return false
+	case op.Ref != nil && op.Field == "retainedNodes":
+		op.Ref = d.retainedNodes(op.Ref)
+	case op.Ref != nil:
+		op.Ref = d.reference(op.Ref)
+		return op.Ref != nil
+	case strings.HasPrefix(op.Field, "checksum"):
+		return n.Field("checksumkind").Text != "CSK_SHA256"
+	case op.Text == "DW_TAG_variable" && n.Kind == "DIDerivedType": // a static member
+		op.Text = "DW_TAG_member"
+	case olderWords[op.Text] != "":
+		op.Text = olderWords[op.Text]
+	case strings.HasPrefix(op.Text, "DI"):
+		flags := slices.DeleteFunc(strings.Fields(strings.ReplaceAll(op.Text, "|", " ")), func(flag string) bool { return !isKnownWord(flag) })
+		op.Text = strings.Join(flags, " | ")
+		return len(flags) > 0
+	case strings.HasPrefix(op.Text, "DW_") && !isKnownWord(op.Text):
+		d.failedDebugInfo = d.failedDebugInfo || op.Field != "cc"
+		return false
+	case n.Kind == "DIEnumerator" && op.Field == "value":
+		_, errSigned := strconv.ParseInt(op.Text, 10, 64)
+		_, errUnsigned := strconv.ParseUint(op.Text, 10, 64)
+		d.failedDebugInfo = d.failedDebugInfo || errSigned != nil && errUnsigned != nil
+	case (op.Field == "value" || op.Field == "extraData" || op.Field == "rank") && strings.Contains(op.Text, " ") && !strings.ContainsAny(op.Text[:1], `!"`):
+		c, err := d.m.ParseConstant(op.Text)
+		d.failedDebugInfo = d.failedDebugInfo || err != nil
+		op.Const = d.natural(c)
+	}
+	return true
+}
+
+// isDeclaration reports whether n is a subprogram that is only declared. If it were distinct, llir would print it as defined.
+func isDeclaration(n *ssa.Node) bool {
+	if n.Kind != "DISubprogram" {
+		return false
+	}
+	if flags := n.Field("spFlags").Text; flags != "" {
+		return flags == "0" || strings.HasPrefix(flags, "DI") && !strings.Contains(flags, "DISPFlagDefinition")
+	}
+	return n.Field("isDefinition").Text == "false"
+}
+
+// retainedNodes keeps, of what a subprogram retains, the variables and labels.
+func (d *downgrader) retainedNodes(ref *ssa.Metadata) *ssa.Metadata {
+	list := d.decode(ref)
+	kept := slices.DeleteFunc(slices.Clone(list.Operands), func(op ssa.NodeOperand) bool {
+		return op.Ref == nil || d.decode(op.Ref).Kind != "DILocalVariable" && d.decode(op.Ref).Kind != "DILabel"
+	})
+	if len(kept) == list.Len() {
+		return d.reference(ref)
+	}
+	return ssa.NewMetadata(d.node(&ssa.Node{Operands: kept}))
+}
+
+// debugArguments has how many arguments each llvm.dbg.* of LLVM 14 takes.
+var debugArguments = map[string]int{"value": 3, "declare": 3, "addr": 3, "label": 1}
+
+var plainCall = new(ssa.CallSite)
+
+// debugRecords turns the records before an instruction into calls.
+func (f *function) debugRecords(v *ssa.Value) {
+	d := f.d
+	// No call may come before these.
+	hasNoRoom := v.Op == ssa.OpPhi || v.Op.IsPad() || followsMustTail(v)
+	for n := range v.Notes() {
+		if n.Kind == "assign" && len(n.Args) > debugArguments["value"] {
+			n.Kind, n.Args = "value", n.Args[:debugArguments["value"]]
+		}
+		if d.dropsDebugInfo || hasNoRoom || n.Kind == "" || len(n.Args) != debugArguments[n.Kind] {
+			f.DropNote(n)
+			continue
+		}
+		n.Site, n.Loc = plainCall, d.reference(n.Loc)
+		for i, arg := range n.Args {
+			n.Args[i] = d.metadataArg(arg)
+		}
+		d.declared("llvm.dbg."+n.Kind, d.types.Function(d.types.Void, slices.Repeat([]*ssa.Type{d.types.Metadata}, len(n.Args)), false))
+	}
+}
+
+func followsMustTail(v *ssa.Value) bool {
+	before := v.Prev()
+	if before != nil && before.Op == ssa.OpBitCast {
+		before = before.Prev()
+	}
+	return before != nil && before.Call != nil && before.Call.Site.Tail == ssa.TailMust
+}
