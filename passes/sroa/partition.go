@@ -17,7 +17,9 @@ type piece struct {
 	holds *ssa.Type
 	// accessed is set if a load or store touches it. The others count transfers too.
 	accessed, read, written bool
-	alloca                  *ssa.Value
+	// isInteger is set if it is accessed whole as an integer, and not just to be copied.
+	isInteger bool
+	alloca    *ssa.Value
 }
 
 func (pc *piece) size() int64 { return pc.end - pc.start }
@@ -232,10 +234,16 @@ func (p *Pass) chooseTypes(run []slice, pieces []piece) bool {
 				}
 				continue
 			}
+			pc.isInteger = pc.isInteger || t.Kind == ssa.IntType && t.Size == pc.size() && otherHalf(a.inst) == nil
 			pc.holds = better(pc.holds, p.partType(t, pc.size()))
 			if pc.holds == nil {
 				return false
 			}
+		}
+	}
+	for i := range pieces { // a floating-point register need not keep every bit of an integer
+		if pc := &pieces[i]; pc.isInteger && pc.holds.Kind == ssa.FloatType {
+			pc.holds = p.ed.Module.Types.Int(8 * pc.size())
 		}
 	}
 	return !slices.ContainsFunc(pieces, func(pc piece) bool {
@@ -275,9 +283,12 @@ func better(t, u *ssa.Type) *ssa.Type {
 	return t
 }
 
-func rank(scalar *ssa.Type) int {
-	switch scalar.Kind {
+// rank orders types by how much they say about their bytes.
+func rank(t *ssa.Type) int {
+	switch t.Kind {
 	case ssa.PointerType:
+		return 3
+	case ssa.VectorType:
 		return 2
 	case ssa.FloatType:
 		return 1

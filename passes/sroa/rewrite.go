@@ -203,25 +203,32 @@ func (p *Pass) rewriteCopy(t *slice) {
 	p.revisit(far.pointer)
 }
 
+// otherHalf returns the plain store that is all that uses a load, or for such a store the plain load. It may return nil.
+func otherHalf(access *ssa.Value) *ssa.Value {
+	if access.Op == ssa.OpStore {
+		if load := access.Operand(0); load.Op == ssa.OpLoad && load.HasOneUse() && load.IsSimple() {
+			return load
+		}
+		return nil
+	}
+	for u := range access.Uses() {
+		if store := u.User(); access.HasOneUse() && store.Op == ssa.OpStore && u.Is(0) && store.IsSimple() {
+			return store
+		}
+		break
+	}
+	return nil
+}
+
 // rewritePair treats a load that is only stored as the copy that it is, and reports whether the access is half of one.
 // Then the pieces need not be joined and cut again, and a pointer among them stays a pointer.
 func (p *Pass) rewritePair(a *slice, touched []piece) bool {
-	load, store := a.inst, a.inst
-	if a.writes {
-		load = store.Operand(0)
-	}
-	if load.Op != ssa.OpLoad || !load.HasOneUse() || load.Type != p.storedType(load) || len(touched) == 1 && load.Type.Kind != ssa.IntType {
+	other := otherHalf(a.inst)
+	if other == nil || other.Address().Base() == p.slot.alloca || !isPlainAddress(other.Address()) {
 		return false
 	}
-	for u := range load.Uses() {
-		store = u.User()
-	}
-	other := store
-	if a.writes {
-		other = load
-	}
-	if store.Op != ssa.OpStore || store.Operand(0) != load || !other.IsSimple() ||
-		other.Address().Base() == p.slot.alloca || !isPlainAddress(other.Address()) {
+	// A copy changes its type in one direction only, or else two slots could hand it back and forth.
+	if t := a.inst.AccessType(); t != p.storedType(a.inst) || len(touched) == 1 && rank(touched[0].holds) <= rank(t) {
 		return false
 	}
 	if slices.ContainsFunc(touched, func(pc piece) bool { return pc.start < a.start || pc.end > a.end || !isPowerOfTwo(pc.size()) }) {
@@ -231,8 +238,11 @@ func (p *Pass) rewritePair(a *slice, touched []piece) bool {
 	for i := range touched {
 		p.move(a, &touched[i], far)
 	}
-	p.ed.Remove(store)
-	p.ed.Remove(load)
+	if a.writes {
+		p.ed.RemoveWithUsers(other)
+	} else {
+		p.ed.RemoveWithUsers(a.inst)
+	}
 	p.revisit(far.pointer)
 	return true
 }

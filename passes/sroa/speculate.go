@@ -15,27 +15,38 @@ type mergedLoad struct {
 	offset      int64
 }
 
-// speculate turns the loads of a choice of pointers into a choice of loads, as std::max needs. It does so only if that
-// frees the slot of all its phis and selects.
+// choices has the phis and selects that stand between a slot and some loads.
+type choices struct {
+	merges []*ssa.Value
+	// outermost are the merges that feed no other, and loads are all that use them.
+	outermost []*ssa.Value
+	loads     []mergedLoad
+}
+
+// maxMerges bounds the phis and selects that may point into one slot.
+const maxMerges = 32
+
+// speculate turns the loads of a choice of pointers into a choice of loads, as std::max needs. It does so only if the slot's phis and
+// selects are all used just by loads and by one another. It takes the outermost, and the others get their turn when the slot is seen again.
 func (p *Pass) speculate() {
-	s := &p.slot
-	if p.ed.Attrs.Has(ssa.AttrSanitized) {
-		return
+	var c choices
+	for _, merge := range p.slot.merges {
+		c.add(merge)
 	}
-	var merges []*ssa.Value
-	var loads []mergedLoad
-	for _, merge := range s.merges {
-		p.budget -= len(merges)
-		if slices.Contains(merges, merge) {
-			continue
-		}
-		merges = append(merges, merge)
-		if p.budget < 0 || !p.findLoads(merge, merge, 0, &loads) {
-			p.ed.Kept(s.alloca, "%s chooses between it and other memory", merge)
+	for i := 0; i < len(c.merges); i++ {
+		merge, before := c.merges[i], len(c.loads)
+		ok, feeds := p.findLoads(&c, merge, merge, 0)
+		if !ok || len(c.merges) > maxMerges || p.ed.Attrs.Has(ssa.AttrSanitized) {
+			p.ed.Kept(p.slot.alloca, "%s chooses between it and other memory", merge)
 			return
 		}
+		if feeds {
+			c.loads = c.loads[:before]
+		} else {
+			c.outermost = append(c.outermost, merge)
+		}
 	}
-	for _, l := range loads {
+	for _, l := range c.loads {
 		var x *ssa.Value
 		if l.merge.Op == ssa.OpPhi {
 			x = p.loadInPredecessors(l)
@@ -46,40 +57,64 @@ func (p *Pass) speculate() {
 		p.ed.Replace(l.load, x)
 		p.ed.Remove(l.load)
 	}
-	for _, merge := range merges {
+	for _, merge := range c.outermost {
 		for i := range merge.NumOperands() {
 			p.revisit(merge.Operand(i))
 		}
 		p.ed.RemoveWithUsers(merge)
+		p.revisit(p.slot.alloca)
 	}
 }
 
-// findLoads adds the loads through a pointer that is some bytes past a merge. It fails if one cannot be moved, or if there is another use.
-func (p *Pass) findLoads(merge, pointer *ssa.Value, offset int64, loads *[]mergedLoad) bool {
+func (c *choices) add(merge *ssa.Value) {
+	if len(c.merges) <= maxMerges && !slices.Contains(c.merges, merge) {
+		c.merges = append(c.merges, merge)
+	}
+}
+
+// findLoads adds the loads and merges that use a pointer some bytes past a merge, and reports whether it feeds any merge.
+// It fails if a load cannot be moved, or if there is another use.
+func (p *Pass) findLoads(c *choices, merge, pointer *ssa.Value, offset int64) (ok, feeds bool) {
 	for u := range pointer.Uses() {
 		v := u.User()
 		p.budget -= merge.NumOperands()
-		switch {
-		case v.Op == ssa.OpLoad:
+		if p.budget < 0 {
+			return false, false
+		}
+		switch v.Op {
+		case ssa.OpLoad:
 			l := mergedLoad{merge, v, offset}
-			if p.budget < 0 || !v.IsSimple() || !v.Type.CanBePhi() || v.Type.Size <= 0 || !p.canSpeculate(l) {
-				return false
+			if !v.IsSimple() || !v.Type.CanBePhi() || v.Type.Size <= 0 || !p.canSpeculate(l) {
+				return false, false
 			}
-			*loads = append(*loads, l)
-		case v.Op == ssa.OpBitCast:
-			if !p.findLoads(merge, v, offset, loads) {
-				return false
+			c.loads = append(c.loads, l)
+		case ssa.OpPhi, ssa.OpSelect:
+			c.add(v)
+			feeds = true
+		case ssa.OpBitCast, ssa.OpGEP:
+			step, known := stepOf(v)
+			if !known {
+				return false, false
 			}
-		case v.Op == ssa.OpGEP:
-			step, known := v.ConstantOffsets()
-			if !known || step.Agreed() < 0 || !p.findLoads(merge, v, offset+step.Agreed(), loads) {
-				return false
+			found, further := p.findLoads(c, merge, v, offset+step)
+			if !found {
+				return false, false
 			}
+			feeds = feeds || further
 		default:
-			return false
+			return false, false
 		}
 	}
-	return true
+	return true, feeds
+}
+
+// stepOf returns how many bytes a cast or a getelementptr goes forwards.
+func stepOf(v *ssa.Value) (int64, bool) {
+	if v.Op == ssa.OpBitCast {
+		return 0, v.Type.Kind == ssa.PointerType
+	}
+	step, known := v.ConstantOffsets()
+	return step.Agreed(), known && step.Agreed() >= 0
 }
 
 func (p *Pass) canSpeculate(l mergedLoad) bool {
@@ -132,8 +167,7 @@ func (p *Pass) canLoad(l mergedLoad, pointer, at *ssa.Value) bool {
 	if !p.ed.Dom().Has(at.Block) {
 		return false
 	}
-	aa := p.ed.Alias()
-	if l.offset%align == 0 && aa.CanLoad(pointer, l.offset+size, align) {
+	if l.offset%align == 0 && p.isLoadable(pointer, l.offset+size, align, 0) {
 		return true
 	}
 	// Or else the same bytes were just accessed, and nothing since may have freed them.
@@ -146,6 +180,27 @@ func (p *Pass) canLoad(l mergedLoad, pointer, at *ssa.Value) bool {
 		}
 	}
 	return false
+}
+
+// isLoadable is [alias.Analysis.CanLoad], also for a choice between pointers for which that holds.
+func (p *Pass) isLoadable(pointer *ssa.Value, bytes, align int64, depth int) bool {
+	const deepest, mostEdges = 3, 4
+	if pointer.Op != ssa.OpSelect && pointer.Op != ssa.OpPhi {
+		return p.ed.Alias().CanLoad(pointer, bytes, align)
+	}
+	if depth == deepest || pointer.NumOperands() > mostEdges {
+		return false
+	}
+	first := 0
+	if pointer.Op == ssa.OpSelect {
+		first = 1
+	}
+	for i := first; i < pointer.NumOperands(); i++ {
+		if !p.isLoadable(pointer.Operand(i), bytes, align, depth+1) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *Pass) loadFrom(l mergedLoad, pointer, before *ssa.Value) *ssa.Value {
