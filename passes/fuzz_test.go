@@ -59,6 +59,7 @@ func FuzzPipeline(f *testing.F) {
 	seedWithGoldens(f)
 	verify, _ := passes.ParsePipeline("verify")
 	all, _ := passes.ParsePipeline("load-coerce,gvn-hoist<always-split>,mem2reg,default,print<memoryssa>,print<postdomtree>,print<dot>")
+	o2, _ := passes.ParsePipeline("default<O2>")
 	pool := passes.NewPool(1)
 	f.Fuzz(func(t *testing.T, src []byte) {
 		if _, err := passes.Optimize(t.Context(), src, passes.Options{Pipeline: verify, Pool: pool}); err != nil {
@@ -67,7 +68,7 @@ func FuzzPipeline(f *testing.F) {
 			}
 			return
 		}
-		for _, pipeline := range []*passes.Pipeline{nil, all} {
+		for _, pipeline := range []*passes.Pipeline{nil, all, o2} {
 			result, err := passes.Optimize(t.Context(), src, passes.Options{Pipeline: pipeline, Pool: pool, VerifyEach: true, Explain: true})
 			if err != nil {
 				t.Fatal(err)

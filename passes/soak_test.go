@@ -43,7 +43,7 @@ const (
 
 var (
 	// soakWhole is the pipelines that the manual recommends.
-	soakWhole = []string{"default", "mem2reg,default"}
+	soakWhole = []string{"default", "mem2reg,default", "default<O2>", "default<Os>"}
 	soakAll   = slices.Concat(soakWhole, []string{soakEach, soakRandom, soakRandom})
 )
 
