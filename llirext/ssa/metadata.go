@@ -13,8 +13,11 @@ type Metadata struct {
 	// Number is the N of !N, if the file numbers the node. Offset is where it is written.
 	Number uint32
 	Offset int32
-	Form   MetadataForm
-	node   atomic.Pointer[Node]
+	// The definition of a numbered node starts Lead bytes before Offset, and ends at End.
+	End  int32
+	Lead uint16
+	Form MetadataForm
+	node atomic.Pointer[Node]
 }
 
 // MetadataForm says how a [Metadata] is written.

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -151,11 +152,10 @@ func (x *indexer) nodeDefinition() {
 	} else {
 		x.SkipNode(x.referFromTuple)
 	}
-	x.noteDefinition(at)
-}
-
-func (x *indexer) noteDefinition(start int32) {
-	x.m.definitions = append(x.m.definitions, token.Span{Start: start, End: x.PrevEnd})
+	ref.End = x.PrevEnd
+	if lead := ref.Offset - at; lead <= math.MaxUint16 {
+		ref.Lead = uint16(lead)
+	}
 }
 
 // indexedNode is [parser.nodeRef] for when the nodes that it names may be defined later.
@@ -270,9 +270,8 @@ func (x *indexer) attributeGroup() {
 		x.Expected("an attribute")
 	}
 	x.Expect('}')
-	x.m.groups[id] = attrGroup{group.list, start, x.unknownAt}
+	x.m.groups[id] = attrGroup{group.list, start, x.unknownAt, append(group.definitions, token.Span{Start: start, End: x.PrevEnd})}
 	x.noteRelease(group.list)
-	x.noteDefinition(start)
 }
 
 // attributeReleases has the first release of the attributes that tell how new a module is.

@@ -27,8 +27,6 @@ type Module struct {
 	// tuples name them, and debugMentions where debug info does.
 	mentions, tupleMentions, debugMentions []int32
 	summaries                              []token.Span
-	// definitions has the text of each attribute group and numbered node, in order.
-	definitions []token.Span
 	// hasFixups is set if the text names a block from outside its function, or has a uselistorder.
 	hasFixups bool
 }
@@ -44,6 +42,8 @@ type entry struct {
 type attrGroup struct {
 	list          []ssa.Attribute
 	at, unknownAt int32
+	// definitions has its text. LLVM adds up the definitions of one number.
+	definitions []token.Span
 }
 
 // Source returns the module's text, as UTF-8 without a byte-order mark.

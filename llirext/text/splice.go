@@ -3,7 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
-	"unsafe"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
@@ -26,7 +26,7 @@ func (e *Edit) Global() *ssa.Global { return e.g }
 
 // edit hands the text over.
 func (p *printer) edit(f *ssa.Func) *Edit {
-	text := unsafe.String(unsafe.SliceData(p.buf), len(p.buf))
+	text := string(p.buf)
 	e := &Edit{g: f.Global, text: text, holes: p.holes, attrs: f.Written.Func, namesGlobals: p.namesGlobals}
 	for key, b := range f.Addressed {
 		if b.Label().IsRenamed() {
@@ -39,13 +39,19 @@ func (p *printer) edit(f *ssa.Func) *Edit {
 	return e
 }
 
+// buffers lets each text be written in memory that is already there, and then take exactly as much as it needs.
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // Splice returns the function's text with all edits applied, or nil if there were none.
 func Splice(f *ssa.Func) *Edit {
 	if f.Edits.All == 0 {
 		return nil
 	}
-	s := splice(f, nil)
+	buf := buffers.Get().(*[]byte)
+	s := splice(f, *buf, nil)
 	e := s.edit(f)
+	*buf = s.buf[:0]
+	buffers.Put(buf)
 	if len(e.holes) == 0 && e.text == s.src[f.Span.Start:f.Span.End] {
 		return nil
 	}
@@ -55,7 +61,7 @@ func Splice(f *ssa.Func) *Edit {
 // Annotated returns the function's text with a comment line before each instruction, and
 // after each label, for which comment returns one.
 func Annotated(f *ssa.Func, comment func(v *ssa.Value) string) string {
-	return splice(f, comment).filled()
+	return splice(f, nil, comment).filled()
 }
 
 // patch replaces a stretch of the source with the name of a value, or else with a constant.
@@ -78,16 +84,10 @@ type splicer struct {
 	comment func(v *ssa.Value) string
 }
 
-func splice(f *ssa.Func, comment func(v *ssa.Value) string) *splicer {
-	const bytesPerValue = 48
+func splice(f *ssa.Func, buf []byte, comment func(v *ssa.Value) string) *splicer {
 	f.Renumber()
 	m := f.Module
-	s := &splicer{printer: printer{m: m, newline: m.Newline(), indent: "  ", keepsSpelling: true}, lexer: m.Lexer(), src: m.Text, comment: comment}
-	size := f.Body.Start - f.Span.Start
-	for v := range f.Instructions() {
-		size += max(v.Source.Tail-v.Source.Lead+4, bytesPerValue)
-	}
-	s.buf = make([]byte, 0, size+size/8+64)
+	s := &splicer{printer: printer{m: m, buf: buf, newline: m.Newline(), indent: "  ", keepsSpelling: true}, lexer: m.Lexer(), src: m.Text, comment: comment}
 	s.opening(f)
 	for b := range f.Blocks() {
 		s.label(b)

@@ -24,7 +24,8 @@ func (a *assembler) sweep() {
 	s := sweeper{m: m, groups: map[int64]bool{}, added: map[*ssa.Metadata]bool{}}
 	s.nodes.reset(int64(len(m.src)))
 	a.sortReplacements()
-	definitions, at := m.definitions, int32(0)
+	all := m.definitions()
+	definitions, at := all, int32(0)
 	scanSource := func(end int32) {
 		for len(definitions) > 0 && definitions[0].Start < end {
 			s.scan(m.src[at:max(definitions[0].Start, at)])
@@ -43,7 +44,7 @@ func (a *assembler) sweep() {
 	scanSource(int32(len(m.src)))
 	s.follow()
 	var run token.Span
-	for _, d := range m.definitions {
+	for _, d := range all {
 		if s.keeps(d) {
 			continue
 		}
@@ -55,6 +56,20 @@ func (a *assembler) sweep() {
 		run.End = d.End
 	}
 	a.replace(run, "")
+}
+
+// definitions returns the text of each attribute group and numbered node, in order.
+func (m *Module) definitions() (all []token.Span) {
+	for ref := range m.Nodes {
+		if ref.Lead != 0 { // one whose start is not known stays
+			all = append(all, token.Span{Start: ref.Offset - int32(ref.Lead), End: ref.End})
+		}
+	}
+	for _, group := range m.groups {
+		all = append(all, group.definitions...)
+	}
+	slices.SortFunc(all, func(a, b token.Span) int { return int(a.Start - b.Start) })
+	return all
 }
 
 // numbersAfter yields each number that follows a sigil in a text.
@@ -96,8 +111,7 @@ func (s *sweeper) follow() {
 		ref := s.work[len(s.work)-1]
 		s.work = s.work[:len(s.work)-1]
 		if ref.Form == ssa.MetadataNumbered {
-			i, _ := slices.BinarySearchFunc(s.m.definitions, ref.Offset, func(d token.Span, at int32) int { return int(d.End - at) })
-			s.scanNodes(s.m.src[ref.Offset:s.m.definitions[i].End])
+			s.scanNodes(s.m.src[ref.Offset:ref.End])
 			continue
 		}
 		if n := s.m.Node(ref); n != nil {
