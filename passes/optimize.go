@@ -26,7 +26,8 @@ import (
 const MaxInput int64 = token.MaxSource
 
 // Optimize runs a pipeline on the text of a module. The result shares src's memory, so src must
-// not change while it is in use. An error is the context's, or an [*llirext.Error].
+// not change while it is in use. An error is the context's, or an [*llirext.Error]. Under
+// the pass verify it may be several of those, joined as by [errors.Join].
 func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	if opts.Downgrade || opts.Pipeline.printsAST() {
 		return optimizeForLLIR(ctx, src, opts)
@@ -47,7 +48,7 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 		return nil, err
 	}
 	defer j.Pool.release(w)
-	if err := j.plan(w, src); err != nil {
+	if err := j.plan(ctx, w, src); err != nil {
 		return nil, err
 	}
 	j.run(ctx, w)
@@ -68,6 +69,8 @@ type job struct {
 	firstFault atomic.Int64
 	// across is nil unless the pipeline crosses functions.
 	across *across
+	// warnings are those of the verifier.
+	warnings []Remark
 
 	mu    sync.Mutex
 	stats []Stats
@@ -86,9 +89,13 @@ type task struct {
 }
 
 // plan indexes the module, and decides what to do in which order.
-func (j *job) plan(w *worker, src []byte) error {
+func (j *job) plan(ctx context.Context, w *worker, src []byte) error {
 	return guard(&llirext.Error{File: j.Name, Message: "internal error while indexing"}, func() (err error) {
-		j.module, err = llirext.Parse(j.Name, src)
+		parse := text.Parse
+		if j.AllowIncomplete {
+			parse = text.ParseFragment
+		}
+		j.module, err = parse(j.Name, src)
 		if err != nil {
 			return err
 		}
@@ -101,9 +108,17 @@ func (j *job) plan(w *worker, src []byte) error {
 				j.queue = append(j.queue, t)
 			}
 		}
-		if j.Pipeline.CrossesFunctions() {
+		if j.Pipeline.traits&verifies != 0 {
+			if err := j.verifyInput(ctx, w); err != nil {
+				return err
+			}
+		}
+		switch {
+		case j.Pipeline.onlyVerifies():
+			j.queue = nil
+		case j.Pipeline.CrossesFunctions():
 			j.planAcross(w)
-		} else {
+		default:
 			largeFirst(j.queue)
 		}
 		return nil
@@ -119,13 +134,13 @@ func largeFirst(queue []*task) {
 // isWarning reports whether an error only says that a function has a word that llopt does not know.
 func (j *job) isWarning(err error) bool {
 	var fault *llirext.Error
-	return errors.As(err, &fault) && fault.Unknown && !j.Pipeline.strict
+	return errors.As(err, &fault) && fault.Unknown && j.Pipeline.traits&verifies == 0
 }
 
 func (j *job) skips(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrOptNone) && !j.IgnoreOptnone }
 
 func (j *job) result() (*Result, error) {
-	r := &Result{Stats: j.stats}
+	r := &Result{Stats: j.stats, Warnings: j.warnings}
 	for i, name := range j.Pipeline.rows {
 		r.Stats[i].Pass = name
 	}
@@ -153,8 +168,8 @@ func (j *job) result() (*Result, error) {
 		if j.across != nil {
 			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
 		}
-		r.Changed, r.pieces = changes.Any(), j.module.Assemble(changes)
-		return nil
+		r.Changed, r.pieces = changes.Any() || j.module.WasCompleted, j.module.Assemble(changes)
+		return j.checkDeleted(changes.Deleted)
 	})
 	if err != nil {
 		return nil, err

@@ -17,11 +17,14 @@ type Options struct {
 	// Only, when set, chooses the functions to process by their unescaped name, without the @.
 	// The others are copied. It is called from one goroutine.
 	Only func(function string) bool
-	// IgnoreOptnone optimizes functions marked optnone too.
+	// IgnoreOptnone optimizes functions marked optnone too, and takes that word and noinline off them.
 	IgnoreOptnone bool
 	// Downgrade has the result written as llir reads it: for LLVM 14, with typed pointers.
 	// What cannot be said so is an error.
 	Downgrade bool
+	// AllowIncomplete accepts a fragment of a module. The result declares the globals that it
+	// does not, and leaves out the metadata that it does not define.
+	AllowIncomplete bool
 	// Explain fills [Result.Remarks].
 	Explain bool
 	// VerifyEach checks the IR and its MemorySSA after every pass, and each value numbering
@@ -35,7 +38,7 @@ type Result struct {
 	Changed bool
 	// Printed is the output of the pipeline's print<...> passes, in the input's order.
 	Printed []byte
-	// Warnings names each function that was copied because llopt could not read it.
+	// Warnings names each function that was copied because llopt could not read it, and has those of the pass verify.
 	Warnings []Remark
 	// Remarks has, under [Options.Explain], a line per change and per load that stayed.
 	Remarks []Remark

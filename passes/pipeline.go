@@ -24,8 +24,6 @@ type Pipeline struct {
 	known []*row
 	// rows names the passes that have statistics.
 	rows []string
-	// strict makes a function that llopt cannot read an error.
-	strict bool
 	// small asks for small code.
 	small bool
 	// traits are those of all steps.
@@ -37,8 +35,13 @@ type Pipeline struct {
 // CrossesFunctions reports whether what the pipeline does to one function may depend on, or change, another.
 func (p *Pipeline) CrossesFunctions() bool { return p.traits&crosses != 0 }
 
+// onlyVerifies reports whether there is nothing to do once the input has been verified.
+func (p *Pipeline) onlyVerifies() bool {
+	return !slices.ContainsFunc(p.steps, func(s step) bool { return s.traits&verifies == 0 })
+}
+
 // ParsePipeline reads a list of passes in opt's spelling, such as "mem2reg,gvn<no-pre>,gvn-hoist".
-// The list may also name the caller's own passes.
+// It may be nested, as in "cgscc(inline),function(loop-mssa(licm))". The list may also name the caller's own passes.
 func ParsePipeline(spec string, own ...Pass) (*Pipeline, error) {
 	p := new(Pipeline)
 	for _, pass := range own {
@@ -64,15 +67,50 @@ func ParsePipeline(spec string, own ...Pass) (*Pipeline, error) {
 }
 
 func (p *Pipeline) add(spec string, when cadence) error {
-	if inner, ok := strings.CutPrefix(spec, "function("); ok && strings.HasSuffix(inner, ")") { // all passes are function passes
-		spec = strings.TrimSuffix(inner, ")")
+	items, err := splitList(spec)
+	if err != nil {
+		return err
 	}
-	for text := range strings.SplitSeq(spec, ",") {
+	for _, text := range items {
 		if err := p.addOne(strings.TrimSpace(text), when); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// splitList splits at the commas that are not in brackets.
+func splitList(spec string) (items []string, err error) {
+	depth, start := 0, 0
+	for i := 0; i < len(spec) && depth >= 0; i++ {
+		switch {
+		case spec[i] == '(':
+			depth++
+		case spec[i] == ')':
+			depth--
+		case spec[i] == ',' && depth == 0:
+			items = append(items, spec[start:i])
+			start = i + 1
+		}
+	}
+	if depth != 0 {
+		return nil, fmt.Errorf("the brackets in %q do not match", spec)
+	}
+	return append(items, spec[start:]), nil
+}
+
+// adaptors are what opt wraps around a list to run it on each function, loop and so on. Our passes find those by themselves.
+var adaptors = []string{"module", "cgscc", "devirt", "function", "loop", "loop-mssa"}
+
+// addNested adds the passes of a text such as function<eager-inv>(sroa,gvn).
+func (p *Pipeline) addNested(text string, when cadence) error {
+	head, rest, _ := strings.Cut(text, "(")
+	adaptor, _, _ := strings.Cut(head, "<")
+	inner, closed := strings.CutSuffix(rest, ")")
+	if !closed || !slices.Contains(adaptors, adaptor) {
+		return fmt.Errorf("cannot read %q; a list may be nested in %s", text, strings.Join(adaptors, "(), ")+"()")
+	}
+	return p.add(inner, when)
 }
 
 func (p *Pipeline) addOne(text string, when cadence) error {
@@ -84,6 +122,13 @@ func (p *Pipeline) addOne(text string, when cadence) error {
 			}
 		}
 		return nil
+	}
+	isKnown := slices.ContainsFunc(p.known, func(r *row) bool { return r.Name == text })
+	if runs := resolveAlias(text); runs != "" && !isKnown {
+		return p.add(runs, when)
+	}
+	if strings.Contains(text, "(") && !isKnown {
+		return p.addNested(text, when)
 	}
 	s, err := p.parseStep(text)
 	if err != nil {
@@ -97,7 +142,7 @@ func (p *Pipeline) addOne(text string, when cadence) error {
 	if s.instance < 0 {
 		s.instance = len(p.steps)
 	}
-	p.steps, p.strict, p.traits = append(p.steps, s), p.strict || s.Name == "verify", p.traits|s.traits
+	p.steps, p.traits = append(p.steps, s), p.traits|s.traits
 	return nil
 }
 
@@ -125,5 +170,5 @@ func (p *Pipeline) parseStep(text string) (step, error) {
 		}
 		return s, nil
 	}
-	return step{}, fmt.Errorf("unknown pass %q; the passes are %s", text, strings.Join(names, ", "))
+	return step{}, unknownPass(text, names)
 }

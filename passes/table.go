@@ -2,6 +2,7 @@ package passes
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/passes/cleancfg"
@@ -36,6 +37,8 @@ type Info struct {
 	Name, Summary string
 	// Options may follow the name, as in gvn<no-pre;no-coerce>.
 	Options []string
+	// IsAlias marks a name of opt's for work that is part of other passes. Summary says which.
+	IsAlias bool
 }
 
 // Pass is a transformation of functions that a pipeline may name. Give your own to [ParsePipeline].
@@ -65,6 +68,8 @@ const (
 	knowsLibrary
 	findsConstants
 	deletesUnused
+	// verifies has the whole input checked first, and makes a word that llopt does not know an error.
+	verifies
 )
 
 func (r row) with(traits trait) row {
@@ -86,7 +91,7 @@ func plain[T any, P interface {
 }
 
 func withOptions(name, summary string, options []string, newPass func(options []string) edit.Pass) row {
-	return row{Pass: Pass{Info{name, summary, options}, newPass}}
+	return row{Pass: Pass{Info{Name: name, Summary: summary, Options: options}, newPass}}
 }
 
 func printer(name, summary string, print func(ed *edit.Editor) string) row {
@@ -132,7 +137,7 @@ var table = []row{
 	named("globalopt", "make the local variables that nothing writes constants").with(crosses | findsConstants),
 	named("globaldce", "delete the definitions that nothing needs, at the end").with(crosses | deletesUnused),
 
-	named("verify", "read and check every function, and change nothing"),
+	named("verify", "check the whole module, and report every faulty function").with(verifies),
 	printer("print<memoryssa>", "print each function with its MemorySSA", printMemorySSA),
 	printer("print<domtree>", "print each dominator tree", func(ed *edit.Editor) string {
 		return printTree("DominatorTree", ed.Func, cfg.Dominators(ed.Func))
@@ -190,6 +195,11 @@ func Catalog() []Info {
 	for i, p := range table {
 		infos[i] = p.Info
 		infos[i].Options = slices.Clone(p.Options)
+	}
+	for _, a := range aliases {
+		for name := range strings.FieldsSeq(a.names) {
+			infos = append(infos, Info{Name: name, Summary: "runs " + a.runs, IsAlias: true})
+		}
 	}
 	return infos
 }

@@ -89,6 +89,9 @@ func (w *worker) start(ctx context.Context, t *task) error {
 	if a != nil && !t.inUse {
 		return nil
 	}
+	if w.job.IgnoreOptnone && len(pipeline.rows) > 0 {
+		dropOptnone(f)
+	}
 	if a != nil {
 		f.MayDeclare, f.Prototypes = true, a.prototypes(t.g)
 		w.ed.DescribeCalls()
@@ -101,6 +104,16 @@ func (w *worker) start(ctx context.Context, t *task) error {
 		return nil
 	}
 	return w.finish(ctx, t)
+}
+
+// dropOptnone lets the passes, and later llc, treat a function like any other. Its noinline goes too, since optnone demands that word.
+func dropOptnone(f *ssa.Func) {
+	if !f.Attrs.Has(ssa.AttrOptNone) || f.Attrs.Has(ssa.AttrNaked) {
+		return
+	}
+	attrs := f.Written
+	attrs.Func = attrs.Func.Without(func(a ssa.Attribute) bool { return a.Set()&(ssa.AttrOptNone|ssa.AttrNoInline) != 0 })
+	f.SetAttributes(attrs)
 }
 
 // resume takes up a function that was put aside.
@@ -139,6 +152,11 @@ func (w *worker) runSteps(ctx context.Context, t *task, steps []step) error {
 			w.ed.Renumber()
 			w.ed.Refresh()
 			t.printed += s.print(&w.ed)
+		case s.traits&verifies != 0 && w.ed.Edits.All > 0:
+			w.ed.Refresh()
+			if err := verify.Func(w.ed.Func, w.ed.Dom()); err != nil {
+				panic(fmt.Sprintf("before verify: %v", err))
+			}
 		case s.New != nil && w.isDue(t, s):
 			w.transform(t, s)
 		}

@@ -28,6 +28,8 @@ type config struct {
 
 	passes    []string // parts of the pipeline's text; none means the default
 	level     string   // such as O2, or empty
+	passFlags []string // the passes that were given as flags
+	levelAt   int      // how many of those come before the level
 	options   passes.Options
 	functions cli.Selector
 	jobs      int
@@ -67,12 +69,13 @@ func (c *config) flags() *flag.FlagSet {
 	})
 	for _, level := range levels {
 		f.BoolFunc(level.name, level.usage, func(string) error {
-			c.level = level.name
+			c.level, c.levelAt = level.name, len(c.passFlags)
 			return nil
 		})
 	}
 	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.Add)
-	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")
+	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them, and take the mark off")
+	f.BoolVar(&c.options.AllowIncomplete, "allow-incomplete-ir", false, "accept a fragment: declare what it lacks, and drop its undefined metadata")
 	f.BoolVar(&c.options.VerifyEach, "verify-each", false, "check the IR after every pass; slow")
 
 	f.BoolVar(&c.report.Stats, "stats", false, "report what each pass did to each file")
@@ -92,10 +95,32 @@ func (c *config) flags() *flag.FlagSet {
 	return f
 }
 
+// addPassFlags lets each pass be a flag, as in opt's old style. They have no usage, so no list of flags shows them.
+func (c *config) addPassFlags(f *flag.FlagSet) {
+	names := passes.Lacking()
+	for _, pass := range passes.Catalog() {
+		names = append(names, pass.Name)
+	}
+	for _, name := range names {
+		if f.Lookup(name) != nil {
+			continue
+		}
+		f.BoolFunc(name, "", func(value string) error {
+			if value != "true" {
+				return errors.New("a pass takes no value")
+			}
+			c.passFlags = append(c.passFlags, name)
+			return nil
+		})
+	}
+}
+
 // parseConfig reads a command line. Every error is wrong usage.
 func parseConfig(args []string) (*config, error) {
 	c := new(config)
-	inputs, err := cli.Parse(c.flags(), args)
+	flags := c.flags()
+	c.addPassFlags(flags)
+	inputs, err := cli.Parse(flags, args)
 	if err != nil {
 		return nil, err
 	}
@@ -121,11 +146,15 @@ func parseConfig(args []string) (*config, error) {
 // choosePipeline puts the printers after the passes that were named, so that alone they show
 // the input as it is.
 func (c *config) choosePipeline() (err error) {
-	if c.level != "" {
-		if c.passes != nil {
-			return fmt.Errorf("-%s and -passes cannot be used together; name it in the list as 'default<%[1]s>'", c.level)
-		}
-		c.passes = []string{"default<" + c.level + ">"}
+	switch {
+	case c.passes != nil && c.level != "":
+		return fmt.Errorf("-%s and -passes cannot be used together; name it in the list as 'default<%[1]s>'", c.level)
+	case c.passes != nil && c.passFlags != nil:
+		return fmt.Errorf("-%s and -passes cannot be used together; name it in the list", c.passFlags[0])
+	case c.level != "":
+		c.passes = slices.Insert(c.passFlags, c.levelAt, "default<"+c.level+">")
+	case c.passFlags != nil:
+		c.passes = c.passFlags
 	}
 	if c.dumpAST {
 		c.passes = append(c.passes, "print<ast>")

@@ -20,21 +20,27 @@ Usage:
 
 Flags, in any order, with one dash or two:
 %s
-Passes, as in -passes='mem2reg,gvn<no-pre;no-coerce>':
+Passes, as in -passes='mem2reg,gvn<no-pre;no-coerce>', nested as for opt, or as flags such as -mem2reg:
+%s
+Other names of opt's:
 %s
 Reports go to standard output, or to standard error when the module goes there.
 Exit status: 0 done; 1 an input or a tool failed, or --check found a change; 2 wrong usage.
 `
 
 func helpText() string {
-	var rows [][]string
+	var rows, aliases [][]string
 	for _, pass := range passes.Catalog() {
+		if pass.IsAlias {
+			aliases = append(aliases, []string{"  " + pass.Name, pass.Summary})
+			continue
+		}
 		rows = append(rows, []string{"  " + pass.Name, pass.Summary})
 		if len(pass.Options) > 0 {
 			rows = append(rows, []string{"", "options: " + strings.Join(pass.Options, ", ")})
 		}
 	}
-	return fmt.Sprintf(helpFormat, cli.FlagTable(new(config).flags()), cli.Table(rows))
+	return fmt.Sprintf(helpFormat, cli.FlagTable(new(config).flags()), cli.Table(rows), cli.Table(aliases))
 }
 
 // versionText gives the version that the go command took from the module or its repository.

@@ -108,7 +108,7 @@ func TestOptnone(t *testing.T) {
 		}
 	}
 	f.llopt("mixed.ll").succeeds().prints(mark(before) + named(after, "g"))
-	f.llopt("--ignore-optnone", "O0/a.ll").succeeds().prints(mark(after))
+	f.llopt("--ignore-optnone", "O0/a.ll").succeeds().prints(after)
 }
 
 func TestFrontEndPipeline(t *testing.T) {

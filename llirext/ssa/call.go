@@ -220,6 +220,18 @@ func (f *Func) summarize(v *Value) {
 	f.CallsReturnsTwice = f.CallsReturnsTwice || c.Attrs.Has(AttrReturnsTwice)
 }
 
+// Signature returns the type of function that a call takes its callee for.
+func (v *Value) Signature(types *Types) *Type {
+	if v.Elem != nil {
+		return v.Elem
+	}
+	params := make([]*Type, v.Call.NumArgs)
+	for i := range params {
+		params[i] = v.ops[i+1].def.Type
+	}
+	return types.Function(v.Type, params, false)
+}
+
 // Operands returns a new slice of an instruction's operands.
 func (v *Value) Operands() []*Value {
 	operands := make([]*Value, len(v.ops))

@@ -62,10 +62,11 @@ func (l *Layout) apply(spec string) bool {
 		n[i] = int64(value)
 	}
 	aligned := func(table map[int64]int64) bool {
-		if len(n) > 1 {
-			table[n[0]] = max(n[1]/8, 1)
+		if letters == "i" && (n[0] == 0 || n[0] == 8 && len(n) > 1 && n[1] != 8) || !areAlignments(n[1:]) {
+			return false
 		}
-		return len(n) > 1
+		table[n[0]] = max(n[1]/8, 1)
+		return true
 	}
 	switch letters {
 	case "e", "E":
@@ -84,15 +85,19 @@ func (l *Layout) apply(spec string) bool {
 		return aligned(l.vectors)
 	case "a":
 		l.aggregateAlign = max(n[len(n[:min(len(n), 2)])-1]/8, 1)
+	case "S":
+		return n[0] == 0 || areAlignments(n[:1])
+	case "n":
+		return !slices.Contains(n, 0)
 	case "ni":
 		for _, space := range n[1:] {
 			l.nonIntegral[uint32(space)] = true
 		}
 	default:
 		if !strings.HasPrefix(letters, "p") {
-			break
+			return len(letters) == 1 && len(n) == 1 || letters == "s" || letters == "Fi" || letters == "Fn" || letters == "ve"
 		}
-		if len(n) < 3 || n[1] == 0 {
+		if len(n) < 3 || n[1] == 0 || !areAlignments(n[2:min(len(n), 4)]) {
 			return false
 		}
 		p := pointerLayout{n[1], max(n[2]/8, 1), n[1]}
@@ -105,6 +110,16 @@ func (l *Layout) apply(spec string) bool {
 		}
 	}
 	return true
+}
+
+// areAlignments reports whether a list is an alignment in bits, and maybe a preferred one that is no less.
+func areAlignments(list []int64) bool {
+	for _, align := range list {
+		if align%8 != 0 || bits.OnesCount64(uint64(align)) != 1 {
+			return false
+		}
+	}
+	return len(list) > 0 && slices.IsSorted(list)
 }
 
 func (l *Layout) pointer(space uint32) pointerLayout {

@@ -7,6 +7,9 @@ func (v *Value) TypeError() string {
 	if v.wellTyped() {
 		return ""
 	}
+	if v.Call != nil {
+		return v.signatureError()
+	}
 	operands := make([]*Type, len(v.ops))
 	for i := range v.ops {
 		operands[i] = v.ops[i].def.Type
@@ -72,20 +75,24 @@ func (v *Value) wellTyped() bool {
 			}
 		}
 	}
-	return v.fitsSignature()
+	return v.Call == nil || v.signatureError() == ""
 }
 
-// fitsSignature checks a call's arguments against the signature written before its callee.
-func (v *Value) fitsSignature() bool {
-	if v.Call == nil || v.Elem == nil {
-		return true
+// signatureError checks a call's arguments against the signature written before its callee.
+func (v *Value) signatureError() string {
+	if v.Elem == nil {
+		return ""
 	}
-	for i, want := range v.Elem.Fields {
-		if i+1 >= len(v.ops) || !want.Matches(v.ops[i+1].def.Type) {
-			return false
+	params, args := v.Elem.Fields, int(v.Call.NumArgs)
+	if args < len(params) || args > len(params) && !v.Elem.Variadic {
+		return fmt.Sprintf("expected the arguments of %s, but their number is %d", v.Elem, args)
+	}
+	for i, want := range params {
+		if found := v.ops[i+1].def.Type; !want.Matches(found) {
+			return fmt.Sprintf("expected %s as argument %d, found %s", want, i+1, found)
 		}
 	}
-	return true
+	return ""
 }
 
 // CanCast reports whether op converts one type to another.
@@ -110,7 +117,7 @@ func CanCast(op Op, from, to *Type) bool {
 	case OpIntToPtr:
 		return converts(IntType, PointerType)
 	case OpAddrSpaceCast:
-		return converts(PointerType, PointerType)
+		return converts(PointerType, PointerType) && a.AddrSpace != b.AddrSpace
 	}
 	switch {
 	case from.IsAggregate() || to.IsAggregate() || to.Kind == VoidType || to.Kind == FuncType:

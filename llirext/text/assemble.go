@@ -75,9 +75,6 @@ func (m *Module) Assemble(c Changes) []string {
 		m: m, newline: m.Newline(), deleted: map[*ssa.Global]bool{},
 		groups: map[string]string{}, groupOf: map[*ssa.AttrSet]string{}, numbers: map[*ssa.Metadata]string{},
 	}
-	for id := range m.groups {
-		a.nextGroup = max(a.nextGroup, id+1)
-	}
 	for e := range c.edits {
 		a.replacements = append(a.replacements, replacement{e.g.Span, e.text, e.holes, e.namesGlobals})
 		if e.attrs != e.g.Written.Func {
@@ -170,6 +167,9 @@ func (a *assembler) group(set *ssa.AttrSet) string {
 		}
 	}
 	key := members.String()
+	if len(a.groups) == 0 {
+		a.nextGroup = a.m.firstFreeGroup()
+	}
 	if a.groups[key] == "" {
 		a.groups[key] = "#" + strconv.FormatInt(a.nextGroup, 10)
 		a.groupLines = append(a.groupLines, "attributes "+a.groups[key]+" = { "+key+"}")
@@ -177,6 +177,20 @@ func (a *assembler) group(set *ssa.AttrSet) string {
 	}
 	a.groupOf[set] = a.groups[key]
 	return a.groups[key]
+}
+
+// firstFreeGroup returns a number above that of each attribute group, those included that are used but not defined.
+func (m *Module) firstFreeGroup() (free int64) {
+	for id := range m.groups {
+		free = max(free, id+1)
+	}
+	for after := range strings.SplitSeq(m.src, " #") {
+		id := token.Decimal(after[:token.DigitsEnd(after, 0)])
+		if id < free+1<<10 { // a far higher one, as in a comment, is not reached
+			free = max(free, id+1)
+		}
+	}
+	return free
 }
 
 // addDefinitions appends the declarations, the attribute groups and the metadata that are new.

@@ -3,6 +3,7 @@ package text
 import (
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
@@ -13,18 +14,26 @@ import (
 //
 // The text may be UTF-8 or, with a byte-order mark, UTF-16. The module shares src's memory,
 // so src must not change while the module is in use. An error is a [*token.Error].
-func Parse(name string, src []byte) (_ *Module, err error) {
-	defer token.Catch(&err)
+func Parse(name string, src []byte) (*Module, error) {
 	file, err := token.NewFile(name, src)
 	if err != nil {
 		return nil, err
 	}
-	m := &Module{Module: &ssa.Module{File: file, Release: ssa.OldestRelease}, src: file.Text}
-	m.Loader = loader{m}
+	return newModule(file).indexed()
+}
+
+func (m *Module) indexed() (*Module, error) {
 	if err := m.index(); err != nil {
-		return nil, err
+		return nil, m.explainDump(err)
 	}
 	return m, nil
+}
+
+func newModule(file *token.File) *Module {
+	m := &Module{Module: &ssa.Module{File: file, Release: ssa.OldestRelease}, src: file.Text}
+	m.Loader = loader{m}
+	m.allowsInexact = sync.OnceValue(m.isAfterLLVM22)
+	return m
 }
 
 // indexer makes the one pass over a module's top level.
@@ -40,7 +49,8 @@ type indexer struct {
 	unnamed   int64 // the number that the next unnamed global takes
 }
 
-func (m *Module) index() error {
+func (m *Module) index() (err error) {
+	defer token.Catch(&err)
 	m.groups, m.comdats = map[int64]attrGroup{}, map[token.Name]*ssa.Comdat{}
 	m.Types = ssa.NewTypes(!m.hasOpaquePointers())
 	m.Layout, _ = ssa.ParseLayout("") // the defaults cannot be malformed
@@ -108,7 +118,13 @@ func (x *indexer) entity() {
 		c := x.comdat(x.Take(token.Comdat, "")[1:])
 		x.Expect('=')
 		x.ExpectWord("comdat")
-		c.Selection = x.Take(token.Word, "a selection kind")
+		if c.Selection != "" {
+			x.Failf(start, "$%s is defined twice", c.Name)
+		}
+		c.Selection = x.oneOf("any", "exactmatch", "largest", "nodeduplicate", "noduplicates", "samesize")
+		if c.Selection == "" {
+			x.Expected("a selection kind")
+		}
 		c.Span = token.Span{Start: start, End: x.PrevEnd}
 	case token.MetaID:
 		x.nodeDefinition()
@@ -187,7 +203,11 @@ func (x *indexer) keywordEntity() {
 	case "target":
 		x.Next()
 		x.target()
-	case "source_filename", "deplibs":
+	case "source_filename":
+		x.Next()
+		x.Expect('=')
+		x.Take(token.String, "a string")
+	case "deplibs":
 		x.Next()
 		x.Expect('=')
 		if word == "source_filename" && x.Kind == token.String {
@@ -343,6 +363,6 @@ func (x *indexer) checkReferences() {
 		}
 	}
 	if first != nil {
-		x.Failf(first.Offset, "use of undefined metadata !%d; is the file truncated?", first.Number)
+		x.Failf(first.Offset, "use of undefined metadata !%d%s", first.Number, fragmentHint)
 	}
 }

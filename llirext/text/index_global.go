@@ -18,50 +18,53 @@ type header struct {
 	personality, prefix, prologue int32
 }
 
-// linkageWord reads into g a word that may come before "global", "constant", "alias" or a function's result type, if there is one.
-// declares is set if the word makes a variable a declaration.
-func (x *indexer) linkageWord(g *ssa.Global, declares *bool) bool {
-	if x.Kind != token.Word {
-		return false
+// oneOf moves past the current token and returns it, if it is one of some keywords.
+func (x *indexer) oneOf(words ...string) string {
+	if x.Kind != token.Word || !slices.Contains(words, x.Text()) {
+		return ""
 	}
-	start := x.Start
-	switch word := x.Text(); word {
-	case "dso_local", "dso_preemptable":
-		g.Preemption = word
-	case "hidden", "protected":
-		g.Visibility = word
-	case "default":
-	case "dllimport", "dllexport":
-		g.Storage = word
-	case "unnamed_addr", "local_unnamed_addr":
-		g.Unnamed, g.Mergeable = word, true
-	case "externally_initialized":
-		g.ExternallyInitialized, g.Replaceable = true, true
-	case "thread_local":
-		x.Next()
-		if x.Kind == '(' {
-			x.SkipBrackets(nil)
-		}
-		g.ThreadModel, g.ThreadLocal = x.since(start), true
-		return true
-	default:
-		linkage, ok := ssa.LinkageNamed(word)
-		if !ok {
-			return false
-		}
-		g.Linkage, g.MayBeNull = linkage, linkage == ssa.LinkageExternWeak
-		g.Replaceable = g.Replaceable || linkage.IsInterposable()
-		*declares = linkage == ssa.LinkageExternal || linkage == ssa.LinkageExternWeak
-	}
-	x.Next()
-	return true
+	return x.Take(token.Word, "")
 }
 
-// linkage reads the words of [indexer.linkageWord], and reports whether they make a variable a declaration.
+// linkage reads the words that start the header of any global, and reports whether they make a variable a declaration.
 func (x *indexer) linkage(g *ssa.Global) (declares bool) {
-	for x.linkageWord(g, &declares) {
+	if linkage, ok := ssa.LinkageNamed(x.Text()); ok {
+		g.Linkage, g.MayBeNull, g.Replaceable = linkage, linkage == ssa.LinkageExternWeak, linkage.IsInterposable()
+		declares = linkage == ssa.LinkageExternal || linkage == ssa.LinkageExternWeak
+		x.Next()
+	}
+	g.Preemption = x.oneOf("dso_local", "dso_preemptable")
+	if !x.AcceptWord("default") {
+		g.Visibility = x.oneOf("hidden", "protected")
+	}
+	g.Storage = x.oneOf("dllimport", "dllexport")
+	if second, ok := ssa.LinkageNamed(x.Text()); ok {
+		x.Failf(x.Start, "a global has one linkage, which comes first; '%s' cannot stand here", second)
 	}
 	return declares
+}
+
+func (x *indexer) threadLocal(g *ssa.Global) {
+	start := x.Start
+	if !x.AcceptWord("thread_local") {
+		return
+	}
+	if x.Accept('(') {
+		if x.oneOf("localdynamic", "initialexec", "localexec") == "" {
+			x.Expected("localdynamic, initialexec or localexec")
+		}
+		x.Expect(')')
+	}
+	g.ThreadModel, g.ThreadLocal = x.since(start), true
+}
+
+// address reads whether a global's address matters, and its address space.
+func (x *indexer) address(g *ssa.Global) {
+	g.Unnamed = x.oneOf("unnamed_addr", "local_unnamed_addr")
+	g.Mergeable = g.Unnamed != ""
+	if x.Is("addrspace") {
+		g.AddrSpace, g.HasAddrSpace = x.addrSpace(0), true
+	}
 }
 
 // declare enters g under the name that is the current token.
@@ -77,6 +80,9 @@ func (x *indexer) declare(g *ssa.Global) {
 		x.Failf(at, "%s is defined twice", spelling)
 	}
 	if key.Numbered {
+		if token.Decimal(key.Text) < x.unnamed {
+			x.Failf(at, "this must be numbered @%d or higher", x.unnamed)
+		}
 		x.unnamed = token.Decimal(key.Text) + 1
 	}
 	x.m.entries = append(x.m.entries, entry{firstMention: int32(len(x.m.mentions))})
@@ -96,20 +102,17 @@ func (x *indexer) attachment() ssa.Attachment {
 	return ssa.NewAttachment(name, x.indexedNode())
 }
 
-func (x *indexer) ownAddrSpace(g *ssa.Global) {
-	if x.Is("addrspace") {
-		g.AddrSpace, g.HasAddrSpace = x.addrSpace(0), true
-	}
-}
-
 func (x *indexer) variable() {
 	g := &ssa.Global{Kind: ssa.GlobalVariable}
 	g.Span.Start = x.Start
 	x.declare(g)
 	x.Expect('=')
 	external := x.linkage(g)
-	x.ownAddrSpace(g)
-	x.linkage(g)
+	x.threadLocal(g)
+	x.address(g)
+	if x.AcceptWord("externally_initialized") {
+		g.ExternallyInitialized, g.Replaceable = true, true
+	}
 	x.m.entries[g.Index].keywordAt = x.Start
 	g.Constant, g.IsIFunc = x.Is("constant"), x.Is("ifunc")
 	switch {
@@ -126,6 +129,8 @@ func (x *indexer) variable() {
 		x.Expect(',')
 		if x.atType() {
 			g.AddrSpace = x.typ().AddrSpace
+		} else {
+			g.AddrSpace = x.resultSpace()
 		}
 	}
 	g.Defined = !external || g.Kind == ssa.GlobalAlias
@@ -148,6 +153,25 @@ func (x *indexer) variable() {
 	x.finish(g, attachments)
 }
 
+// resultSpace returns the address space of the cast or the getelementptr that starts here, without moving past it.
+func (x *indexer) resultSpace() (space uint32) {
+	here := x.Lexer
+	defer func() { x.Lexer = here }()
+	isGEP := x.Is("getelementptr")
+	x.expressionWords(x.expressionStart())
+	x.Expect('(')
+	x.typ()
+	if isGEP {
+		x.Expect(',')
+	} else {
+		mentions := len(x.m.mentions)
+		x.skipConstant()
+		x.m.mentions = x.m.mentions[:mentions]
+		x.ExpectWord("to")
+	}
+	return x.typ().AddrSpace
+}
+
 // skipConstant moves past a constant without decoding it.
 func (x *indexer) skipConstant() {
 	if x.Kind == token.Word {
@@ -157,7 +181,7 @@ func (x *indexer) skipConstant() {
 		case word == "c", word == "dso_local_equivalent", word == "no_cfi":
 			x.Next()
 		case isOp, word == "splat", word == "blockaddress", word == "ptrauth":
-			x.expressionWords(new(ssa.Expression))
+			x.expressionWords(x.expressionStart())
 		case isTypeWord(word), word == "define", word == "declare", word == "attributes":
 			x.Expected("an initializer")
 		}
@@ -176,7 +200,7 @@ func (x *indexer) placement(g *ssa.Global) bool {
 		g.Partition = x.Take(token.String, "a string")
 	case x.AcceptWord("align"):
 		parens := x.Accept('(')
-		g.Align = int64(min(x.Count(), 1<<32))
+		g.Align = x.alignmentValue()
 		if parens {
 			x.Expect(')')
 		}
@@ -213,15 +237,14 @@ func (x *indexer) function(defined bool) {
 	x.linkage(g)
 	g.Convention = x.convention()
 	h.attrs.Result = x.attributes(onParam)
+	resultAt := x.Start
 	result := x.typ()
+	x.checkResult(result, resultAt)
 	x.declare(g)
 	x.parameters(&h, result)
-	for {
-		if defined && x.Kind == token.Meta {
-			attachments = append(attachments, x.attachment())
-		} else if !x.functionClause(&h) {
-			break
-		}
+	x.functionClauses(&h)
+	for defined && x.Kind == token.Meta {
+		attachments = append(attachments, x.attachment())
 	}
 	x.m.entries[g.Index].unknownAt = x.unknownAt
 	if defined {
@@ -242,11 +265,11 @@ func (x *indexer) parameters(h *header, result *ssa.Type) {
 	x.Expect('(')
 	x.paramSets, x.paramAt = x.paramSets[:0], x.paramAt[:0]
 	x.List(')', func() {
-		variadic = x.Accept(token.Dots)
+		variadic = x.acceptDots()
 		if variadic {
 			return
 		}
-		t := x.typ()
+		t := x.valueType()
 		x.paramSets = append(x.paramSets, x.attributes(onParam))
 		x.typeStack = append(x.typeStack, t)
 		var name token.Span
@@ -261,34 +284,40 @@ func (x *indexer) parameters(h *header, result *ssa.Type) {
 	x.typeStack = x.typeStack[:0]
 }
 
-// functionClause reads one of the things that may follow a function's parameters, if there is one.
-func (x *indexer) functionClause(h *header) bool {
-	constant := func(at *int32) {
-		*at = x.Start
-		x.typ()
-		x.skipConstant()
+// functionClauses reads what may follow a function's parameters, in the order that LLVM demands.
+func (x *indexer) functionClauses(h *header) {
+	g := h.g
+	x.address(g)
+	for x.atAttribute(onHeader) || x.Is("align") {
+		if !x.placement(g) {
+			h.runs = append(h.runs, x.skipAttributes(onHeader))
+		}
 	}
-	switch g := h.g; {
-	case x.atAttribute(onHeader):
-		h.runs = append(h.runs, x.skipAttributes(onHeader))
-	case x.Kind != token.Word:
-		return false
-	case x.Is("addrspace"):
-		x.ownAddrSpace(g)
-	case x.Is("prefalign"):
+	for _, word := range [...]string{"section", "partition", "comdat", "align"} {
+		if x.Is(word) {
+			x.placement(g)
+		}
+	}
+	if x.Is("prefalign") {
 		x.otherClause(g)
-	case x.AcceptWord("gc"):
-		g.GC = x.Take(token.String, "a string")
-	case x.AcceptWord("prefix"):
-		constant(&h.prefix)
-	case x.AcceptWord("prologue"):
-		constant(&h.prologue)
-	case x.AcceptWord("personality"):
-		constant(&h.personality)
-	default:
-		return x.linkageWord(g, new(bool)) || x.placement(g)
 	}
-	return true
+	if x.AcceptWord("gc") {
+		g.GC = x.Take(token.String, "a string")
+	}
+	h.prefix = x.headerConstant("prefix")
+	h.prologue = x.headerConstant("prologue")
+	h.personality = x.headerConstant("personality")
+}
+
+// headerConstant moves past a keyword and its constant, and returns where that starts, or 0 if there is none.
+func (x *indexer) headerConstant(word string) int32 {
+	if !x.AcceptWord(word) {
+		return 0
+	}
+	at := x.Start
+	x.typ()
+	x.skipConstant()
+	return at
 }
 
 // finishHeaders reads the parts of the headers that had to wait.

@@ -17,6 +17,8 @@ type Module struct {
 	SourceFilename string
 	// Asm has the strings of the module's own assembly, with their quotes.
 	Asm []string
+	// WasCompleted is set if [ParseFragment] had to change the text.
+	WasCompleted bool
 
 	src     string
 	entries []entry // by the global's index
@@ -29,6 +31,11 @@ type Module struct {
 	summaries                              []token.Span
 	// hasFixups is set if the text names a block from outside its function, or has a uselistorder.
 	hasFixups bool
+
+	// allowsInexact reports whether a decimal literal may be rounded to fit a float.
+	allowsInexact func() bool
+	// undeclared is not nil while a fragment is being completed.
+	undeclared *undeclared
 }
 
 // entry is what the index knows about a global's text.
@@ -99,11 +106,15 @@ type loader struct{ m *Module }
 func (l loader) Initializer(g *ssa.Global) (_ *ssa.Const, err error) {
 	defer token.Catch(&err)
 	p := l.m.newParser()
+	return p.initializer(g), nil
+}
+
+func (p *parser) initializer(g *ssa.Global) *ssa.Const {
 	p.MoveTo(g.Body.Start)
 	if g.Kind == ssa.GlobalAlias {
-		return p.constant(nil), nil
+		return p.constant(nil)
 	}
-	return p.constant(g.Type), nil
+	return p.constant(g.Type)
 }
 
 func (l loader) Node(ref *ssa.Metadata) (*ssa.Node, error) { return l.m.decode(ref) }

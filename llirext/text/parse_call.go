@@ -33,6 +33,7 @@ func (r *Reader) call(tail ssa.TailKind) bool {
 	if in.Type.Kind == ssa.FuncType {
 		in.Type, in.Elem = in.Type.Elem, in.Type
 	}
+	r.checkResult(in.Type, r.Start)
 	if kind, ok := strings.CutPrefix(r.Text(), "@llvm.dbg."); ok && in.Op == ssa.OpCall && in.Type.Kind == ssa.VoidType {
 		r.Next()
 		r.debugCall(kind, tail)
@@ -41,16 +42,19 @@ func (r *Reader) call(tail ssa.TailKind) bool {
 	r.value(nil)
 	r.Expect('(')
 	r.List(')', func() {
-		if r.Accept(token.Dots) {
+		if r.acceptDots() {
 			site.PassesOn = true
 			return
 		}
-		t := r.operandType()
+		t := r.valueType()
 		site.Attrs.Params = append(site.Attrs.Params, r.attributes(onOperand))
 		r.argument(t)
 	})
 	site.Attrs.Func = r.attributes(onCall)
 	if r.Accept('[') {
+		if r.Kind == ']' {
+			r.Expected("a bundle's tag")
+		}
 		r.List(']', r.bundle)
 	}
 	r.callTargets()
@@ -75,7 +79,7 @@ func (r *Reader) argument(t *ssa.Type) {
 func (r *Reader) bundle() {
 	tag, before := r.Take(token.String, "a bundle's tag"), len(r.operands)
 	r.Expect('(')
-	r.List(')', func() { r.argument(r.operandType()) })
+	r.List(')', func() { r.argument(r.valueType()) })
 	r.site.Bundles = append(r.site.Bundles, ssa.Bundle{Tag: tag, NumOperands: int32(len(r.operands) - before)})
 }
 

@@ -1,6 +1,8 @@
 package text
 
 import (
+	"fmt"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -12,6 +14,9 @@ import (
 // constant reads a constant of type t. Only a callee or an aliasee may have no written type: then t is nil.
 func (p *parser) constant(t *ssa.Type) *ssa.Const {
 	if t == nil && p.Kind != token.Global {
+		if _, isOp := ssa.OpNamed(p.Text()); isOp {
+			return p.compound(nil, p.Text())
+		}
 		t = p.types.Pointer(p.types.I8, p.m.Layout.CodeSpace())
 	}
 	var c *ssa.Const
@@ -19,12 +24,7 @@ func (p *parser) constant(t *ssa.Type) *ssa.Const {
 	case token.Int:
 		c = p.intLiteral(t)
 	case token.Float:
-		p.fits(t, t.Kind == ssa.FloatType)
-		if bits, ok := ssa.ParseFloat(p.Text(), t.Bits); ok && t.IsFloat() {
-			c = ssa.NewNumber(t, bits)
-		} else {
-			c = ssa.NewConst(ssa.Const{Typ: t}, p.Text())
-		}
+		c = p.floatLiteral(t)
 	case token.Global:
 		c = p.globalAddress(t)
 	case token.Word:
@@ -74,6 +74,42 @@ func (p *parser) intLiteral(t *ssa.Type) *ssa.Const {
 	return ssa.NewInteger(t, x)
 }
 
+// hexFloatTypes has the type that each letter after 0x stands for.
+var hexFloatTypes = map[byte]string{'H': "half", 'R': "bfloat", 'K': "x86_fp80", 'L': "fp128", 'M': "ppc_fp128"}
+
+func (p *parser) floatLiteral(t *ssa.Type) *ssa.Const {
+	text := p.Text()
+	p.fits(t, t.Kind == ssa.FloatType)
+	if digits, isHex := strings.CutPrefix(text, "0x"); isHex && digits != "" && hexFloatTypes[digits[0]] != "" {
+		p.fits(t, hexFloatTypes[digits[0]] == t.String())
+		return ssa.NewConst(ssa.Const{Typ: t}, text)
+	}
+	bits, known := ssa.ParseFloat(text, t.Bits)
+	if t.Bits == 32 || t.Bits > 64 {
+		p.checkExact(t, text)
+	}
+	if !known || !t.IsFloat() {
+		return ssa.NewConst(ssa.Const{Typ: t}, text)
+	}
+	return ssa.NewNumber(t, bits)
+}
+
+// checkExact refuses the literals that LLVM 22 does: it reads a double, which a float must hold exactly, and a wider type not at all.
+func (p *parser) checkExact(t *ssa.Type, text string) {
+	bits, isDouble := ssa.ParseFloat(text, 64)
+	x := math.Float64frombits(bits)
+	rounded := float64(float32(x))
+	if !isDouble || t.Bits == 32 && (rounded == x || math.IsNaN(x)) || p.m.allowsInexact() {
+		return
+	}
+	fault := p.File.Errorf(int(p.Start), "before LLVM 23, a constant of type %s is written in its own hexadecimal form, not as '%.40s'", t, text)
+	if t.Bits == 32 {
+		fault.Message = fmt.Sprintf("before LLVM 23, a float must be exact, and '%.40s' is not; the nearest is 0x%016X", text, math.Float64bits(rounded))
+	}
+	fault.Unknown = true
+	panic(fault)
+}
+
 type addressKey struct {
 	typ      *ssa.Type
 	spelling string
@@ -86,8 +122,14 @@ func (p *parser) globalAddress(t *ssa.Type) *ssa.Const {
 		return c
 	}
 	g := p.knownGlobal()
-	if t == nil {
-		t = p.types.Pointer(g.Type, g.AddrSpace)
+	own := p.types.Pointer(g.Type, g.AddrSpace)
+	switch {
+	case t == nil:
+		t = own
+	case p.m.undeclared.has(g):
+		p.m.undeclared.usedAs(g, t)
+	case !g.Implicit && !p.matches(t, own):
+		p.Failf(p.Start, "%s has type %s, but is used here as %s", p.Text(), own, t)
 	}
 	return p.addresses.put(key, ssa.NewConst(ssa.Const{Kind: ssa.ConstAddress, Typ: t, Global: g}, key.spelling))
 }
@@ -98,8 +140,12 @@ func (p *parser) knownGlobal() *ssa.Global {
 		p.Expected("a global")
 	}
 	g := p.m.global(p.Text())
-	if g == nil {
-		p.Failf(p.Start, "use of undefined global %s", p.Text())
+	switch {
+	case g != nil:
+	case p.m.undeclared != nil:
+		g = p.m.undeclared.global(p.m, p.Text())
+	default:
+		panic(p.m.explainDump(p.File.Errorf(int(p.Start), "use of undefined global %s%s", p.Text(), fragmentHint)))
 	}
 	return g
 }
@@ -117,6 +163,7 @@ func (p *parser) wordConstant(t *ssa.Type) *ssa.Const {
 		p.fits(t, t.Kind == ssa.PointerType)
 		c = t.Zero()
 	case "zeroinitializer":
+		p.fits(t, t.Kind != ssa.LabelType && t.Kind != ssa.VoidType && t.Kind != ssa.FuncType && t.Kind != ssa.MetadataType)
 		c = t.Zero()
 	case "undef":
 		c = t.Undef()
@@ -145,7 +192,7 @@ func (p *parser) compound(t *ssa.Type, word string) *ssa.Const {
 	case "c":
 		p.Next()
 		c.Kind, c.Data = ssa.ConstString, token.Unquote(p.Take(token.String, "a string"))
-		if t.Kind != ssa.ArrayType || t.Elem.Bits != 8 || t.Len != int64(len(c.Data)) {
+		if t.Kind != ssa.ArrayType || t.Elem.Bits != 8 || t.Elem.Kind == ssa.VectorType || t.Len != int64(len(c.Data)) {
 			p.Failf(start, "a string of %d bytes is not a constant of type %s", len(c.Data), t)
 		}
 	case "splat":
@@ -156,6 +203,7 @@ func (p *parser) compound(t *ssa.Type, word string) *ssa.Const {
 		p.Expect(')')
 		c.Kind, c.Elems, c.Undefined = ssa.ConstSplat, []*ssa.Const{lane}, lane.Undefined
 	case "blockaddress":
+		p.fits(t, t.Kind == ssa.PointerType)
 		p.Next()
 		p.Expect('(')
 		c.Kind, c.Global = ssa.ConstBlockAddress, p.knownGlobal()
@@ -165,8 +213,8 @@ func (p *parser) compound(t *ssa.Type, word string) *ssa.Const {
 		p.Expect(')')
 	case "asm":
 		p.Next()
-		for p.Kind == token.Word {
-			p.Next()
+		for _, word := range [...]string{"sideeffect", "alignstack", "inteldialect", "unwind"} {
+			p.AcceptWord(word)
 		}
 		c.Kind, c.Data = ssa.ConstAsm, p.since(start)
 		p.Take(token.String, "the assembly text")
@@ -179,63 +227,14 @@ func (p *parser) compound(t *ssa.Type, word string) *ssa.Const {
 	return ssa.NewConst(c, p.since(start))
 }
 
-// expression reads a constant expression that starts with a word. It returns its type too, which a cast states by itself.
-func (p *parser) expression(t *ssa.Type, word string) (*ssa.Expression, *ssa.Type) {
-	e := new(ssa.Expression)
-	e.Op, _ = ssa.OpNamed(word)
-	switch {
-	case word == "dso_local_equivalent" || word == "no_cfi":
-		p.Next()
-		p.knownGlobal()
-		return &ssa.Expression{Keyword: word, Args: []*ssa.Const{p.constant(nil)}}, t
-	case word == "ptrauth":
-		e.Keyword = word
-	case !e.Op.IsPure():
-		p.Expected("a value")
-	}
-	p.Next()
-	p.expressionWords(e)
-	p.Expect('(')
-	if e.Op == ssa.OpGEP {
-		e.Elem = p.typ()
-		p.Expect(',')
-	}
-	p.List(')', func() {
-		if p.Kind == token.Int {
-			e.Indices = append(e.Indices, p.Count())
-			return
-		}
-		if p.AcceptWord("inrange") {
-			e.InRange = true
-		}
-		e.Args = append(e.Args, p.constant(p.typ()))
-		if p.AcceptWord("to") {
-			t = p.typ()
-		}
-	})
-	return e, t
-}
-
-// expressionWords reads the flags, the predicate or the inrange(a, b) of an expression.
-func (p *parser) expressionWords(e *ssa.Expression) {
-	for p.Kind == token.Word {
-		word := p.Take(token.Word, "")
-		e.Flags |= ssa.FlagNamed(word)
-		if pred, ok := ssa.PredNamed(e.Op, word); ok {
-			e.Pred = pred
-		}
-		if word == "inrange" && p.Kind == '(' {
-			e.InRange = true
-			p.SkipBrackets(nil)
-		}
-	}
-}
-
 func (p *parser) memberConstant(want *ssa.Type) *ssa.Const {
 	at := p.Start
 	t := p.typ()
-	if want == nil || !want.Matches(t) {
-		p.Failf(at, "this element does not fit the type of its constant")
+	if want == nil {
+		p.Failf(at, "this is one element more than the constant's type has")
+	}
+	if !p.matches(want, t) {
+		p.Failf(at, "expected an element of type %s, found %s", want, t)
 	}
 	return p.constant(t)
 }

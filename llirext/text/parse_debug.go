@@ -15,13 +15,13 @@ func (r *Reader) metadataArg() (arg ssa.MetadataArg) {
 		arg.IsList = true
 		r.Next()
 		r.Expect('(')
-		r.List(')', func() { r.weakUse(r.operandType()) })
+		r.List(')', func() { r.weakUse(r.valueType()) })
 	case r.atNode():
 		arg.Node = r.nodeRef()
 	case r.Kind == '!':
 		arg.String = r.metadataString()
 	default:
-		r.weakUse(r.operandType())
+		r.weakUse(r.valueType())
 	}
 	arg.Values = r.weakUses[first:]
 	return arg
@@ -30,22 +30,36 @@ func (r *Reader) metadataArg() (arg ssa.MetadataArg) {
 // weakUse reads a value that metadata names. A local is looked up at the end, so that debug info has no say in the order of the IDs.
 func (r *Reader) weakUse(t *ssa.Type) {
 	w := ssa.WeakUse{Span: r.Span}
-	if !r.Accept(token.Local) {
+	if r.Accept(token.Local) {
+		r.weakTypes = append(r.weakTypes, t)
+	} else {
 		w.Const = r.constant(t)
 		w.Span.End = r.PrevEnd
 	}
 	r.weakUses = append(r.weakUses, w)
 }
 
+// recordOperands spells the operands of each kind of debug record: v for a value, and n for a node.
+var recordOperands = map[string]string{"value": "vnnn", "declare": "vnnn", "declare_value": "vnnn", "assign": "vnnnvnn", "label": "nn"}
+
 func (r *Reader) debugRecord() {
-	kind, ok := strings.CutPrefix(r.Text(), "#dbg_")
-	if !ok || kind == "" {
-		r.Expected("an instruction")
+	at := r.Start
+	kind, _ := strings.CutPrefix(r.Text(), "#dbg_")
+	want := recordOperands[kind]
+	if want == "" {
+		fault := r.File.Errorf(int(at), "unknown debug record '%.60s'", r.Text())
+		fault.Unknown = kind != r.Text()
+		panic(fault)
 	}
 	r.Next()
 	args := r.debugArgs(r.metadataArg)
-	if len(args) == 0 || args[len(args)-1].Node == nil {
-		r.Failf(r.PrevEnd-1, "a debug record ends with its location")
+	if len(args) != len(want) {
+		r.Failf(at, "#dbg_%s takes %d operands, the last its location; found %d", kind, len(want), len(args))
+	}
+	for i := range args {
+		if want[i] == 'n' && args[i].Node == nil {
+			r.Failf(at, "operand %d of #dbg_%s must be a metadata node", i+1, kind)
+		}
 	}
 	r.addRecord(ssa.Note{Kind: kind, Args: args[:len(args)-1], Loc: args[len(args)-1].Node})
 }
@@ -56,7 +70,7 @@ var plainCall, tailCall = &ssa.CallSite{}, &ssa.CallSite{Tail: ssa.TailMay}
 func (r *Reader) debugCall(kind string, tail ssa.TailKind) {
 	n := ssa.Note{Kind: kind, Site: plainCall}
 	n.Args = r.debugArgs(func() ssa.MetadataArg {
-		t := r.operandType()
+		t := r.valueType()
 		r.attributes(onOperand)
 		if t.Kind == ssa.MetadataType {
 			return r.metadataArg()
@@ -94,6 +108,7 @@ func (r *Reader) addRecord(n ssa.Note) {
 }
 
 func (r *Reader) resolveWeakUses() {
+	written := r.weakTypes
 	for _, uses := range r.weak {
 		for i := range uses {
 			w := &uses[i]
@@ -104,6 +119,10 @@ func (r *Reader) resolveWeakUses() {
 			if w.Value == nil {
 				r.Failf(w.Span.Start, "use of undefined value %s", r.Src[w.Span.Start:w.Span.End])
 			}
+			if !r.matches(written[0], w.Value.Type) {
+				r.Failf(w.Span.Start, "%s has type %s, but is used here as %s", r.Src[w.Span.Start:w.Span.End], w.Value.Type, written[0])
+			}
+			written = written[1:]
 		}
 	}
 }

@@ -49,7 +49,8 @@ func (r *Reader) instruction() {
 func (r *Reader) flags() {
 	for allowed := r.spec.Op.Flags(); allowed != 0 && r.Kind == token.Word; r.Next() {
 		flag := ssa.FlagNamed(r.Text())
-		if flag == 0 || flag&^allowed != 0 {
+		isRepeat := flag&r.spec.Flags != 0 && flag&ssa.FlagFastMath == 0 && r.spec.Op != ssa.OpGEP
+		if flag == 0 || flag&^allowed != 0 || isRepeat {
 			break
 		}
 		r.spec.Flags |= flag
@@ -105,19 +106,9 @@ func (r *Reader) value(t *ssa.Type) {
 	r.operands = append(r.operands, x)
 }
 
-// operandType reads the type of an operand.
-func (r *Reader) operandType() *ssa.Type {
-	at := r.Start
-	t := r.typ()
-	if t.Kind == ssa.VoidType || t.Kind == ssa.FuncType {
-		r.Failf(at, "a value cannot have type %s", t)
-	}
-	return t
-}
-
 // typed reads a type and an operand.
 func (r *Reader) typed() *ssa.Type {
-	t := r.operandType()
+	t := r.valueType()
 	r.value(t)
 	return t
 }
@@ -225,8 +216,9 @@ func (r *Reader) typedList() {
 		in.Type = r.indexList(t[0])
 	case ssa.OpInsertValue:
 		in.Type = t[0]
-		if !r.indexList(t[0]).Matches(t[1]) {
-			r.Failf(r.operands[1].Start, "this value does not have the type of the field that it is put in")
+		field := r.indexList(t[0])
+		if !r.matches(field, t[1]) {
+			r.Failf(r.operands[1].Start, "expected a value of the field's type, %s, found %s", field, t[1])
 		}
 	}
 }
@@ -264,7 +256,7 @@ func (r *Reader) ownForm() {
 	case ssa.OpVAArg:
 		r.typed()
 		r.Expect(',')
-		in.Type = r.operandType()
+		in.Type = r.valueType()
 	case ssa.OpRet:
 		r.ret()
 	case ssa.OpBr:
@@ -291,7 +283,7 @@ func (r *Reader) ownForm() {
 func (r *Reader) ret() {
 	at := r.Start
 	t := r.typ()
-	if !t.Matches(r.f.Type.Elem) {
+	if !r.matches(t, r.f.Type.Elem) {
 		r.Failf(at, "the function returns %s, not %s", r.f.Type.Elem, t)
 	}
 	if t.Kind != ssa.VoidType {
@@ -310,16 +302,33 @@ func (r *Reader) gep() {
 			lanes = t
 		}
 		index := &r.operands[len(r.operands)-1]
-		walk.Step(index.Value.Const)
-		if walk.Type == nil {
-			r.Failf(index.Start, "this index does not fit %s", in.Elem)
-		}
+		r.step(&walk, index.Value.Const, len(r.operands) == 2, index.Start)
 	}
 	in.Type = r.types.Shaped(lanes, r.types.Pointer(walk.Type, base.Scalar().AddrSpace))
 }
 
+// step follows one index of a getelementptr, which is nil unless it is a constant.
+func (p *parser) step(walk *ssa.IndexWalk, index *ssa.Const, isFirst bool, at int32) {
+	outer := walk.Type
+	isField := !isFirst && outer.Kind == ssa.StructType
+	if isField && index == nil {
+		p.Failf(at, "the index of a field of %s must be a constant", outer)
+	}
+	if isField && index.Typ.Scalar() != p.types.I32 {
+		p.Failf(at, "the index of a field of %s must be an i32, not %s", outer, index.Typ)
+	}
+	walk.Step(index)
+	switch {
+	case walk.Type != nil:
+	case isField:
+		p.Failf(at, "%s has no field %s", outer, index.Ident())
+	default:
+		p.Failf(at, "this is one index too many: %s has no members", outer)
+	}
+}
+
 func (r *Reader) phi() {
-	r.spec.Type = r.operandType()
+	r.spec.Type = r.valueType()
 	for more := r.Kind == '['; more; more = r.more() {
 		r.Expect('[')
 		r.value(r.spec.Type)
@@ -354,29 +363,35 @@ func (r *Reader) alloca() {
 	if r.AcceptWord("swifterror") {
 		r.details().SwiftError = true
 	}
-	in.Elem = r.operandType()
-	space := uint32(0)
-	for r.more() {
-		switch {
-		case r.Is("align"):
-			r.alignment()
-		case r.Is("addrspace"):
-			space = r.addrSpace(0)
-		default:
-			r.typed()
-		}
+	in.Elem = r.valueType()
+	more := r.more()
+	if more && !r.Is("align") && !r.Is("addrspace") {
+		r.typed()
+		more = r.more()
 	}
+	if more && !r.Is("addrspace") {
+		r.alignment()
+		more = r.more()
+	}
+	if more && !r.Is("addrspace") {
+		r.Expected("'addrspace' or an attachment")
+	}
+	space := r.addrSpace(0)
 	in.Type = r.types.Pointer(in.Elem, space)
 }
 
 func (r *Reader) alignment() {
 	r.ExpectWord("align")
-	at := r.Start
-	n := r.Count()
+	r.spec.Align = r.alignmentValue()
+}
+
+func (p *parser) alignmentValue() int64 {
+	at := p.Start
+	n := p.Count()
 	if bits.OnesCount64(n) != 1 || n > 1<<32 {
-		r.Failf(at, "an alignment is a power of two up to 2^32")
+		p.Failf(at, "an alignment is a power of two up to 2^32, not %d", n)
 	}
-	r.spec.Align = int64(n)
+	return int64(n)
 }
 
 var rmwOperations = wordSet(`xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum
@@ -400,7 +415,7 @@ func (r *Reader) access() {
 		r.details().Operation = r.Take(token.Word, "")
 	}
 	if in.Op == ssa.OpLoad {
-		in.Type = r.operandType()
+		in.Type = r.valueType()
 	} else {
 		r.typed()
 	}
@@ -449,7 +464,7 @@ func (r *Reader) exceptionForm() {
 	in, pad := &r.spec, r.types.Token
 	switch in.Op {
 	case ssa.OpLandingPad:
-		in.Type = r.operandType()
+		in.Type = r.valueType()
 		r.details().Cleanup = r.AcceptWord("cleanup")
 		for r.Is("catch") || r.Is("filter") {
 			at, filters := r.Start, r.Take(token.Word, "") == "filter"
@@ -475,7 +490,7 @@ func (r *Reader) exceptionForm() {
 			r.List(']', r.target)
 			r.unwindTarget()
 		} else {
-			r.List(']', func() { r.argument(r.operandType()) })
+			r.List(']', func() { r.argument(r.valueType()) })
 		}
 	}
 }

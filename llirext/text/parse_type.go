@@ -51,18 +51,53 @@ func (p *parser) typ() *ssa.Type {
 		}
 		switch {
 		case p.Kind == '*':
-			p.Next()
-			t = p.types.Pointer(t, 0)
+			t = p.star(t, 0)
 		case p.Kind == '(':
 			t = p.funcType(t)
 		case p.Is("addrspace"):
-			space := p.addrSpace(0)
-			p.Expect('*')
-			t = p.types.Pointer(t, space)
+			t = p.star(t, p.addrSpace(0))
 		default:
 			return t
 		}
 	}
+}
+
+// star reads the * that makes a pointer to t.
+func (p *parser) star(t *ssa.Type, space uint32) *ssa.Type {
+	switch t.Kind {
+	case ssa.VoidType, ssa.LabelType, ssa.MetadataType, ssa.TokenType:
+		p.Failf(p.Start, "nothing can point to %s; use ptr or i8*", t)
+	}
+	if p.Kind == '*' && strings.HasSuffix(p.Src[:p.PrevEnd], " ptr") {
+		p.Failf(p.Start, "ptr* is not a type; use ptr")
+	}
+	p.Expect('*')
+	return p.types.Pointer(t, space)
+}
+
+// valueType reads the type of an operand or a parameter.
+func (p *parser) valueType() *ssa.Type {
+	at := p.Start
+	t := p.typ()
+	if t.Kind == ssa.VoidType || t.Kind == ssa.FuncType {
+		p.Failf(at, "a value cannot have type %s", t)
+	}
+	return t
+}
+
+func (p *parser) checkResult(t *ssa.Type, at int32) {
+	if t.Kind == ssa.FuncType || t.Kind == ssa.LabelType || t.Kind == ssa.MetadataType {
+		p.Failf(at, "a function cannot return %s", t)
+	}
+}
+
+// acceptDots moves past a "...", which must end its list.
+func (p *parser) acceptDots() bool {
+	found := p.Accept(token.Dots)
+	if found && p.Kind != ')' {
+		p.Expected("')' after '...'")
+	}
+	return found
 }
 
 func (p *parser) baseType() *ssa.Type {
@@ -167,8 +202,8 @@ func (p *parser) compositeType() *ssa.Type {
 		return p.types.Array(int64(n), elem)
 	}
 	p.Expect('>')
-	if n == 0 || n >= 1<<32 || elem.Kind == ssa.VectorType || elem.IsAggregate() {
-		p.Failf(at, "invalid vector type")
+	if n == 0 || n >= 1<<32 || elem.Kind == ssa.VectorType || elem.Kind == ssa.TokenType || elem.IsAggregate() {
+		p.Failf(at, "a vector has at least one lane, of a scalar type; found %d x %s", n, elem)
 	}
 	if scalable {
 		return p.types.ScalableVector(int64(n), elem)
@@ -201,13 +236,14 @@ func (p *parser) structBody() (packed bool) {
 }
 
 func (p *parser) funcType(result *ssa.Type) *ssa.Type {
+	p.checkResult(result, p.Start)
 	p.descend()
 	p.Next()
 	mark, variadic := len(p.typeStack), false
 	p.List(')', func() {
-		variadic = p.Accept(token.Dots)
+		variadic = p.acceptDots()
 		if !variadic {
-			param := p.typ()
+			param := p.valueType()
 			p.typeStack = append(p.typeStack, param)
 		}
 	})

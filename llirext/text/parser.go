@@ -17,6 +17,8 @@ type parser struct {
 	typeStack []*ssa.Type
 	// unknownAt is where the last attribute that llopt does not know was skipped.
 	unknownAt int32
+	// exactPointers is set if two typed pointers match only when they point to the same type.
+	exactPointers bool
 
 	// A module spells the same few of these again and again.
 	addresses   cache[addressKey, *ssa.Const]

@@ -24,6 +24,7 @@ type Reader struct {
 	phis       []pendingPhi
 	phiEdges   []phiEdge
 	weak       [][]ssa.WeakUse // whose values are yet to be looked up
+	weakTypes  []*ssa.Type     // as written before each local among those
 
 	// The instruction or debug record being read.
 	spec     ssa.Spec
@@ -96,7 +97,7 @@ func (r *Reader) reset(g *ssa.Global) {
 	r.f = ssa.NewDraft(r.m.Module, g, &r.Pool)
 	r.byName = r.f.Symbols()
 	r.byNumber.reset(int64(g.TextSize()))
-	r.nextNumber, r.depth = 0, 0
+	r.nextNumber, r.depth, r.weakTypes = 0, 0, r.weakTypes[:0]
 	r.forward, r.phis, r.phiEdges, r.weak, r.typeStack = r.forward[:0], r.phis[:0], r.phiEdges[:0], r.weak[:0], r.typeStack[:0]
 }
 
@@ -129,7 +130,7 @@ func (r *Reader) use(t *ssa.Type) *ssa.Value {
 		r.forward = append(r.forward, v)
 	case v.Type == nil:
 		v.Type = t
-	case t != nil && t != v.Type && !t.Matches(v.Type):
+	case t != nil && !r.matches(t, v.Type):
 		r.Failf(r.Start, "%s has type %s, but is used here as %s", r.Text(), v.Type, t)
 	}
 	r.Next()
@@ -160,7 +161,7 @@ func (r *Reader) define(spelling string, at int32, t *ssa.Type) *ssa.Value {
 		r.enter(spelling, number, v)
 	case v.IsDefined():
 		r.Failf(at, "%%%s is defined twice", spelling)
-	case v.Type != nil && !v.Type.Matches(t):
+	case v.Type != nil && !r.matches(v.Type, t):
 		r.Failf(int32(v.Offset()), "%s has type %s, but is used here as %s", r.nameAt(v.Offset()), t, v.Type)
 	}
 	r.f.Name(v, name)

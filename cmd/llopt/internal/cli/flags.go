@@ -64,10 +64,14 @@ func Spell(name string) string {
 	return "--" + name
 }
 
-// FlagNames returns every flag, spelled with its dashes, in order.
+// FlagNames returns every flag that has a usage, spelled with its dashes, in order.
 func FlagNames(flags *flag.FlagSet) []string {
 	var names []string
-	flags.VisitAll(func(f *flag.Flag) { names = append(names, Spell(f.Name)) })
+	flags.VisitAll(func(f *flag.Flag) {
+		if f.Usage != "" {
+			names = append(names, Spell(f.Name))
+		}
+	})
 	return names
 }
 

@@ -24,14 +24,26 @@ type sourceError interface {
 	Excerpt() string
 }
 
+// Errors returns those that were joined into err, or else err alone.
+func Errors(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	return []error{err}
+}
+
 // PrintError reports err in one write. An error in the text of a module is printed as compilers
 // do, with its source line and a caret; any other follows the program's name.
 func PrintError(stderr io.Writer, err error) {
-	text := "llopt: " + err.Error()
-	if source, ok := errors.AsType[sourceError](err); ok {
-		text = err.Error() + "\n" + source.Excerpt()
+	var report strings.Builder
+	for _, each := range Errors(err) {
+		text := "llopt: " + each.Error()
+		if source, ok := errors.AsType[sourceError](each); ok {
+			text = each.Error() + "\n" + source.Excerpt()
+		}
+		report.WriteString(escape(strings.TrimRight(text, "\n"), "\n\t") + "\n")
 	}
-	Printf(stderr, "%s\n", escape(strings.TrimRight(text, "\n"), "\n\t"))
+	Printf(stderr, "%s", report.String())
 }
 
 // UsageError reports wrong usage of a command, such as "llopt cost", and returns [ExitUsage].

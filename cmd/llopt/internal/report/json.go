@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/passes"
 )
@@ -13,6 +14,8 @@ type jsonFile struct {
 	File
 	Printed string     `json:"printed,omitempty"`
 	Error   *jsonError `json:"error,omitempty"`
+	// Errors has all of them, if there is more than the one.
+	Errors []jsonError `json:"errors,omitempty"`
 }
 
 type jsonError struct {
@@ -29,12 +32,25 @@ func writeJSON(w io.Writer, file File) error {
 	file.Warnings = append([]passes.Remark{}, file.Warnings...)
 	file.Remarks = append([]passes.Remark{}, file.Remarks...)
 	record := jsonFile{File: file, Printed: string(file.Printed)}
-	if source, ok := errors.AsType[*llirext.Error](file.Err); ok {
-		record.Error = &jsonError{source.Line, source.Column, source.Message}
-	} else if file.Err != nil {
-		record.Error = &jsonError{Message: file.Err.Error()}
+	if file.Err != nil {
+		all := jsonErrors(file.Err)
+		record.Error = &all[0]
+		if len(all) > 1 {
+			record.Errors = all
+		}
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(record)
+}
+
+func jsonErrors(err error) (list []jsonError) {
+	for _, each := range cli.Errors(err) {
+		if source, ok := errors.AsType[*llirext.Error](each); ok {
+			list = append(list, jsonError{source.Line, source.Column, source.Message})
+		} else {
+			list = append(list, jsonError{Message: each.Error()})
+		}
+	}
+	return list
 }

@@ -1,0 +1,85 @@
+package passes
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// aliases are opt's names, old and new, for work that is part of some of our passes.
+var aliases = []struct{ names, runs string }{
+	{"early-cse early-cse<memssa> early-cse-memssa instsimplify loop-instsimplify sccp constprop", "gvn<no-pre;no-load-pre>"},
+	{"correlated-propagation", "gvn<no-pre;no-load-pre>,jump-threading"},
+	{"reassociate", "instcombine,gvn<no-pre;no-load-pre>"},
+	{"adce", "dce,simplifycfg,dce"},
+	{"die", "dce"},
+	{"unreachableblockelim", "clean-cfg"},
+	{"loop-simplifycfg simplify-cfg", "simplifycfg"},
+	{"gvn-sink", "simplifycfg<sink-common-insts>"},
+	{"mldst-motion", "gvn-hoist,simplifycfg<sink-common-insts>"},
+	{"sroa<modify-cfg> scalarrepl", "sroa"},
+	{"instcombine<no-verify-fixpoint>", "instcombine"},
+	{"licm<allowspeculation> lnicm", "licm"},
+	{"loop-unswitch", "simple-loop-unswitch<nontrivial>"},
+	{"module-inline inliner-wrapper", "inline"},
+	{"rpo-function-attrs functionattrs prune-eh", "function-attrs"},
+	{"ipconstprop", "ipsccp"},
+	{"strip-dead-prototypes elim-avail-extern", "globaldce"},
+}
+
+// resolveAlias returns the passes that a name of opt's stands for, or "".
+func resolveAlias(name string) string {
+	for _, a := range aliases {
+		if slices.Contains(strings.Fields(a.names), name) {
+			return a.runs
+		}
+	}
+	return ""
+}
+
+// lacking has opt's passes that llopt does not have, each with the nearest thing to try.
+var lacking = func() map[string]string {
+	advice := map[string]string{}
+	for text, names := range map[string]string{
+		"try instcombine": `aggressive-instcombine bdce nary-reassociate slsr float2int div-rem-pairs vector-combine infer-alignment
+			alignment-from-assumptions separate-const-offset-from-gep libcalls-shrinkwrap`,
+		"try gvn":                        "constraint-elimination loop-load-elim called-value-propagation",
+		"try gvn-hoist":                  "speculative-execution",
+		"try simplifycfg":                "mergereturn flatten-cfg flattencfg mergeicmps",
+		"try jump-threading":             "dfa-jump-threading callsite-splitting chr",
+		"try indvars":                    "irce loop-predication loop-bound-split loop-flatten",
+		"try licm":                       "loop-versioning-licm loop-versioning loop-sink",
+		"try loop-unroll":                "loop-unroll-and-jam loop-interchange loop-distribute loop-fusion loop-reroll",
+		"try inline,sroa":                "argpromotion partial-inliner",
+		"try function-attrs":             "attributor attributor-light attributor-cgscc attributor-light-cgscc",
+		"try globaldce":                  "constmerge mergefunc global-merge internalize globalsplit",
+		"try -O2":                        "lto lto-pre-link thinlto thinlto-pre-link function-simplification std-compile-opts std-link-opts",
+		"try verify":                     "lint",
+		"try print<dot>":                 "dot-cfg dot-cfg-only view-cfg",
+		"leave it out: llc does that":    "sink loop-reduce codegenprepare consthoist lower-switch lowerswitch expand-memcmp partially-inline-libcalls",
+		"leave it out: no pass needs it": "loop-simplify lcssa break-crit-edges require invalidate basic-aa basicaa tbaa scoped-noalias-aa globals-aa domtree",
+		"run opt with it after llopt":    "loop-vectorize slp-vectorizer load-store-vectorizer scalarizer hotcoldsplit reg2mem instnamer strip strip-debug asan msan tsan",
+		"run opt with it before llopt":   "coro-early coro-split coro-elide coro-cleanup lower-invoke lower-atomic forceattrs",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			advice[name] = text
+		}
+	}
+	return advice
+}()
+
+// Lacking lists the passes of opt's that [ParsePipeline] refuses with advice on what to try.
+func Lacking() []string { return slices.Sorted(maps.Keys(lacking)) }
+
+// unknownPass is the error for a name that is neither a row nor an alias.
+func unknownPass(text string, known []string) error {
+	name, _, hasOptions := strings.Cut(text, "<")
+	switch {
+	case lacking[name] != "":
+		return fmt.Errorf("llopt has no pass %s; %s", name, lacking[name])
+	case hasOptions && resolveAlias(name) != "":
+		return fmt.Errorf("pass %s runs %s, and does not take the options in %q", name, resolveAlias(name), text)
+	}
+	return fmt.Errorf("unknown pass %q; the passes are %s", text, strings.Join(known, ", "))
+}
