@@ -16,8 +16,11 @@ func constantLast(p *Pass, v *ssa.Value) *ssa.Value {
 	return v
 }
 
-// x - C => x + -C
+// x - C => x + -C, and -1 - x => ~x
 func subConstant(p *Pass, v *ssa.Value) *ssa.Value {
+	if isConst(v.Operand(0), v.Type.Mask()) {
+		return p.not(v.Operand(1))
+	}
 	x, n, ok := withConst(v, ssa.OpSub)
 	if !ok {
 		return nil
@@ -166,16 +169,34 @@ func divideByPowerOfTwo(p *Pass, v *ssa.Value) *ssa.Value {
 func unsignedIfNonNegative(p *Pass, v *ssa.Value) *ssa.Value {
 	x, y := operands(v)
 	switch {
-	case !p.isNonNegative(x):
+	case !p.isNonNegativeHere(x):
 		return nil
 	case v.Op == ssa.OpAShr:
 		return p.binary(ssa.OpLShr, v.Flags, x, y)
-	case !p.isNonNegative(y):
+	case !p.isNonNegativeHere(y):
 		return nil
 	case v.Op == ssa.OpSDiv:
 		return p.binary(ssa.OpUDiv, v.Flags, x, y)
 	}
 	return p.binary(ssa.OpURem, 0, x, y)
+}
+
+// x / 2^C is exact if its low bits were tested.
+func exactIfTested(p *Pass, v *ssa.Value) *ssa.Value {
+	x, n, ok := withConst(v, ssa.OpSDiv)
+	if !ok || !isPowerOfTwo(n) || v.Flags&exact != 0 {
+		return nil
+	}
+	clear := p.bounds(x).Zero
+	for test, holds := range p.dominatingTests() {
+		if known, ok := maskTestOf(test, holds); ok && known.x == x {
+			clear |= known.mask &^ known.bits
+		}
+	}
+	if (n-1)&^clear != 0 {
+		return nil
+	}
+	return p.withConst(ssa.OpSDiv, exact, x, n)
 }
 
 // (x * C) / D => x * (C / D) or x / (D / C), if the product does not wrap
@@ -275,6 +296,31 @@ func shiftBack(p *Pass, v *ssa.Value) *ssa.Value {
 		return p.withConst(ssa.OpAnd, 0, x, kept)
 	}
 	return x
+}
+
+// ((x >> C) & D) << C => x & (D << C): a shift passes an operation with a constant to meet another shift
+func shiftPastConstant(p *Pass, v *ssa.Value) *ssa.Value {
+	middle, n, ok := shiftOf(v, v.Op)
+	if !ok || !middle.HasOneUse() || !isLogic(middle.Op) && (middle.Op != ssa.OpAdd || v.Op != ssa.OpShl) {
+		return nil
+	}
+	inner, constant := operands(middle)
+	if !constant.IsConst(ssa.ConstInt) || inner.Op != ssa.OpShl && inner.Op != ssa.OpLShr || !inner.HasOneUse() {
+		return nil
+	}
+	if _, m, ok := shiftOf(inner, inner.Op); !ok || inner.Op != v.Op && m != n && middle.Op != ssa.OpAnd {
+		return nil
+	}
+	return p.binary(middle.Op, 0, p.withConst(v.Op, 0, inner, n), p.withConst(v.Op, 0, constant, n))
+}
+
+// zext(c) << C => c ? 2^C : 0
+func shiftFlag(p *Pass, v *ssa.Value) *ssa.Value {
+	flag, n, ok := shiftOf(v, ssa.OpShl)
+	if !ok || flagOf(flag) == nil {
+		return nil
+	}
+	return p.choose(flagOf(flag), p.like(v, 1<<n), p.like(v, 0))
 }
 
 // (zext(x) << C) >>signed C => sext(x), if C is the width that was added

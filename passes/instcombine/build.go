@@ -65,6 +65,18 @@ func (p *Pass) intrinsic(name string, args ...*ssa.Value) *ssa.Value {
 	return p.builder().Intrinsic(name, []*ssa.Type{t}, t, ssa.AttrList{}, args...)
 }
 
+// extreme makes the minimum or maximum that is x if "x wins y" holds. It may return nil.
+func (p *Pass) extreme(wins ssa.Pred, x, y *ssa.Value) *ssa.Value {
+	sign, end := "u", "max"
+	if isSigned(wins) {
+		sign = "s"
+	}
+	if wins&ssa.PredLT != 0 {
+		end = "min"
+	}
+	return p.intrinsic(sign+end, x, y)
+}
+
 // argsWith returns v's operands with one value in place of another. The slice lasts until the next call.
 func (p *Pass) argsWith(v, old, x *ssa.Value) []*ssa.Value {
 	p.args = p.args[:0]

@@ -58,33 +58,20 @@ func extendMasked(p *Pass, v *ssa.Value) *ssa.Value {
 
 // sext x => zext x, if x is not negative
 func extendNonNegative(p *Pass, v *ssa.Value) *ssa.Value {
-	if !p.isNonNegative(v.Operand(0)) {
+	if !p.isNonNegativeHere(v.Operand(0)) {
 		return nil
 	}
 	return p.cast(ssa.OpZExt, ssa.FlagNNeg, v.Operand(0), v.Type)
 }
 
-// zext(x < 0) => x >> (width - 1), and zext(x != 0) => x if that is 0 or 1
+// zext(x != 0) => x, if that is 0 or 1
 func extendBitTest(p *Pass, v *ssa.Value) *ssa.Value {
 	test := v.Operand(0)
 	x, n, ok := withConst(test, ssa.OpICmp)
-	switch {
-	case !ok || n != 0:
-		return nil
-	case test.Pred == ssa.PredSigned|ssa.PredLT && test.HasOneUse() && x.Type == v.Type:
-		shift := ssa.OpLShr
-		if v.Op == ssa.OpSExt {
-			shift = ssa.OpAShr
-		}
-		return p.withConst(shift, 0, x, uint64(x.Type.Bits-1))
-	case test.Pred != ssa.PredNE || v.Op != ssa.OpZExt:
+	if !ok || n != 0 || test.Pred != ssa.PredNE || p.bounds(x).UMax > 1 {
 		return nil
 	}
-	bit := ^p.bounds(x).Zero & x.Type.Mask()
-	if !isPowerOfTwo(bit) || bit != 1 && (x.Type != v.Type || !test.HasOneUse()) {
-		return nil
-	}
-	return p.resize(ssa.OpZExt, p.withConst(ssa.OpLShr, 0, x, log2(bit)), v.Type)
+	return p.resize(ssa.OpZExt, x, v.Type)
 }
 
 // narrowing counts what computing v in a narrower type saves: the extensions that go, less the truncs that come.

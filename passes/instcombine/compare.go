@@ -178,20 +178,63 @@ func testOfMask(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.compareTo(ssa.PredGT, x, ^mask)
 }
 
-// x % 2^C == 0 => x & (2^C - 1) == 0, for a signed remainder
+// x % 2^C == 0 => x & (2^C - 1) == 0, for a signed remainder. To equal more than 0 the sign must be clear too.
 func testOfRemainder(p *Pass, v *ssa.Value) *ssa.Value {
-	remainder, zero := operands(v)
-	x, n, ok := withConst(remainder, ssa.OpSRem)
-	if !ok || !isPowerOfTwo(n) || !zero.IsZero() || !isEquality(v.Pred) || !remainder.HasOneUse() {
+	remainder, n, ok := withConst(v, ssa.OpICmp)
+	if !ok || !isEquality(v.Pred) || !remainder.HasOneUse() {
 		return nil
 	}
-	return p.compareTo(v.Pred, p.withConst(ssa.OpAnd, 0, x, n-1), 0)
+	x, divisor, ok := withConst(remainder, ssa.OpSRem)
+	if !ok || !isPowerOfTwo(divisor) || n >= divisor {
+		return nil
+	}
+	mask := divisor - 1
+	if n != 0 {
+		mask |= signBit(x.Type)
+	}
+	return p.compareTo(v.Pred, p.withConst(ssa.OpAnd, 0, x, mask), n)
+}
+
+// min(x, C) == D => x == D, or whichever one compare of x it comes to
+func testOfExtreme(p *Pass, v *ssa.Value) *ssa.Value {
+	call, r, ok := testOf(v)
+	if !ok || call.Op != ssa.OpCall {
+		return nil
+	}
+	wins, ok := call.Call.Intrinsic.Extreme()
+	if !ok {
+		return nil
+	}
+	x, constant := call.Operand(1), call.Operand(2)
+	if x.Const != nil {
+		x, constant = constant, x
+	}
+	limit, ok := constant.Int()
+	if !ok {
+		return nil
+	}
+	beyond, ok := intervalOf(wins.Swapped(), limit, call.Type)
+	passes := r.has(limit)
+	if !passes {
+		r = r.complement()
+	}
+	r, all, joins := r.union(beyond)
+	if _, _, simple := r.asCompare(); !ok || !joins || all || !simple {
+		return nil
+	}
+	if !passes {
+		r = r.complement()
+	}
+	return p.testFor(x, r)
 }
 
 // scmp(x, y) < 0 => x < y
 func testOfThreeWay(p *Pass, v *ssa.Value) *ssa.Value {
-	order, r, ok := testOf(v)
-	if !ok || order.Op != ssa.OpCall || !order.Call.Intrinsic.IsThreeWay() {
+	order, r, ok := rangeTestOf(v)
+	if ok && negOf(order) != nil {
+		order, r = negOf(order), interval{-r.last & r.mask, -r.first & r.mask, r.mask}
+	}
+	if !ok || !isThreeWay(order) {
 		return nil
 	}
 	var pred ssa.Pred

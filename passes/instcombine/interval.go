@@ -38,6 +38,10 @@ func (r interval) span() uint64 { return (r.last - r.first) & r.mask }
 
 func (r interval) has(n uint64) bool { return (n-r.first)&r.mask <= r.span() }
 
+func (r interval) contains(s interval) bool {
+	return s.span() <= r.span() && (s.first-r.first)&r.mask <= r.span()-s.span()
+}
+
 // union joins two intervals that overlap or touch. If all is set, the two cover everything.
 func (r interval) union(s interval) (joined interval, all, ok bool) {
 	for range 2 {
@@ -49,6 +53,12 @@ func (r interval) union(s interval) (joined interval, all, ok bool) {
 		r, s = s, r
 	}
 	return r, false, false
+}
+
+// differsInOneBit reports whether flipping one bit turns the members of an interval into those of another.
+func (r interval) differsInOneBit(s interval) bool {
+	bit := r.first ^ s.first
+	return isPowerOfTwo(bit) && r.last^s.last == bit && r.first <= r.last && r.first^r.last < bit
 }
 
 // asCompare returns the one compare that tests for the interval, if there is one. Its predicate is strict.
@@ -102,35 +112,4 @@ func rangeTestOf(v *ssa.Value) (x *ssa.Value, r interval, ok bool) {
 		return inner, r.plus(-n), true
 	}
 	return x, r, true
-}
-
-// x >= C & x <= D => x - C <=unsigned D - C, and any other two tests of one value that leave one interval
-func joinRanges(p *Pass, v *ssa.Value) *ssa.Value {
-	op, a, b, ok := logicOf(v)
-	if !ok {
-		return nil
-	}
-	x, r, ok := rangeTestOf(a)
-	y, s, also := rangeTestOf(b)
-	if !ok || !also || x != y {
-		return nil
-	}
-	if op == ssa.OpAnd {
-		r, s = r.complement(), s.complement()
-	}
-	joined, all, ok := r.union(s)
-	switch {
-	case !ok:
-		return nil
-	case all:
-		return p.ed.Bool(op == ssa.OpOr)
-	case joined == r:
-		return a
-	case op == ssa.OpAnd:
-		joined = joined.complement()
-	}
-	if _, _, simple := joined.asCompare(); !simple && !a.HasOneUse() && !b.HasOneUse() {
-		return nil
-	}
-	return p.testFor(x, joined)
 }

@@ -105,18 +105,24 @@ func logicOf(v *ssa.Value) (op ssa.Op, x, y *ssa.Value, ok bool) {
 	return 0, nil, nil, false
 }
 
-// dualOf makes the or for an and, and the and for an or, in the form of the original.
-func (p *Pass) dualOf(original, x, y *ssa.Value) *ssa.Value {
-	op, _, _, _ := logicOf(original)
+// junction makes an and or an or, as a select if it is lazy.
+func (p *Pass) junction(op ssa.Op, lazy bool, x, y *ssa.Value) *ssa.Value {
 	switch {
-	case original.Op == ssa.OpAnd:
-		return p.binary(ssa.OpOr, 0, x, y)
-	case original.Op == ssa.OpOr:
-		return p.binary(ssa.OpAnd, 0, x, y)
-	case op == ssa.OpAnd:
+	case !lazy:
+		return p.binary(op, 0, x, y)
+	case op == ssa.OpOr:
 		return p.choose(x, p.ed.Bool(true), y)
 	}
 	return p.choose(x, y, p.ed.Bool(false))
+}
+
+// dualOf makes the or for an and, and the and for an or, in the form of the original.
+func (p *Pass) dualOf(original, x, y *ssa.Value) *ssa.Value {
+	dual := ssa.OpAnd
+	if op, _, _, _ := logicOf(original); op == ssa.OpAnd {
+		dual = ssa.OpOr
+	}
+	return p.junction(dual, original.Op == ssa.OpSelect, x, y)
 }
 
 // invertsFreely reports whether the inverse of v takes no more instructions than v, once its one user is gone.
@@ -163,82 +169,6 @@ func deMorgan(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	return p.not(p.dualOf(v, notOf(a), notOf(b)))
-}
-
-// x == 0 & y == 0 => (x | y) == 0, and (x & C) == 0 & (x & D) == 0 => (x & (C | D)) == 0
-func joinZeroTests(p *Pass, v *ssa.Value) *ssa.Value {
-	op, a, b, ok := logicOf(v)
-	if !ok || !a.HasOneUse() || !b.HasOneUse() {
-		return nil
-	}
-	pred := ssa.PredEQ
-	if op == ssa.OpOr {
-		pred = ssa.PredNE
-	}
-	tested := func(test *ssa.Value) *ssa.Value {
-		if x, n, ok := withConst(test, ssa.OpICmp); ok && n == 0 && test.Pred == pred {
-			return x
-		}
-		return nil
-	}
-	x, y := tested(a), tested(b)
-	if x == nil || y == nil || x.Type != y.Type || v.Op == ssa.OpSelect && !p.poisonImplies(y, a, 0) {
-		return nil
-	}
-	return p.compareTo(pred, p.binary(ssa.OpOr, 0, x, y), 0)
-}
-
-// x < y | x == y => x <= y
-func joinCompares(p *Pass, v *ssa.Value) *ssa.Value {
-	op, a, b, ok := logicOf(v)
-	if !ok || a.Op != ssa.OpICmp || b.Op != ssa.OpICmp {
-		return nil
-	}
-	x, y := operands(a)
-	other := b.Pred
-	switch {
-	case b.Operand(0) == y && b.Operand(1) == x:
-		other = other.Swapped()
-	case b.Operand(0) != x || b.Operand(1) != y:
-		return nil
-	}
-	if !isEquality(a.Pred) && !isEquality(other) && isSigned(a.Pred) != isSigned(other) {
-		return nil
-	}
-	pred := (a.Pred | other) & ssa.PredOutcomes
-	if op == ssa.OpAnd {
-		pred &= a.Pred & other
-	}
-	switch {
-	case pred == 0 || pred == ssa.PredOutcomes:
-		return p.ed.Bool(pred != 0)
-	case !isEquality(pred):
-		pred |= (a.Pred | other) & ssa.PredSigned
-	}
-	return p.compare(pred, x, y)
-}
-
-// x >= 0 & x < n => x <unsigned n, if n is not negative
-func joinIndexCheck(p *Pass, v *ssa.Value) *ssa.Value {
-	op, a, b, ok := logicOf(v)
-	if !ok || b.Op != ssa.OpICmp {
-		return nil
-	}
-	x, r, ok := rangeTestOf(a)
-	if !ok || b.Operand(0) != x {
-		return nil
-	}
-	pred, limit := b.Pred, b.Operand(1)
-	if op == ssa.OpOr {
-		r, pred = r.complement(), pred.Inverse(ssa.OpICmp)
-	}
-	if r.first != 0 || r.last != signBit(x.Type)-1 || pred&^ssa.PredEQ != ssa.PredSigned|ssa.PredLT || !p.isNonNegative(limit) {
-		return nil
-	}
-	if v.Op == ssa.OpSelect && !p.poisonImplies(limit, a, 0) {
-		return nil
-	}
-	return p.compare(b.Pred&^ssa.PredSigned, x, limit)
 }
 
 // (x << n) | (x >> (width - n)) => fshl(x, x, n)

@@ -59,3 +59,25 @@ func checkedMultiplyByConstant(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	return p.withConst(ssa.OpMul, 0, x, n)
 }
+
+// x > MAX / y => the overflow of x * y, which needs no division
+func divisionToOverflow(p *Pass, v *ssa.Value) *ssa.Value {
+	x, limit := operands(v)
+	pred := v.Pred
+	if x.Op == ssa.OpUDiv {
+		x, limit, pred = limit, x, pred.Swapped()
+	}
+	if limit.Op != ssa.OpUDiv || !limit.HasOneUse() || !isConst(limit.Operand(0), x.Type.Mask()) || pred != ssa.PredGT && pred != ssa.PredLT|ssa.PredEQ {
+		return nil
+	}
+	pair := p.ed.Module.Types.Struct([]*ssa.Type{x.Type, v.Type}, false)
+	product := p.builder().Intrinsic("umul.with.overflow", []*ssa.Type{x.Type}, pair, ssa.AttrList{}, x, limit.Operand(1))
+	if product == nil {
+		return nil
+	}
+	overflows := p.builder().ExtractValue(product, 1)
+	if pred == ssa.PredGT {
+		return overflows
+	}
+	return p.not(overflows)
+}

@@ -240,8 +240,12 @@ func (in *instance) join(selector typed, inputs []typed) typed {
 	for i := range ways {
 		ways[i] = in.fresh("way")
 	}
+	direct := -1 // the way that has no block of its own
 	if selector.typ == "i1" {
-		fmt.Fprintf(&in.body, "  br %s, label %%%s, label %%%s\n", selector, ways[0], ways[1])
+		direct = in.random.IntN(2)
+		targets := slices.Clone(ways)
+		targets[direct] = join
+		fmt.Fprintf(&in.body, "  br label %%%s\n%[1]s:\n  br %s, label %%%s, label %%%s\n", ways[direct], selector, targets[0], targets[1])
 	} else {
 		fmt.Fprintf(&in.body, "  switch %s, label %%%s [", selector, ways[0])
 		first := in.random.IntN(8) - 4
@@ -251,7 +255,9 @@ func (in *instance) join(selector typed, inputs []typed) typed {
 		in.body.WriteString(" ]\n")
 	}
 	for i, way := range ways {
-		fmt.Fprintf(&in.body, "%s:\n  br label %%%s\n", way, join)
+		if i != direct {
+			fmt.Fprintf(&in.body, "%s:\n  br label %%%s\n", way, join)
+		}
 		ways[i] = fmt.Sprintf("[ %s, %%%s ]", inputs[i].name, way)
 	}
 	in.body.WriteString(join + ":\n")

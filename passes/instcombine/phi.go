@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/simplify"
+)
 
 // maxInputs bounds the phis that are rebuilt.
 const maxInputs = 32
@@ -105,32 +108,94 @@ func isOnlyTakenApart(phi, v *ssa.Value) bool {
 	return true
 }
 
-// phi(C, x) op D => phi(C op D, x op D), if all inputs but one simplify
-func foldIntoPhi(p *Pass, v *ssa.Value) *ssa.Value {
-	phi := variableOperand(v)
-	if phi == nil || phi.Op != ssa.OpPhi || phi.NumOperands() > maxInputs || !v.Type.CanBePhi() || v.CanTrap() {
+// phiOperand returns a phi among v's operands if they are all constants, or phis of one block that go with v.
+func phiOperand(v *ssa.Value) *ssa.Value {
+	var phi *ssa.Value
+	for i := range v.NumOperands() {
+		x := v.Operand(i)
+		switch {
+		case x.Const != nil:
+			continue
+		case x.Op != ssa.OpPhi || phi != nil && x.Block != phi.Block, !x.HasOneUse() && !isOnlyTakenApart(x, v):
+			return nil
+		}
+		phi = x
+	}
+	return phi
+}
+
+// argsFrom returns v's operands with input i in place of each phi. The slice lasts until the next call.
+func (p *Pass) argsFrom(v *ssa.Value, i int) []*ssa.Value {
+	p.args = p.args[:0]
+	for j := range v.NumOperands() {
+		arg := v.Operand(j)
+		if arg.Op == ssa.OpPhi {
+			arg = arg.Operand(i)
+		}
+		p.args = append(p.args, arg)
+	}
+	return p.args
+}
+
+// absorbsTest reports whether comparing x with a constant costs no more than x, which then goes.
+func absorbsTest(x *ssa.Value) bool {
+	choosesConstant := x.Op == ssa.OpSelect && (x.Operand(1).Const != nil || x.Operand(2).Const != nil)
+	return x.HasOneUse() && (choosesConstant || isThreeWay(x) || flagOf(x) != nil)
+}
+
+// decidedByEdge returns what a test of a phi yields for an input, if the branch of the input's edge has just tested that.
+func (p *Pass) decidedByEdge(test, input *ssa.Value, in ssa.Edge) *ssa.Value {
+	branch := in.Block.Term()
+	if branch.Op != ssa.OpCondBr || in.Block.Succs[0].Block == in.Block.Succs[1].Block {
 		return nil
 	}
-	// A loop's counter is best left as it is.
-	if !phi.HasOneUse() && !isOnlyTakenApart(phi, v) || p.isLoopHeader(phi.Block) && v.Op != ssa.OpExtractValue {
+	x, known, ok := testOf(branch.Operand(0))
+	_, asked, also := testOf(test)
+	if in.Index == 1 {
+		known = known.complement()
+	}
+	switch {
+	case !ok || !also || x != input:
+	case asked.contains(known):
+		return p.ed.Bool(true)
+	case asked.complement().contains(known):
+		return p.ed.Bool(false)
+	}
+	return nil
+}
+
+// phi(C, x) op D => phi(C op D, x op D), if for all inputs but one that costs nothing
+func foldIntoPhi(p *Pass, v *ssa.Value) *ssa.Value {
+	phi := phiOperand(v)
+	if phi == nil || phi.NumOperands() > maxInputs || !v.Type.CanBePhi() || v.CanTrap() {
+		return nil
+	}
+	inLoop := p.isLoopHeader(phi.Block)
+	if inLoop && v.Op != ssa.OpExtractValue { // a counter is best left as it is
 		return nil
 	}
 	var inputs [maxInputs]*ssa.Value
-	left := -1 // the input that needs a copy of v
+	mayCopy := !inLoop && v.Block == phi.Block
+	isTest := v.Op == ssa.OpICmp && v.Operand(1).Const != nil
 	for i, in := range phi.Block.Preds {
-		x := phi.Operand(i)
-		inputs[i] = p.simplifiedWith(v, phi, x)
-		if inputs[i] != nil {
-			continue
+		e := simplify.Like(v, p.argsFrom(v, i))
+		inputs[i] = p.simp.Simplify(&e)
+		if inputs[i] == nil && isTest {
+			inputs[i] = p.decidedByEdge(v, phi.Operand(i), in)
 		}
-		if left >= 0 || in.Block.Term().Op != ssa.OpBr || v.Block != phi.Block || p.isLoopHeader(phi.Block) {
+		switch {
+		case inputs[i] != nil, isTest && absorbsTest(phi.Operand(i)) && in.Block.Term().Op.IsBranch():
+		case mayCopy && in.Block.Term().Op == ssa.OpBr:
+			mayCopy = false
+		default:
 			return nil
 		}
-		left = i
 	}
-	if left >= 0 {
-		inputs[left] = p.ed.InsertCopy(v, phi.Block.Preds[left].Block.Term(), p.argsWith(v, phi, phi.Operand(left)))
-		p.enqueue(inputs[left])
+	for i, in := range phi.Block.Preds {
+		if inputs[i] == nil {
+			inputs[i] = p.ed.InsertCopy(v, in.Block.Term(), p.argsFrom(v, i))
+			p.enqueue(inputs[i])
+		}
 	}
 	return p.newPhi(phi, v.Type, func(i int) *ssa.Value { return inputs[i] })
 }

@@ -165,3 +165,33 @@ func compareStepWithNull(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	return p.compare(v.Pred, gep.Operand(0), p.ed.Zero(gep.Operand(0).Type))
 }
+
+// endOf returns q if a pointer is p + (q - p), counted in bytes or in elements, or else nil.
+func (p *Pass) endOf(gep *ssa.Value) *ssa.Value {
+	s, ok := stepOf(gep)
+	if !ok || s.index == nil || s.offset != 0 {
+		return nil
+	}
+	bytes := s.index
+	if s.stride != 1 {
+		var divisor uint64
+		bytes, divisor, _, ok = exactQuotientOf(s.index)
+		if !ok || divisor != uint64(s.stride) {
+			return nil
+		}
+	}
+	if bytes.Op != ssa.OpSub || p.pointerOf(bytes.Operand(1)) != gep.Operand(0) {
+		return nil
+	}
+	return p.pointerOf(bytes.Operand(0))
+}
+
+// p + (q - p) => q, where only the address counts. For an access the two may point into different objects.
+func addressOfEnd(p *Pass, v *ssa.Value) *ssa.Value {
+	for i := range v.NumOperands() {
+		if end := p.endOf(v.Operand(i)); end != nil && end.Type == v.Operand(i).Type {
+			return p.setOperand(v, i, end)
+		}
+	}
+	return nil
+}

@@ -90,7 +90,7 @@ func TestRulesOnAllValues(t *testing.T) {
 				if args, differs := differingInput(llvmtest.Func(t, source), after); differs {
 					t.Fatalf("%v change the result for %v, where -1 is poison:\n%s", used, args, source)
 				}
-				if used[e.rule] {
+				if used[e.rule] || e.rule == "simplify" && after.Edits.All > 0 {
 					uses++
 					keepFunction(t, fmt.Sprintf("%s.%d.%d.ll", e.rule, line, uses), source)
 				}

@@ -120,14 +120,7 @@ func selectToExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 	if yes != x || no != y && !isSameTest(pred, y, no) {
 		return nil
 	}
-	names := [...]string{"umax", "umin"}
-	if isSigned(pred) {
-		names = [...]string{"smax", "smin"}
-	}
-	if pred&ssa.PredLT != 0 {
-		return p.intrinsic(names[1], x, no)
-	}
-	return p.intrinsic(names[0], x, no)
+	return p.extreme(pred, x, no)
 }
 
 // isSameTest reports whether a compare with one constant is, if its strictness is changed, the compare with another.
@@ -166,6 +159,54 @@ func selectOfSameCondition(p *Pass, v *ssa.Value) *ssa.Value {
 		}
 	}
 	return nil
+}
+
+// c ? (d ? x : y) : y => (c && d) ? x : y, and c ? x : (d ? x : y) => (c || d) ? x : y
+func selectOfSelect(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	nests := func(arm *ssa.Value) bool {
+		return arm.Op == ssa.OpSelect && arm.HasOneUse() && arm.Operand(0).Type == cond.Type && arm.Operand(1).Type == arm.Operand(2).Type
+	}
+	switch {
+	case v.Type.IsBool() || !cond.Type.IsBool():
+	case nests(yes) && yes.Operand(2) == no:
+		return p.choose(p.junction(ssa.OpAnd, true, cond, yes.Operand(0)), yes.Operand(1), no)
+	case nests(no) && no.Operand(1) == yes:
+		return p.choose(p.junction(ssa.OpOr, true, cond, no.Operand(0)), yes, no.Operand(2))
+	}
+	return nil
+}
+
+// c ? zext(d) : 0 => zext(c ? d : false), for a condition d
+func selectOfFlag(p *Pass, v *ssa.Value) *ssa.Value {
+	_, yes, no := arms(v)
+	if (flagOf(yes) == nil || !yes.HasOneUse()) && (flagOf(no) == nil || !no.HasOneUse()) {
+		return nil
+	}
+	boolean := p.ed.Module.Types.Bool
+	x, y := p.unextended(yes, ssa.OpZExt, boolean), p.unextended(no, ssa.OpZExt, boolean)
+	if x == nil || y == nil {
+		return nil
+	}
+	return p.cast(ssa.OpZExt, 0, p.chooseLike(v, x, y), v.Type)
+}
+
+// r = x % 2^C; r < 0 ? r + 2^C : r => x & (2^C - 1)
+func selectToModulus(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, yes, no := arms(v)
+	remainder, r, ok := testOf(cond)
+	if !ok {
+		return nil
+	}
+	if yes == remainder {
+		yes, no, r = no, yes, r.complement()
+	}
+	x, n, ok := withConst(no, ssa.OpSRem)
+	raised, m, also := withConst(yes, ssa.OpAdd)
+	if !ok || !also || no != remainder || raised != no || m != n || !isPowerOfTwo(n) || r.first != signBit(v.Type) || r.last != r.mask {
+		return nil
+	}
+	return p.withConst(ssa.OpAnd, 0, x, n-1)
 }
 
 // c ? x op z : y op z => (c ? x : y) op z, also for a cast

@@ -129,10 +129,50 @@ func (s *Simplifier) decide(pred ssa.Pred, x, y *ssa.Value) (holds, known bool) 
 	case x.Type.IsInt():
 		o.compare(s.bounds(x, 0), s.bounds(y, 1))
 		s.compareSums(&o, x, y)
+		o.require(s.orderOfResult(x, y))
+		o.require(s.orderOfResult(y, x).Swapped())
 	case x.Type.Kind == ssa.PointerType:
 		s.comparePointers(&o, x, y)
 	}
 	return o.decide(pred)
+}
+
+// orderOfResult returns a compare that holds between a result and a value, because that is an operand of it.
+func (s *Simplifier) orderOfResult(result, x *ssa.Value) ssa.Pred {
+	const atMost, atLeast = ssa.PredLT | ssa.PredEQ, ssa.PredGT | ssa.PredEQ
+	is := func(i int) bool { return s.operand(result, i) == x }
+	switch result.Op {
+	case ssa.OpCall:
+		if wins, ok := result.Call.Intrinsic.Extreme(); ok && (is(1) || is(2)) {
+			return wins | ssa.PredEQ
+		}
+	case ssa.OpAnd:
+		if is(0) || is(1) {
+			return atMost
+		}
+	case ssa.OpOr, ssa.OpAdd:
+		if (is(0) || is(1)) && (result.Op == ssa.OpOr || s.env.Flags(result)&ssa.FlagNUW != 0) {
+			return atLeast
+		}
+	case ssa.OpURem:
+		if is(1) {
+			return ssa.PredLT
+		}
+	case ssa.OpLShr, ssa.OpUDiv:
+		if !is(0) {
+			break
+		}
+		n, _ := s.operand(result, 1).Int()
+		if shrinks := n > 1 || n == 1 && result.Op == ssa.OpLShr; shrinks && s.bounds(x, 1).UMin > 0 {
+			return ssa.PredLT
+		}
+		return atMost
+	case ssa.OpSub:
+		if is(0) && s.env.Flags(result)&ssa.FlagNUW != 0 {
+			return atMost
+		}
+	}
+	return ssa.PredOutcomes
 }
 
 // compareSums compares a + m with a + n.

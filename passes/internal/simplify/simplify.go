@@ -122,6 +122,11 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 	if x.Type == e.Type {
 		return x
 	}
+	if e.Op == ssa.OpTrunc && x.Type.IsInt() && (s.Thorough || e.Type.IsBool()) {
+		if b := s.bounds(x, 1); e.Type.Mask()&^(b.Zero|b.One) == 0 {
+			return s.f.Number(e.Type, b.One)
+		}
+	}
 	if !x.Op.IsCast() {
 		return nil
 	}

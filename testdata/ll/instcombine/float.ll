@@ -52,3 +52,10 @@ define double @kept_may_set_errno(double %x, double %y) {
   %r = call double @sqrt(double %xy)
   ret double %r
 }
+
+define i1 @ordered(double %x, double %y) {
+  %below = fcmp ole double %x, %y
+  %above = fcmp ole double %y, %x
+  %r = or i1 %below, %above
+  ret i1 %r
+}

@@ -79,3 +79,16 @@ define double @converted(i8 %x) {
   %r = sitofp i32 %wide to double
   ret double %r
 }
+
+; The compare may use %end. The load may not, since %end may belong to another object.
+define i1 @data_plus_size(ptr %begin, ptr %end, ptr %p) {
+  %e = ptrtoint ptr %end to i64
+  %b = ptrtoint ptr %begin to i64
+  %bytes = sub i64 %e, %b
+  %n = sdiv exact i64 %bytes, 4
+  %last = getelementptr i32, ptr %begin, i64 %n
+  %flag = load i1, ptr %last
+  %same = icmp eq ptr %last, %p
+  %r = and i1 %same, %flag
+  ret i1 %r
+}

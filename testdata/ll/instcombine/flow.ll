@@ -31,6 +31,51 @@ done:
   ret void
 }
 
+define i32 @two_limits(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 3
+  %in_input = icmp slt i32 %next, %n
+  %in_window = icmp slt i32 %next, 258
+  %more = select i1 %in_input, i1 %in_window, i1 false
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %next
+}
+
+define i32 @guarded(i32 noundef %x) {
+entry:
+  %low = and i32 %x, 1
+  %even = icmp eq i32 %low, 0
+  br i1 %even, label %exact, label %odd
+exact:
+  %half = sdiv i32 %x, 2
+  ret i32 %half
+odd:
+  %positive = icmp sgt i32 %x, 0
+  br i1 %positive, label %unsigned, label %kept
+unsigned:
+  %rest = srem i32 %x, 8
+  ret i32 %rest
+kept:
+  %quotient = sdiv i32 %x, 2
+  ret i32 %quotient
+}
+
+define i32 @two_phis(i1 %c, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %other, label %join
+other:
+  br label %join
+join:
+  %a = phi i32 [ 0, %entry ], [ %x, %other ]
+  %b = phi i32 [ %y, %entry ], [ 0, %other ]
+  %r = or i32 %a, %b
+  ret i32 %r
+}
+
 ; %x may be poison, which is less defined than undef.
 define i32 @kept_undef(i1 %c, i32 %x) {
 entry:
