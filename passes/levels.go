@@ -50,6 +50,8 @@ var optimizingStages = []stage{
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
 	{"ipsccp,lower-constant-intrinsics", always},
 	{"gvn", ifChangedEnough},
+	// Slots that were only passed as dead arguments no longer escape.
+	{"dse,sroa", ifChanged},
 	{"licm,indvars<exit-tests>", always},
 	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
 }

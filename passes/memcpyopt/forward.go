@@ -26,7 +26,7 @@ func (p *Pass) forward(v *ssa.Value) {
 	case !known:
 	case piece.Kind == coerce.Undefined:
 		p.ed.Removal(v, "nothing has written what it copies")
-		p.ed.Remove(v)
+		removeCopy(p.ed, v)
 		return
 	case piece.Kind == coerce.Filled:
 		if p.replace(v, b.MemSet(v.Operand(1), v.ArgAlign(1), piece.Value, v.Operand(3))) {
@@ -74,7 +74,7 @@ func (p *Pass) copyOriginal(v *ssa.Value, earlier *memoryssa.Access, offset, siz
 	}
 	if original.Address == memory.Alias.Of(v).Address {
 		p.ed.Removal(v, "it copies back what %s copied", first)
-		p.ed.Remove(v)
+		removeCopy(p.ed, v)
 		return true
 	}
 	b := p.ed.Before(v)
@@ -104,6 +104,6 @@ func (p *Pass) replace(old, made *ssa.Value) bool {
 		return false
 	}
 	p.ed.Remarkf(old, "call replaced by a cheaper or more direct one")
-	p.ed.Remove(old)
+	removeCopy(p.ed, old)
 	return true
 }

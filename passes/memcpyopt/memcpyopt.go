@@ -56,8 +56,21 @@ func (p *Pass) removeIfIdle(v *ssa.Value) bool {
 		return false
 	}
 	p.ed.Removal(v, "it changes nothing")
-	p.ed.Remove(v)
+	removeCopy(p.ed, v)
 	return true
+}
+
+// removeCopy deletes a copy, and the addresses that only it used.
+func removeCopy(ed *edit.Editor, v *ssa.Value) {
+	to, from := v.Operand(1), v.Operand(2)
+	ed.Remove(v)
+	for _, pointer := range [...]*ssa.Value{to, from} {
+		for (pointer.Op == ssa.OpGEP || pointer.Op == ssa.OpBitCast) && pointer.Block != nil && !pointer.IsUsed() {
+			base := pointer.Operand(0)
+			ed.Remove(pointer)
+			pointer = base
+		}
+	}
 }
 
 // asTransfer turns the store of a large aggregate into a memset or a memmove, where llc would store member by member.

@@ -179,7 +179,6 @@ func (m *merger) rewrite() {
 		ed.DropAttachments(a.inst, ssa.MDTBAA, ssa.MDTBAAStruct, ssa.MDScope, ssa.MDNoAlias, ssa.MDInvariant, ssa.MDInvariantGroup, ssa.MDAccessGroup)
 	}
 	ed.Removal(m.copy, "%s is now the memory at its other end", slot)
-	ed.Remove(m.copy)
 	for u := range slot.Uses() {
 		switch v := u.User(); {
 		case v.Op.IsPure() && !v.IsUsed():
@@ -189,13 +188,14 @@ func (m *merger) rewrite() {
 			ed.SetUse(u, b.Pointer(b.Offset(inBounds, m.base, m.offset), slot.Type))
 		}
 	}
-	if m.offset == 0 && m.base.Type == slot.Type && (slot.IsUsed() || m.isSlot(m.base)) {
-		if !m.isSlot(m.base) && m.base.IsInstruction() {
+	if m.offset == 0 && m.base.Type == slot.Type {
+		if !m.hostIsOwn { // the host may be computed later than the variable is declared, or outlast its value
 			ed.HideFromDebugInfo(slot)
 		}
 		ed.Replace(slot, m.base)
 	}
 	ed.Remove(slot)
+	removeCopy(ed, m.copy)
 	ed.Readdressed()
 }
 

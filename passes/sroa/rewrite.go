@@ -258,6 +258,9 @@ func (p *Pass) move(near *slice, pc *piece, far farEnd) {
 			pc.store(p.ed.Before(near.inst), c)
 			return
 		}
+		if !pc.read {
+			return
+		}
 	}
 	address := b.PointerTo(pc.holds, b.Offset(inBounds, far.pointer, offset))
 	spec := ssa.Spec{Align: ssa.AlignAt(far.align, offset), Attachments: p.tags(far.inst, offset, pc.size(), near.end-near.start)}
