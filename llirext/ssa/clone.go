@@ -16,6 +16,7 @@ type Cloner struct {
 	to, from *Func
 	serial   uint32
 	clones   []clone // by value ID
+	notes    []*Note
 	// verbatim keeps names, source text and comments, for a copy that takes the original's place.
 	verbatim bool
 }
@@ -132,7 +133,15 @@ func (c *Cloner) fill(v, old *Value) {
 
 // copyNotes appends the notes of an instruction or label to a list.
 func (c *Cloner) copyNotes(list *noteList, old *Value) {
-	for n := range old.Notes() {
+	if !old.HasNotes() {
+		return
+	}
+	c.notes = slices.AppendSeq(c.notes[:0], old.Notes())
+	notes := c.notes
+	if !c.verbatim {
+		notes = lastRecords(notes)
+	}
+	for _, n := range notes {
 		// A label marks one place.
 		if !c.verbatim && (n.Kind == "" || n.Kind == "label" && c.to == c.from) {
 			continue

@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -129,6 +130,30 @@ func (f *Func) copyNote(of *Note) *Note {
 	}
 	f.hasRecords = f.hasRecords || n.Kind != ""
 	return n
+}
+
+// lastRecords shortens a run of notes with no instruction among them, for a copy: of the values given to
+// one variable only the last is ever seen. Records cost nothing in a pass's budget, so without
+// this, nested unrolling or inlining of code that folds away would multiply them without end.
+func lastRecords(run []*Note) []*Note {
+	const short, longest = 4, 1024
+	if len(run) <= short {
+		return run
+	}
+	type place struct{ variable, expression, loc *Metadata }
+	seen, first := map[place]bool{}, len(run)
+	for _, n := range slices.Backward(run) {
+		if n.Kind == "value" && len(n.Args) == 3 {
+			at := place{n.Args[1].Node, n.Args[2].Node, n.Loc}
+			if seen[at] {
+				continue
+			}
+			seen[at] = true
+		}
+		first--
+		run[first] = n
+	}
+	return run[max(first, len(run)-longest):]
 }
 
 // DropNote deletes a note.
