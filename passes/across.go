@@ -83,6 +83,9 @@ func (j *job) live() *globals.Set {
 	liveness := globals.Liveness{
 		Module: a.Module, Pinned: a.pinned,
 		MayGo: func(g *ssa.Global) bool {
+			if g.Index >= 0 && a.taskOf[g.Index] != nil && a.taskOf[g.Index].err != nil {
+				return false // it could not be read, so deleting it might hide a fault
+			}
 			return a.Whole && (traits&deletesUnused != 0 || traits&inlines != 0 && g.Attrs.Has(ssa.AttrAlwaysInline))
 		},
 		References: j.references,

@@ -44,7 +44,7 @@ func TestBadInputNamesCauseAndPlace(t *testing.T) {
 		{"wrong cast", inBody("  %y = trunc i32 %x to i64", "  ret i32 0"), ":2:3", "trunc cannot"},
 		{"wrong result", inBody("  ret i64 0"), ":2:7", "returns i32, not i64"},
 		{"wrong constant", inBody("  ret i32 null"), ":2:11", "not a constant of type i32"},
-		{"wrong field", inBody("  %q = getelementptr {i8}, ptr %p, i32 0, i32 1", "  ret i32 0"), ":2:47", "does not fit"},
+		{"wrong field", inBody("  %q = getelementptr {i8}, ptr %p, i32 0, i32 1", "  ret i32 0"), ":2:47", "has no field 1"},
 		{"not dominated", inBody("  %y = add i32 %z, 1", "  %z = add i32 %x, 1", "  ret i32 %y"), ":2:16", "does not dominate"},
 		{"uses itself", inBody("  %y = add i32 %y, 1", "  ret i32 %y"), ":2:16", "does not dominate"},
 		{"defined twice", inBody("  %x = add i32 1, 1", "  ret i32 0"), ":2:3", "defined twice"},

@@ -77,7 +77,7 @@ func unknownPass(text string, known []string) error {
 	name, _, hasOptions := strings.Cut(text, "<")
 	switch {
 	case lacking[name] != "":
-		return fmt.Errorf("llopt has no pass %s; %s", name, lacking[name])
+		return fmt.Errorf("there is no pass %s here; %s", name, lacking[name])
 	case hasOptions && resolveAlias(name) != "":
 		return fmt.Errorf("pass %s runs %s, and does not take the options in %q", name, resolveAlias(name), text)
 	}

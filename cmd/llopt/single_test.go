@@ -116,6 +116,26 @@ func TestFrontEndPipeline(t *testing.T) {
 	newFolder(t, nil).pipe(slots, "-passes=mem2reg,default").succeeds().prints("define i32 @id(i32 %x) {\n  ret i32 %x\n}\n")
 }
 
+func TestPassesAsFlags(t *testing.T) {
+	f := newFolder(t, files{"in.ll": before})
+	f.llopt("-mem2reg", "in.ll", "--early-cse", "-verify", "-S").succeeds().prints(after)
+	f.llopt("-mem2reg", "in.ll").succeeds().prints(before)
+	f.llopt("-verify", "-O2", "in.ll").succeeds().prints(f.llopt("-O2", "in.ll").stdout)
+}
+
+func TestVerifyShowsEveryFault(t *testing.T) {
+	f := newFolder(t, files{"in.ll": broken + strings.Replace(broken, "@f", "@g", 1)})
+	f.llopt("-verify", "in.ll").exits(1).prints("").complains("in.ll:2:19: expected ','", "^\nin.ll:6:19: expected ','")
+	contains(t, f.llopt("-verify", "--json", "-disable-output", "in.ll").exits(1).stdout, `"error":{"line":2,`, `"errors":[{"line":2,`, `{"line":6,`)
+}
+
+func TestFragment(t *testing.T) {
+	const fragment = "define void @f() {\n  call void @g()\n  ret void\n}\n"
+	f := newFolder(t, nil)
+	f.pipe(fragment).exits(1).complains("undefined global @g", "--allow-incomplete-ir")
+	f.pipe(fragment, "--allow-incomplete-ir").succeeds().prints(fragment + "\ndeclare void @g()\n")
+}
+
 func TestWrongUsage(t *testing.T) {
 	content := files{"a.ll": before, "b.ll": before, "src/c.ll": before}
 	f := newFolder(t, content)
@@ -123,6 +143,9 @@ func TestWrongUsage(t *testing.T) {
 		"a.ll --inplace":                {"unknown flag --inplace", "--in-place", "--out-dir"},
 		"a.ll -passes=gnv":              {"gnv", "gvn-hoist", "mem2reg"},
 		"a.ll -passes=gvn<nopre>":       {"nopre", "no-pre"},
+		"a.ll -bdce":                    {"no pass bdce", "try instcombine"},
+		"a.ll -gvn -passes=dce":         {"together"},
+		"a.ll -gvn=false":               {"takes no value"},
 		"--completion csh":              {"csh", "bash, fish, zsh"},
 		"a.ll -o":                       {"needs an argument"},
 		"a.ll -o=":                      {"empty"},

@@ -3,6 +3,7 @@ package ssa
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // AttrSet is the attributes of one place: a function, a call, a parameter, an argument or a
@@ -12,6 +13,8 @@ type AttrSet struct {
 	summary  Attrs
 	spelling string
 	written  bool
+	// Verified is for package verify, which notes there where the set was last found to fit.
+	Verified atomic.Uint64
 }
 
 // NewAttrSet returns the set of some attributes, which it takes over.

@@ -322,9 +322,6 @@ func (x *indexer) headerConstant(word string) int32 {
 
 // finishHeaders reads the parts of the headers that had to wait.
 func (x *indexer) finishHeaders() {
-	for _, set := range x.attrSets {
-		x.noteRelease(set.List())
-	}
 	constant := func(at int32) *ssa.Const {
 		if at == 0 {
 			return nil
@@ -345,6 +342,9 @@ func (x *indexer) finishHeaders() {
 			g.Written = h.attrs
 		}
 		g.Personality, g.Prefix, g.Prologue = constant(h.personality), constant(h.prefix), constant(h.prologue)
+	}
+	for _, set := range x.attrSets {
+		x.noteRelease(set.List())
 	}
 }
 

@@ -194,8 +194,18 @@ func (c *checker) attributes(list *ssa.AttrList, s signature) {
 
 // attrSet checks the attributes of one place. t is the type there, unless it is a function.
 func (c *checker) attrSet(set *ssa.AttrSet, where place, t *ssa.Type) {
+	if set == nil {
+		return
+	}
+	use := uint64(where)
+	if t != nil {
+		use |= uint64(t.ID) << 8
+	}
+	if set.Verified.Load() == use {
+		return
+	}
 	for _, a := range set.List() {
-		if a.IsString() || a.Name == "noundef" && where == onParam { // which is most of them
+		if a.IsString() || a.Name == "noundef" && where == onParam { // which fits any parameter, and is most of them
 			continue
 		}
 		rule, found := attrRules[a.Name]
@@ -217,19 +227,10 @@ func (c *checker) attrSet(set *ssa.AttrSet, where place, t *ssa.Type) {
 		case a.Name == "range" && !strings.HasPrefix(a.Value, t.Scalar().String()+" "):
 			c.failf("expected a range of %s, found range(%.60s)", t.Scalar(), a.Value)
 		}
-		if len(set.List()) > 1 && isExclusive[a.Name] {
-			c.conflicts(set, a.Name)
-		}
+		c.conflicts(set, a.Name)
 	}
+	set.Verified.Store(use)
 }
-
-var isExclusive = func() map[string]bool {
-	set := map[string]bool{}
-	for _, name := range slices.Concat(exclusive...) {
-		set[name] = true
-	}
-	return set
-}()
 
 func (c *checker) conflicts(set *ssa.AttrSet, name string) {
 	for _, group := range exclusive {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -77,7 +78,7 @@ type form struct {
 	literal []bool // by parameter
 }
 
-var intrinsicForms = func() map[string][]form {
+var intrinsicForms = sync.OnceValue(func() map[string][]form {
 	byName := map[string][]form{}
 	for signatures, names := range intrinsicTable {
 		var forms []form
@@ -95,19 +96,19 @@ var intrinsicForms = func() map[string][]form {
 		}
 	}
 	return byName
-}()
+})
 
 // formsOf returns the signatures that an intrinsic may have, or nil if it is not in the table.
 func formsOf(g *ssa.Global) []form {
-	name := strings.TrimPrefix(g.Name, "llvm.")
-	for intrinsicForms[name] == nil {
+	name, table := strings.TrimPrefix(g.Name, "llvm."), intrinsicForms()
+	for table[name] == nil {
 		dot := strings.LastIndexByte(name, '.')
 		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") {
 			return nil
 		}
 		name = name[:dot]
 	}
-	return intrinsicForms[name]
+	return table[name]
 }
 
 func (f *form) fits(signature *ssa.Type) bool {

@@ -105,7 +105,7 @@ func (c *debugChecker) expression(n *ssa.Node) {
 }
 
 func (c *debugChecker) fields(n *ssa.Node) {
-	schema := schemas[n.Kind]
+	schema := schemas()[n.Kind]
 	if schema == nil {
 		c.unknown(n.Kind, "a kind of node")
 	}

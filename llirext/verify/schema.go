@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -59,8 +60,8 @@ type fieldValue struct {
 
 const typeKinds = "DIBasicType DIDerivedType DICompositeType DISubroutineType DIStringType DISubrangeType DIFixedPointType"
 
-// fieldValues is by the names of the fields.
-var fieldValues = func() map[string]fieldValue {
+// fieldValues returns what each field takes, by its name.
+func fieldValues() map[string]fieldValue {
 	byName := map[string]fieldValue{}
 	enter := func(value fieldValue, names string) {
 		for name := range strings.FieldsSeq(names) {
@@ -110,7 +111,7 @@ var fieldValues = func() map[string]fieldValue {
 		enter(node(kind), name)
 	}
 	return byName
-}()
+}
 
 // schema is an entry of nodeFields, ready for use.
 type schema struct {
@@ -125,8 +126,8 @@ type field struct {
 	title string
 }
 
-var schemas = func() map[string]*schema {
-	byKind := map[string]*schema{}
+var schemas = sync.OnceValue(func() map[string]*schema {
+	byKind, values := map[string]*schema{}, fieldValues()
 	for kind, list := range nodeFields {
 		s := &schema{fields: map[string]*field{}}
 		for i, word := range strings.Fields(list) {
@@ -134,7 +135,7 @@ var schemas = func() map[string]*schema {
 			if !found {
 				like = name
 			}
-			s.fields[name] = &field{fieldValues[like], 1 << i, "the " + name + " of a !" + kind}
+			s.fields[name] = &field{values[like], 1 << i, "the " + name + " of a !" + kind}
 			if strings.HasSuffix(word, "!") {
 				s.required = append(s.required, name)
 			}
@@ -145,7 +146,7 @@ var schemas = func() map[string]*schema {
 		byKind[kind] = s
 	}
 	return byKind
-}()
+})
 
 func isUnsigned(text string) bool { return isInteger(text) && text[0] != '-' }
 
