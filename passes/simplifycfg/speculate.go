@@ -165,7 +165,8 @@ func decidesBranch(ends [2]ssa.Edge) bool {
 	return (tested.Operand(int(ends[0].Index)).Const == nil) != (tested.Operand(int(ends[1].Index)).Const == nil)
 }
 
-// joinConditions makes one branch of two that share a successor, if the second condition is cheap.
+// joinConditions makes one branch of two that share a successor and test the same value, for instcombine to make
+// one compare of the two. Other pairs execute more instructions when joined.
 //
 //	br %c, %second, %common
 //	second: br %d, %other, %common          br (%c && %d), %other, %common
@@ -190,10 +191,23 @@ func (p *Pass) worthJoining(b, second *ssa.Block, common, again ssa.Edge) bool {
 	if first.Has(ssa.MDProf) || last.Has(ssa.MDProf) || first.Has(ssa.MDLoop) && last.Has(ssa.MDLoop) {
 		return false
 	}
-	if c := last.Operand(0).Const; c != nil || p.armCost(second) > joinBudget {
-		return false
+	x := subject(last.Operand(0))
+	return x != nil && x == subject(first.Operand(0)) && p.armCost(second) <= joinBudget && selectsCost(common, again) == 0
+}
+
+// subject returns the value that a condition compares with a constant, perhaps after widening it or adding to it, or nil.
+func subject(condition *ssa.Value) *ssa.Value {
+	if condition.Op != ssa.OpICmp || condition.Operand(1).Const == nil {
+		return nil
 	}
-	return selectsCost(common, again) == 0
+	x := condition.Operand(0)
+	if x.Op == ssa.OpAdd && x.Operand(1).Const != nil {
+		x = x.Operand(0)
+	}
+	if x.Op == ssa.OpZExt || x.Op == ssa.OpSExt {
+		x = x.Operand(0)
+	}
+	return x
 }
 
 // join makes b branch to edge j of the block on its edge i, if both branches would go that way.
