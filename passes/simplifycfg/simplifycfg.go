@@ -36,6 +36,7 @@ type Pass struct {
 	// pending is set if a block is dirty.
 	pending bool
 	cases   []switchCase
+	twins   map[twinKey]*ssa.Block
 }
 
 type blockState struct {
@@ -64,6 +65,14 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.mergeExits(ssa.OpRet)
 	p.mergeExits(ssa.OpResume)
 	p.start()
+	p.sweep()
+	if p.SinkCommon {
+		p.mergeTwins()
+		p.sweep()
+	}
+}
+
+func (p *Pass) sweep() {
 	for sweep := 0; sweep < maxSweeps && p.pending; sweep++ {
 		p.pending = false
 		for i := 0; i < len(p.order); i++ {

@@ -48,8 +48,7 @@ func (p *Pass) alike(tails []*ssa.Value) (differing int, ok bool) {
 	first := tails[0]
 	differing = -1
 	for _, v := range tails {
-		if v.Op != first.Op || v.Type != first.Type || v.Elem != first.Elem || v.Pred != first.Pred || v.NumOperands() != first.NumOperands() ||
-			!slices.Equal(v.Indices, first.Indices) || !v.CanMove() && !v.IsLifetimeMarker() || !p.ed.CanMergeMoved(first, v) {
+		if !p.sameOperation(first, v) || !v.CanMove() && !v.IsLifetimeMarker() {
 			return -1, false
 		}
 		for i := range v.NumOperands() {

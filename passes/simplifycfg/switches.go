@@ -148,7 +148,7 @@ func (p *Pass) minus(build ssa.Builder, x *ssa.Value, n int64) *ssa.Value {
 // value and the index of the default edge. The value is nil if the terminator is nothing of the kind.
 func (p *Pass) equalityTest(b *ssa.Block) (x *ssa.Value, fallback int) {
 	term := b.Term()
-	if term.Has(ssa.MDProf) || term.Has(ssa.MDLoop) {
+	if term.Has(ssa.MDProf) {
 		return nil, 0
 	}
 	if term.Op == ssa.OpSwitch && hasPlainCases(term) {
@@ -197,6 +197,7 @@ func (p *Pass) gatherCases(b *ssa.Block) bool {
 			break
 		}
 		fallback, links = switchCase{nil, next, index}, links+1
+		p.ed.MoveLoopHints(next.Term(), b.Term())
 	}
 	if links == 0 {
 		return false
