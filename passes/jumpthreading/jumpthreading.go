@@ -166,10 +166,6 @@ func onlyFeedsBranch(v *ssa.Value) bool {
 func (p *Pass) accept(taken int) {
 	steps := p.path.steps
 	last := steps[0].block
-	// Loop passes want one edge back.
-	if p.dom.LeadsBack(last, last.Succs[taken].Block) {
-		return
-	}
 	steps[0].way = taken
 	var c *blockCopy
 	for _, s := range steps {

@@ -9,7 +9,7 @@ import (
 // The budgets of speculation, in machine instructions.
 const (
 	// flattenBudget is for both arms of a branch and the selects that follow.
-	flattenBudget = 4
+	flattenBudget = 3
 	// joinBudget is for a second condition.
 	joinBudget = 2
 	tooDear    = 100

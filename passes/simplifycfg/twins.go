@@ -19,13 +19,24 @@ func (p *Pass) mergeTwins() {
 			continue
 		}
 		key, ok := p.twinKey(b)
-		if !ok {
-			continue
+		if ok && canRedirect(b) {
+			p.mergeWithTwin(b, key)
 		}
-		if twin := p.twins[key]; twin == nil {
+	}
+}
+
+// mergeWithTwin tries the few blocks that were seen with a key, and otherwise enters b among them.
+func (p *Pass) mergeWithTwin(b *ssa.Block, key twinKey) {
+	const mostTried = 4
+	for key.rank = 0; key.rank < mostTried; key.rank++ {
+		twin := p.twins[key]
+		if twin == nil {
 			p.twins[key] = b
-		} else if p.areTwins(twin, b) && canRedirect(b) {
+			return
+		}
+		if p.areTwins(twin, b) {
 			p.mergeInto(twin, b)
+			return
 		}
 	}
 }
@@ -34,6 +45,8 @@ func (p *Pass) mergeTwins() {
 type twinKey struct {
 	next     *ssa.Block
 	operands uint64
+	// rank tells apart blocks that are described alike and yet differ.
+	rank int
 }
 
 // twinKey fails for a block that cannot be merged.

@@ -1,5 +1,5 @@
 ; PASSES: simplifycfg
-; Cheap arms become selects, and conditions with a common successor are joined.
+; Cheap arms become selects, and conditions on one value with a common successor are joined.
 
 define i32 @triangle(i1 %c, i32 %x) {
 entry:
