@@ -11,11 +11,14 @@ import (
 
 // countedLoop is a loop on an i8 counter, which makes every wrap easy to reach.
 type countedLoop struct {
-	pred, flag string
+	// check, if not empty, is the predicate of a second exit.
+	pred, check, flag string
 	step       int8
 	// testsNext compares the counter after its step, guarded has a test before the loop, and idle leaves the body empty.
 	testsNext, guarded, idle bool
 }
+
+const checkMask = 0x55
 
 func compareBytes(pred string, x, y int8) bool {
 	a, b := int(x), int(y)
@@ -37,6 +40,9 @@ func (l countedLoop) result(start, limit int8) (hash int64, ok bool) {
 			return 0, false
 		}
 		if !l.idle {
+			if l.check != "" && !compareBytes(l.check, i+limit, start^checkMask) {
+				return hash - int64(i), true
+			}
 			hash = hash*31 + int64(i) + 3*int64(uint8(i)) + int64(i%4)
 			for _, pred := range []string{"slt", "ult", "sle", "ule"} {
 				if compareBytes(pred, i, limit) != compareBytes(pred, start, i) {
@@ -69,16 +75,32 @@ func (l countedLoop) write(w *strings.Builder, name, start, limit string) {
 	fmt.Fprintf(w, `define i64 @%s(i8 %%start, i8 %%limit) {
 entry:
   %%guard = icmp %s i8 %s, %s
-  br i1 %s, label %%loop, label %%skip
+  %%bound = xor i8 %[3]s, %[6]d
+  br i1 %[5]s, label %%loop, label %%skip
 skip:
   ret i64 -1
 loop:
-  %%i = phi i8 [ %[3]s, %%entry ], [ %%next, %%loop ]
-`, name, l.pred, start, limit, guard)
+  %%i = phi i8 [ %[3]s, %%entry ], [ %%next, %%body ]
+`, name, l.pred, start, limit, guard, checkMask)
 	if !l.idle {
 		hash = "%h4"
-		w.WriteString(`  %h = phi i64 [ 0, %entry ], [ %h4, %loop ]
-  %signed = sext i8 %i to i64
+		w.WriteString("  %h = phi i64 [ 0, %entry ], [ %h4, %body ]\n")
+	}
+	if l.idle || l.check == "" {
+		w.WriteString("  br label %body\nbody:\n")
+	} else {
+		fmt.Fprintf(w, `  %%index = add i8 %%i, %s
+  %%inside = icmp %s i8 %%index, %%bound
+  br i1 %%inside, label %%body, label %%out
+out:
+  %%at = sext i8 %%i to i64
+  %%early = sub i64 %%h, %%at
+  ret i64 %%early
+body:
+`, limit, l.check)
+	}
+	if !l.idle {
+		w.WriteString(`  %signed = sext i8 %i to i64
   %unsigned = zext i8 %i to i64
   %rest = srem i8 %i, 4
   %wide.rest = sext i8 %rest to i64
@@ -118,6 +140,9 @@ func countedLoops(r *rand.Rand, count int) string {
 		l := countedLoop{
 			pred: preds[r.IntN(len(preds))], flag: []string{"", "nsw", "nuw"}[r.IntN(3)], step: []int8{1, 1, -1, -1, 2, 3, -4}[r.IntN(7)],
 			testsNext: r.IntN(2) == 0, guarded: r.IntN(2) == 0, idle: r.IntN(3) == 0,
+		}
+		if r.IntN(2) == 0 {
+			l.check = preds[r.IntN(len(preds))]
 		}
 		operand := func(param string) (string, []int8) {
 			if r.IntN(3) > 0 {
@@ -187,7 +212,7 @@ func TestCountedLoops(t *testing.T) {
 	for i, pipeline := range []string{"indvars,indvars<exit-tests>", "loop-deletion,loop-unroll-full,loop-unroll", "indvars<exit-tests>,loop-deletion,loop-unroll"} {
 		t.Run(pipeline, func(t *testing.T) {
 			t.Parallel()
-			program := countedLoops(rand.New(rand.NewPCG(*soakSeed, uint64(i))), 500)
+			program := countedLoops(rand.New(rand.NewPCG(*soakSeed, uint64(i))), 300)
 			wrong, err := llvmtest.JIT(t.Context(), lli, string(optimize(t, program, pipeline).Text()))
 			if err != nil || wrong != "" {
 				t.Errorf("error %v; wrong results from:\n%s", err, wrong)

@@ -122,7 +122,7 @@ var table = []row{
 	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
 	plain[licm.Pass]("licm", "move out of a loop what does not change in it"),
 	withOptions("indvars", "widen loop counters, and decide compares by their range", []string{"exit-tests"}, newIndVars),
-	withOptions("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed", []string{"nontrivial"}, newUnswitch),
+	plain[unswitch.Pass]("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed"),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
 	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
@@ -161,10 +161,6 @@ func newGVN(options []string) edit.Pass {
 
 func newIndVars(options []string) edit.Pass {
 	return &indvars.Pass{ExitTests: slices.Contains(options, "exit-tests")}
-}
-
-func newUnswitch(options []string) edit.Pass {
-	return &unswitch.Pass{Nontrivial: slices.Contains(options, "nontrivial")}
 }
 
 func newAlwaysInline([]string) edit.Pass { return &inline.Pass{OnlyAlways: true} }

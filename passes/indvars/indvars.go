@@ -48,11 +48,11 @@ func (p *Pass) Run(ed *edit.Editor) {
 		if !loops.IsSimple(loop) || !p.findCounters(loop) {
 			continue
 		}
+		p.widen(loop, ssa.OpSExt)
+		p.widen(loop, ssa.OpZExt)
 		if p.ExitTests {
 			p.rewriteExitTest(loop)
 		}
-		p.widen(loop, ssa.OpSExt)
-		p.widen(loop, ssa.OpZExt)
 	}
 	flow := ed.Edits.Flow
 	for _, loop := range all {
@@ -180,23 +180,34 @@ func (p *Pass) replaceExitValues(loop *cfg.Loop) {
 	}
 }
 
-// rewriteExitTest makes the test of the latch an inequality, if the counter is sure to hit the limit.
+// rewriteExitTest makes the test of the latch an inequality, with a limit that the counter is sure to hit.
 func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
 	test, ok := loops.TestOf(loop, loop.Latch())
-	if !ok || test.Stride() != 1 || test.Pred&ssa.PredOutcomes != test.Direction().Swapped() {
+	if !ok || test.Stride() != 1 || test.Pred == ssa.PredNE || !test.Phi.Type.IsInt() || !test.IsCountable(p.ed.Module.Layout) {
 		return
 	}
-	before := test.Pred
+	entered := test.Pred
 	if test.Tested == test.Phi {
-		before |= ssa.PredEQ
+		entered |= ssa.PredEQ
 	}
-	if !p.facts.Holds(loop.Preheader(), before, test.Start, test.Limit) {
+	b, limit := p.facts.Before(loop.Preheader().Term()), test.Limit
+	guarded, inclusive := p.facts.Holds(loop.Preheader(), entered, test.Start, limit), test.Pred&ssa.PredEQ != 0
+	switch {
+	case inclusive && test.Tested == test.Phi: // one past the limit may wrap round to the start
+		return
+	case inclusive && guarded:
+		limit = b.Plus(limit, test.Step)
+	case inclusive: // the code generator would keep two counters
+		limit = b.After(test.Induction, p.facts.Passes(loop, &test), 1)
+	case !guarded:
 		return
 	}
-	cond, pred := test.Block.Term().Operand(0), ssa.PredNE
+	pred := ssa.PredNE
 	if test.Stay == 1 {
 		pred = ssa.PredEQ
 	}
-	p.ed.KeepFlags(cond, 0)
-	p.ed.SetPred(cond, pred)
+	term := test.Block.Term()
+	old := term.Operand(0)
+	p.ed.SetOperand(term, 0, p.ed.Before(term).For(old).Compare(pred, test.Tested, limit))
+	p.ed.RemoveUnused(old, "")
 }

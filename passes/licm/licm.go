@@ -99,6 +99,7 @@ func (p *Pass) hoistAll() {
 			if reach < never && v.MayNotReturn() {
 				reach = never
 			}
+			p.joinLimits(v)
 		}
 		for _, e := range b.Succs {
 			if to := p.loop.Index(e.Block); to > i {

@@ -65,7 +65,7 @@ func rankExit(loop *cfg.Loop, b *ssa.Block) int {
 	if i < 0 || !b.Term().Op.IsBranch() {
 		return noExit
 	}
-	if b.Succs[i].Block.Term().Op == ssa.OpUnreachable {
+	if loops.Fails(b.Succs[i].Block) {
 		return failure
 	}
 	if _, ok := loops.TestOf(loop, b); ok {

@@ -24,12 +24,14 @@ type Full struct {
 
 const (
 	// maxFull bounds the size of an unrolled loop, and maxForced does so if a hint asks for unrolling.
-	maxFull, maxForced = 140, 16 << 10
+	maxForced = 16 << 10
 	// maxLevels bounds the levels of a nest that are unrolled.
 	maxLevels = 4
 	// baseRoom is how much any function may grow. A large one may also double.
 	baseRoom = 2000
 )
+
+const maxFull = 140
 
 // Run unrolls the short loops of the function that an editor has.
 func (p *Full) Run(ed *edit.Editor) {
@@ -37,7 +39,7 @@ func (p *Full) Run(ed *edit.Editor) {
 	for range maxLevels {
 		nested := false
 		for _, loop := range loops.Canonical(ed) {
-			if loop.Height == 0 && loops.IsSimple(loop) && p.try(loop) {
+			if loop.Height == 0 && loops.IsSimple(loop) && !isForbidden(ed, loop) && p.try(loop) {
 				nested = nested || loop.Parent != nil
 			}
 		}
@@ -66,9 +68,6 @@ func askedFactor(ed *edit.Editor, loop *cfg.Loop) int {
 
 func (p *Full) try(loop *cfg.Loop) bool {
 	ed := p.ed
-	if isForbidden(ed, loop) {
-		return false
-	}
 	size, forced := loops.Size(loop.Blocks), isForced(ed, loop)
 	limit := min(maxFull, p.room)
 	switch {

@@ -12,10 +12,11 @@ import (
 
 // Partial is the pass that unrolls small counted loops a few times. One worker reuses it from function to function.
 //
-//	do body while (++i != n)        for (r = (n - i) % 4; r != 0; r--) { body; if (++i == n) goto done }
-//	                                do { body; ++i; body; ++i; body; ++i; body } while (++i != n)
+//	do body while (++i != n)        for (k = (n - i - 1) / 2; k != 0; k--) { body; ++i; body; ++i }
+//	                                do body while (++i != n)
 //
-// A prologue runs the odd iterations, so that only the last copy needs the test.
+// The original loop stays for the last iterations, unless the count is a known multiple. The copies run
+// only while all tests of a counter are sure to pass, so they also do without its bounds checks.
 type Partial struct {
 	ed     *edit.Editor
 	facts  loops.Facts
@@ -29,8 +30,10 @@ type plan struct {
 	factor int
 	// stay is the latch's edge to the header.
 	stay int
-	// odd is the trip count modulo the factor.
-	odd *ssa.Value
+	// passes is how often the test passes. It is nil if the factor divides the trip count.
+	passes *ssa.Value
+	// checks are the other exits that are not taken in that many iterations.
+	checks []loops.Check
 }
 
 // Run unrolls the small loops of the function that an editor has.
@@ -57,87 +60,137 @@ func (p *Partial) plan(loop *cfg.Loop) {
 	if !ok || !test.IsCountable(p.ed.Module.Layout) || test.Phi.Type.IsInt() && test.Phi.Type.Bits < 8 {
 		return
 	}
-	factor := p.chooseFactor(loop)
-	if factor < 2 || !loops.CanCopy(loop.Blocks) {
+	if limit, constant := test.Limit.Int(); constant && test.Step > 0 && limit < minPasses*uint64(test.Step) && test.Start.Const == nil {
+		return // it is short unless it starts below zero
+	}
+	checks, searches := findChecks(loop)
+	factor := p.chooseFactor(loop, len(checks), searches)
+	if factor == 0 || !loops.CanCopy(loop.Blocks) {
 		return
 	}
-	b := p.facts.Before(loop.Preheader().Term())
-	trips := b.Plus(p.facts.Passes(loop, &test), 1)
-	// The count may be poison if the loop is left before its test.
-	odd := b.Binary(ssa.OpAnd, b.Frozen(trips), b.Number(trips.Type, int64(factor-1)))
-	if !odd.IsZero() && loops.Hint(p.ed, loop, "unroll.runtime.disable") != nil {
+	preheader, passes := loop.Preheader(), p.facts.Passes(loop, &test)
+	if n, constant := passes.Int(); constant && len(checks) == 0 && (n+1)%uint64(factor) == 0 {
+		p.plans = append(p.plans, plan{loop: loop, factor: factor, stay: test.Stay})
 		return
 	}
-	p.plans = append(p.plans, plan{loop, factor, test.Stay, odd})
+	b := p.facts.Before(preheader.Term())
+	if p.facts.Holds(preheader, ssa.PredLT, passes, b.Number(passes.Type, minPasses)) || loops.Hint(p.ed, loop, "unroll.runtime.disable") != nil {
+		p.ed.RemoveUnused(passes, "")
+		return
+	}
+	// A count may be poison if the loop is left before that test.
+	passes = b.Frozen(passes)
+	for i := range checks {
+		sure := b.Frozen(b.Resize(ssa.OpZExt, p.facts.SurePasses(loop, &checks[i]), passes.Type))
+		passes = b.Select(b.Compare(ssa.PredLT, sure, passes), sure, passes)
+	}
+	p.plans = append(p.plans, plan{loop, factor, test.Stay, passes, checks})
 }
 
-// The largest loops that are unrolled four times and twice, and the largest factor that a hint may ask for.
-const maxFourfold, maxTwofold, maxFactor = 10, 30, 64
+// findChecks returns the exits of a loop, the latch aside, whose passes can be counted. It also reports whether
+// the loop searches: whether it has another exit that is no failure, and so may well end early.
+func findChecks(loop *cfg.Loop) (checks []loops.Check, searches bool) {
+	for b, i := range loop.Exits() {
+		if b == loop.Latch() {
+			continue
+		}
+		if check, ok := loops.CheckOf(loop, b); ok && len(checks) < maxChecks {
+			checks = append(checks, check)
+		} else if !loops.Fails(b.Succs[i].Block) {
+			searches = true
+		}
+	}
+	return checks, searches
+}
 
-// chooseFactor returns the number of copies, which is a power of two.
-func (p *Partial) chooseFactor(loop *cfg.Loop) int {
-	size := loops.Size(loop.Blocks)
-	if asked := min(askedFactor(p.ed, loop), maxFactor, maxForced/size); asked > 0 {
+const (
+	// maxFactor bounds the copies that a hint may ask for.
+	maxFactor = 64
+	// minPasses is how often a loop must be able to repeat for a second loop before it to pay.
+	minPasses = 8
+	// maxChecks bounds the checks that the unrolled loop does without, and maxBlocks its other blocks.
+	maxChecks, maxBlocks = 6, 4
+	// checkCost is that of a compare and a branch.
+	checkCost = 2
+)
+
+// The largest loops that are unrolled four times and twice. A larger one is copied if it has a check for each sizePerCheck.
+const maxFourfold, maxTwofold, sizePerCheck = 10, 14, 12
+
+// chooseFactor returns the number of copies, which is a power of two, or 0 to leave the loop alone.
+func (p *Partial) chooseFactor(loop *cfg.Loop, checks int, searches bool) int {
+	size, blocks := loops.Size(loop.Blocks)-checkCost*checks, len(loop.Blocks)-checks
+	if asked := min(askedFactor(p.ed, loop), maxFactor, maxForced/max(size, 1)); asked > 1 {
 		return 1 << (bits.Len(uint(asked)) - 1)
 	}
-	if p.ed.WantsSmall() && !isForced(p.ed, loop) || len(loop.Blocks) > 1 {
-		return 1
+	if p.ed.WantsSmall() && !isForced(p.ed, loop) || searches || blocks > maxBlocks {
+		return 0
 	}
 	for v := range loop.Instructions() {
-		if v.Call != nil && (v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Intrinsic.IsTransfer()) {
-			return 1
+		if v.Op.IsDivision() || v.Call != nil && (v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Intrinsic.IsTransfer()) {
+			return 0 // the tests are as nothing beside these
 		}
 	}
 	switch {
-	case size <= maxFourfold:
+	case size <= maxFourfold && blocks == 1:
 		return 4
 	case size <= maxTwofold:
 		return 2
+	case size <= sizePerCheck*checks:
+		return 1
 	}
-	return 1
+	return 0
 }
 
 func (p *Partial) unroll(plan plan) {
 	ed, loop := p.ed, plan.loop
 	preheader, latch := loop.Preheader(), loop.Index(loop.Latch())
-	ed.Remarkf(loop.Latch().Term(), "loop unrolled: %s copies share this test", ed.Number(ed.Module.Types.I32, uint64(plan.factor)))
-	hints := unrolledHints(ed.Attachment(loop.Latch().Term(), ssa.MDLoop))
-	ed.DropAttachments(loop.Latch().Term(), ssa.MDLoop)
+	term := loop.Blocks[latch].Term()
+	ed.Remarkf(term, "loop unrolled: %s copies of its body share a test", ed.Number(ed.Module.Types.I32, uint64(plan.factor)))
+	hints := ed.Attachment(term, ssa.MDLoop)
+	ed.DropAttachments(term, ssa.MDLoop)
 	p.copier.Select(ed, loop.Blocks)
-	bodies := repeat(&p.copier, loop.Blocks, plan.factor)
-	if !plan.odd.IsZero() {
-		p.addPrologue(plan, preheader, p.copier.Copy(preheader), latch)
+	first := loop.Blocks
+	if plan.passes != nil {
+		first = p.copier.Copy(preheader)
 	}
+	bodies := repeat(&p.copier, first, plan.factor)
 	chain(ed, bodies, latch)
 	last := bodies[plan.factor-1]
-	loops.Divert(ed, last[latch], last[0], loop.Header)
-	setHints(ed, last[latch], hints)
+	if plan.factor > 1 {
+		loops.Divert(ed, last[latch], last[0], first[0])
+	}
 	for _, body := range bodies[:plan.factor-1] {
 		ed.Jump(body[latch], plan.stay)
 	}
+	for _, check := range plan.checks {
+		ed.Remarkf(check.Block.Term(), "check left out of the iterations in which it is sure to pass")
+		for _, body := range bodies {
+			ed.Jump(body[loop.Index(check.Block)], check.Stay)
+		}
+	}
+	if plan.passes != nil {
+		p.putBefore(plan, preheader, first[0], last[latch])
+		setHints(ed, loop.Blocks[latch], unrolledHints(hints))
+	}
+	setHints(ed, last[latch], unrolledHints(hints))
 }
 
-// addPrologue makes a copy of the loop run the odd iterations first.
-func (p *Partial) addPrologue(plan plan, preheader *ssa.Block, body []*ssa.Block, latchIndex int) {
-	ed, header, first, latch := p.ed, plan.loop.Header, body[0], body[latchIndex]
-	zero, like := ed.Zero(plan.odd.Type), preheader.Term()
-	isOdd := ed.Before(like).Compare(ssa.PredNE, plan.odd, zero)
-	enter := ssa.IntoWith(first, loops.Inputs(header, int(preheader.Succs[0].Index)))
-	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{isOdd}, []ssa.Target{enter, ssa.Existing(preheader, 0)}, like)
-	if plan.factor == 2 {
-		loops.Divert(ed, latch, first, header)
-		return
-	}
-	again := ed.SplitEdge(first, int(latch.Succs[plan.stay].Index))
-	back := int(again.Succs[0].Index)
-	leave := ssa.IntoWith(header, loops.Inputs(first, back))
-	ed.Terminate(again, ssa.OpCondBr, []*ssa.Value{isOdd}, []ssa.Target{ssa.Existing(again, 0), leave}, again.Term())
-	left, b := ed.InsertPhi(first, zero.Type, like), ed.Before(again.Term())
-	fewer := b.Binary(ssa.OpAdd, 0, left, ed.AllOnes(zero.Type))
+// putBefore makes an unrolled copy of a loop run before it, for as long as the loop's test is sure to pass.
+func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
+	ed, t, like := p.ed, plan.passes.Type, latch.Term()
+	factor, rest := ed.Number(t, uint64(plan.factor)), plan.loop.Header
+	isLong := ed.Before(preheader.Term()).Compare(ssa.PredGT|ssa.PredEQ, plan.passes, factor)
+	enter := ssa.IntoWith(header, loops.Inputs(rest, int(preheader.Succs[0].Index)))
+	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{enter, ssa.Existing(preheader, 0)}, preheader.Term())
+	leave := ssa.IntoWith(rest, loops.Inputs(header, int(latch.Succs[plan.stay].Index)))
+	term := ed.Terminate(latch, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{ssa.Existing(latch, plan.stay), leave}, like)
+
+	left, back := ed.InsertPhi(header, t, like), int(latch.Succs[0].Index)
+	fewer := ed.Before(term).Binary(ssa.OpSub, 0, left, factor)
 	ed.SetOperand(left, back, fewer)
-	ed.SetOperand(left, 1-back, plan.odd)
-	ed.SetOperand(again.Term(), 0, b.Compare(ssa.PredNE, fewer, zero))
-	setHints(ed, again, unrolledHints(nil))
+	ed.SetOperand(left, 1-back, ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask())))
+	ed.SetOperand(term, 0, ed.Before(term).Compare(ssa.PredNE, fewer, ed.Zero(t)))
 }
 
 func setHints(ed *edit.Editor, latch *ssa.Block, hints *ssa.Metadata) {

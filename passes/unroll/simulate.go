@@ -38,6 +38,9 @@ type known struct {
 	strays bool
 }
 
+// branchWeight discourages copying branches, which take more bytes and leave less to fold.
+const branchWeight = 4
+
 // copiesPerSize bounds the instructions that are copied, for each that may remain.
 const copiesPerSize = 8
 
@@ -116,7 +119,7 @@ func (s *simulation) visit(i int, b *ssa.Block) bool {
 			return true
 		}
 	}
-	s.size += loops.Cost(term)
+	s.size += branchWeight * loops.Cost(term)
 	return true
 }
 

@@ -21,9 +21,6 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	// Nontrivial also takes branches that stay in the loop, so that there are two loops afterwards.
-	Nontrivial bool
-
 	ed     *edit.Editor
 	facts  loops.Facts
 	copier loops.Copier
@@ -45,10 +42,9 @@ const (
 	maxRounds, maxCandidates = 3, 8
 	// maxSize bounds the size of a loop.
 	maxSize = 400
+	// maxGrowth bounds how much larger the two versions may be than the loop.
+	maxGrowth = 8
 )
-
-// maxExitGrowth bounds the growth for an exit, and maxGrowth that for another branch.
-const maxExitGrowth, maxGrowth = 8, 30
 
 // Run unswitches the loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
@@ -116,21 +112,12 @@ func (p *Pass) measure(loop *cfg.Loop) bool {
 }
 
 func (p *Pass) pays(loop *cfg.Loop, cond *ssa.Value) bool {
-	ifTrue, loopsIfTrue := p.sizeGiven(loop, cond, 0)
-	ifFalse, loopsIfFalse := p.sizeGiven(loop, cond, 1)
-	whole, _ := p.sizeGiven(loop, nil, 0)
-	growth := ifTrue + ifFalse - whole
-	switch {
-	case p.ed.WantsSmall():
-		return growth <= 0
-	case !loopsIfTrue || !loopsIfFalse:
-		return growth <= maxExitGrowth
-	}
-	return p.Nontrivial && loop.Height == 0 && growth <= maxGrowth
+	growth := p.sizeGiven(loop, cond, 0) + p.sizeGiven(loop, cond, 1) - p.sizeGiven(loop, nil, 0)
+	return growth <= 0 || growth <= maxGrowth && !p.ed.WantsSmall()
 }
 
-// sizeGiven returns the size of what is left of a loop if each branch on a condition goes one way, and whether that is still a loop.
-func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, way int) (size int, repeats bool) {
+// sizeGiven returns the size of what is left of a loop if each branch on a condition goes one way.
+func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, way int) (size int) {
 	p.reached = slab.Zeroed(p.reached, len(loop.Blocks))
 	for i, b := range loop.Blocks {
 		if i > 0 && !p.reached[i] {
@@ -147,7 +134,7 @@ func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, way int) (size int, re
 			}
 		}
 	}
-	return size, p.reached[0]
+	return size
 }
 
 func (p *Pass) unswitch(c choice) {

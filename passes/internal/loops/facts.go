@@ -40,6 +40,9 @@ func (f *Facts) Decide(at *ssa.Block, pred ssa.Pred, x, y *ssa.Value) (holds, kn
 	if x.Const != nil {
 		x, y, pred = y, x, pred.Swapped()
 	}
+	if holds, known := f.decideNeighbour(at, pred, x, y); known {
+		return holds, true
+	}
 	if x.Op != ssa.OpSExt && x.Op != ssa.OpZExt || !x.Type.IsInt() {
 		return false, false
 	}
@@ -51,6 +54,24 @@ func (f *Facts) Decide(at *ssa.Block, pred ssa.Pred, x, y *ssa.Value) (holds, kn
 		pred &^= ssa.PredSigned
 	}
 	return f.Decide(at, pred, x.Operand(0), narrow)
+}
+
+// decideNeighbour compares x = i - n with y by way of i <= y, and x = i + 1 by way of i < y.
+func (f *Facts) decideNeighbour(at *ssa.Block, pred ssa.Pred, x, y *ssa.Value) (holds, known bool) {
+	base, n := Offset(x)
+	if base.Op != ssa.OpPhi || !x.Type.IsInt() {
+		return false, false
+	}
+	const atMost = ssa.PredLT | ssa.PredEQ
+	sign, possible := pred&ssa.PredSigned, ssa.PredOutcomes
+	switch {
+	case n == 1 && f.Holds(at, ssa.PredLT|sign, base, y):
+		possible = atMost
+	case n < 0 && uint64(-n) <= x.Type.Mask()>>1 && f.Holds(at, atMost|sign, base, y) &&
+		f.Holds(at, ssa.PredGT|ssa.PredEQ|sign, base, f.ed.Number(x.Type, uint64(-n))):
+		possible = ssa.PredLT
+	}
+	return possible&pred != 0, possible&pred == 0 || possible&^pred == 0
 }
 
 // narrowed returns the value of a type that an extension turns into v, or nil.

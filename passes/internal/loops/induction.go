@@ -112,6 +112,17 @@ type Test struct {
 
 // TestOf returns the test that ends a block of a simple loop.
 func TestOf(loop *cfg.Loop, b *ssa.Block) (test Test, ok bool) {
+	test, ok = exitCompare(loop, b)
+	if !ok {
+		return test, false
+	}
+	phi, _ := Offset(test.Tested)
+	test.Induction, ok = InductionOf(loop, phi)
+	return test, ok && test.Step != 0 && (test.Tested == phi || test.Tested == test.Next)
+}
+
+// exitCompare returns a test without its variable, if a block leaves the loop on a compare with an invariant.
+func exitCompare(loop *cfg.Loop, b *ssa.Block) (test Test, ok bool) {
 	term := b.Term()
 	if term.Op != ssa.OpCondBr || term.Operand(0).Op != ssa.OpICmp || loop.Contains(b.Succs[0].Block) == loop.Contains(b.Succs[1].Block) {
 		return test, false
@@ -124,9 +135,7 @@ func TestOf(loop *cfg.Loop, b *ssa.Block) (test Test, ok bool) {
 	if !loop.Contains(b.Succs[0].Block) {
 		test.Stay, test.Pred = 1, test.Pred.Inverse(ssa.OpICmp)
 	}
-	phi, _ := Offset(test.Tested)
-	test.Induction, ok = InductionOf(loop, phi)
-	return test, ok && test.Step != 0 && loop.IsInvariant(test.Limit) && (test.Tested == phi || test.Tested == test.Next)
+	return test, loop.IsInvariant(test.Limit)
 }
 
 // IsSigned reports whether the test reads its operands as signed.

@@ -90,6 +90,14 @@ func MustProgress(ed *edit.Editor, loop *cfg.Loop) bool {
 	return ed.Attrs.Has(ssa.AttrMustProgress|ssa.AttrWillReturn) || Hint(ed, loop, "mustprogress") != nil
 }
 
+// Fails reports whether a block ends in a call that does not return, as after a failed check.
+func Fails(b *ssa.Block) bool {
+	if b.Term().Op == ssa.OpInvoke {
+		b = b.Succs[0].Block
+	}
+	return b.Term().Op == ssa.OpUnreachable
+}
+
 // Cost estimates how many machine instructions an instruction becomes.
 func Cost(v *ssa.Value) int {
 	switch v.Op {

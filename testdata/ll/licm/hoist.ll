@@ -69,5 +69,20 @@ done:
   ret i64 %square
 }
 
+; The second limit may be poison where the first ends the loop, so it is frozen.
+define void @two_limits(i64 %n, i64 %m) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %a = icmp slt i64 %next, %n
+  %b = icmp sgt i64 %m, %next
+  %more = select i1 %a, i1 %b, i1 false
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
 @total = global i64 0
 declare void @look(i64) memory(none)
