@@ -2,6 +2,8 @@ package simplify
 
 import (
 	"math/bits"
+	"strconv"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -135,10 +137,12 @@ func (s *Simplifier) computed(v *ssa.Value, depth int) Bounds {
 		if v.Has(ssa.MDRange) && (s.Thorough || v.Has(ssa.MDNoUndef)) { // without !noundef, a merge may drop the range
 			claim := s.f.Attachment(v, ssa.MDRange)
 			lo, _ := claim.Int(0)
-			if hi, ok := claim.Int(1); ok && claim.Len() == 2 && lo < hi {
-				b.SMin, b.SMax = lo, hi-1
+			if hi, ok := claim.Int(1); ok && claim.Len() == 2 {
+				return halfOpen(lo, hi, t)
 			}
 		}
+	case ssa.OpParam:
+		return promised(s.f.Written.Param(v.ParamIndex()), t)
 	case ssa.OpCall:
 		return s.called(v, depth)
 	case ssa.OpAnd, ssa.OpOr, ssa.OpXor:
@@ -151,7 +155,35 @@ func (s *Simplifier) computed(v *ssa.Value, depth int) Bounds {
 	return b
 }
 
-// called bounds the result of an intrinsic.
+// halfOpen bounds the numbers from lo up to but not including hi, which may wrap round.
+func halfOpen(lo, hi int64, t *ssa.Type) Bounds {
+	b, first, last := anything(t), exactly(uint64(lo)&t.Mask(), t), exactly(uint64(hi-1)&t.Mask(), t)
+	if first.UMin <= last.UMin {
+		b.UMin, b.UMax = first.UMin, last.UMin
+	}
+	if first.SMin <= last.SMin {
+		b.SMin, b.SMax = first.SMin, last.SMin
+	}
+	return b
+}
+
+// promised returns the bounds that an attribute such as range(i8 0, 3) states.
+func promised(attrs *ssa.AttrSet, t *ssa.Type) Bounds {
+	claim, ok := attrs.Find("range")
+	if !ok {
+		return anything(t)
+	}
+	_, limits, _ := strings.Cut(claim.Value, " ")
+	from, to, _ := strings.Cut(limits, ",")
+	lo, errLo := strconv.ParseInt(strings.TrimSpace(from), 10, 64)
+	hi, errHi := strconv.ParseInt(strings.TrimSpace(to), 10, 64)
+	if errLo != nil || errHi != nil {
+		return anything(t)
+	}
+	return halfOpen(lo, hi, t)
+}
+
+// called bounds the result of a call.
 func (s *Simplifier) called(v *ssa.Value, depth int) Bounds {
 	b := anything(v.Type)
 	id := v.Call.Intrinsic
@@ -169,6 +201,10 @@ func (s *Simplifier) called(v *ssa.Value, depth int) Bounds {
 		}
 	case ssa.IntrinsicSCmp, ssa.IntrinsicUCmp:
 		b.SMin, b.SMax = -1, 1
+	case ssa.NotIntrinsic:
+		if s.Thorough || !v.IsRepeatable() { // a merge may drop the range
+			return promised(v.Call.Site.Attrs.Result, v.Type)
+		}
 	}
 	return b
 }
