@@ -30,11 +30,11 @@ var optimizingStages = []stage{
 	{"inferattrs,globalopt,globaldce", always},
 
 	// Variables become values first, so that the inliner sees which arguments are constants.
-	{"lower-expect,sroa,instcombine,simplifycfg,inline", always},
+	{"lower-expect,sroa,simplifycfg,inline", always},
 	// Inlining leaves slots whose address no longer escapes.
 	{"sroa,simplifycfg", ifChanged},
 	// A callee's result is often a phi of constants that its caller tests.
-	{"gvn,jump-threading", always},
+	{"gvn,instcombine,jump-threading", always},
 	// Calls may have become direct, or their arguments constant.
 	{"inline,sroa,gvn", ifChangedEnough},
 	// Rotation makes a loop's body sure to run, which licm needs. The counters' limits are then invariant, which the rest needs.

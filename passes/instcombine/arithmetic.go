@@ -322,16 +322,3 @@ func shiftFlag(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	return p.choose(flagOf(flag), p.like(v, 1<<n), p.like(v, 0))
 }
-
-// (zext(x) << C) >>signed C => sext(x), if C is the width that was added
-func shiftsToExtension(p *Pass, v *ssa.Value) *ssa.Value {
-	inner, n, ok := shiftOf(v, ssa.OpAShr)
-	if !ok {
-		return nil
-	}
-	wide, m, ok := shiftOf(inner, ssa.OpShl)
-	if !ok || m != n || !isExtension(wide) || wide.Operand(0).Type.Bits != v.Type.Bits-int64(n) {
-		return nil
-	}
-	return p.cast(ssa.OpSExt, 0, wide.Operand(0), v.Type)
-}

@@ -163,29 +163,6 @@ func joinCompares(p *Pass, j junction) *ssa.Value {
 	return p.compare(pred, x, y)
 }
 
-// x >= 0 & x < n => x <unsigned n, if n is not negative
-func joinIndexCheck(p *Pass, j junction) *ssa.Value {
-	op, a, b := j.op, j.first, j.second
-	if b.Op != ssa.OpICmp {
-		return nil
-	}
-	x, r, ok := rangeTestOf(a)
-	if !ok || b.Operand(0) != x {
-		return nil
-	}
-	pred, limit := b.Pred, b.Operand(1)
-	if op == ssa.OpOr {
-		r, pred = r.complement(), pred.Inverse(ssa.OpICmp)
-	}
-	if r.first != 0 || r.last != signBit(x.Type)-1 || pred&^ssa.PredEQ != ssa.PredSigned|ssa.PredLT || !p.isNonNegative(limit) {
-		return nil
-	}
-	if j.lazy && !p.poisonImplies(limit, a, 0) {
-		return nil
-	}
-	return p.compare(b.Pred&^ssa.PredSigned, x, limit)
-}
-
 // x >= C & x <= D => x - C <=unsigned D - C, and any other two tests of one value that leave one interval
 func joinRanges(p *Pass, j junction) *ssa.Value {
 	op, a, b := j.op, j.first, j.second

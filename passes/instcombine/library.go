@@ -132,6 +132,19 @@ func copyString(p *Pass, v *ssa.Value) *ssa.Value {
 	return to
 }
 
+// abs(x) is the intrinsic, and isdigit(c) a range check.
+func integerFunction(p *Pass, v *ssa.Value) *ssa.Value {
+	name := p.libraryCall(v, "i")
+	switch {
+	case name == "" || v.Type != v.Operand(1).Type || v.Type.Bits < 16:
+	case name == "abs", name == "labs", name == "llabs":
+		return p.intrinsic("abs", v.Operand(1), p.ed.Bool(true))
+	case name == "isdigit":
+		return p.cast(ssa.OpZExt, 0, p.testFor(v.Operand(1), interval{'0', '9', v.Type.Mask()}), v.Type)
+	}
+	return nil
+}
+
 // A call of memcpy or memset becomes the intrinsic, which the other passes understand.
 func transferToIntrinsic(p *Pass, v *ssa.Value) *ssa.Value {
 	var made *ssa.Value

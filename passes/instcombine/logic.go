@@ -12,41 +12,6 @@ func logicChain(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.binary(v.Op, 0, x, p.binary(v.Op, 0, inner.Operand(1), last))
 }
 
-// (x op C) op y => (x op y) op C, so that constants meet
-func constantOutward(p *Pass, v *ssa.Value) *ssa.Value {
-	inner, y := operands(v)
-	for range 2 {
-		x, n, ok := withConst(inner, v.Op)
-		if ok && inner.HasOneUse() && y.Const == nil && meetsConstant(v, y) {
-			return p.withConst(v.Op, 0, p.binary(v.Op, 0, x, y), n)
-		}
-		inner, y = y, inner
-	}
-	return nil
-}
-
-// meetsConstant reports whether v's operand y, or else v's only user, is v's operation with a constant.
-func meetsConstant(v, y *ssa.Value) bool {
-	if _, _, ok := withConst(y, v.Op); ok && y.HasOneUse() {
-		return true
-	}
-	user := onlyUser(v)
-	if user == nil {
-		return false
-	}
-	_, _, ok := withConst(user, v.Op)
-	return ok
-}
-
-func onlyUser(v *ssa.Value) *ssa.Value {
-	if v.HasOneUse() {
-		for u := range v.Uses() {
-			return u.User()
-		}
-	}
-	return nil
-}
-
 // distributes reports whether (x inner z) outer (y inner z) is (x outer y) inner z. side is where z stands.
 func distributes(inner, outer ssa.Op, side int) bool {
 	switch inner {
@@ -160,15 +125,6 @@ func foldNot(p *Pass, v *ssa.Value) *ssa.Value {
 		return p.inverse(x)
 	}
 	return nil
-}
-
-// ~x & ~y => ~(x | y)
-func deMorgan(p *Pass, v *ssa.Value) *ssa.Value {
-	_, a, b, ok := logicOf(v)
-	if !ok || notOf(a) == nil || notOf(b) == nil || !a.HasOneUse() || !b.HasOneUse() {
-		return nil
-	}
-	return p.not(p.dualOf(v, notOf(a), notOf(b)))
 }
 
 // (x << n) | (x >> (width - n)) => fshl(x, x, n)

@@ -67,6 +67,16 @@ func flagOf(v *ssa.Value) *ssa.Value {
 	return nil
 }
 
+// onlyUser returns the instruction that has v's one use, or nil.
+func onlyUser(v *ssa.Value) *ssa.Value {
+	if v.HasOneUse() {
+		for u := range v.Uses() {
+			return u.User()
+		}
+	}
+	return nil
+}
+
 // common finds an operand that two binary operations share, and returns the other operand of each.
 // side is where the first has it.
 func common(a, b *ssa.Value) (shared, x, y *ssa.Value, side int) {

@@ -15,6 +15,8 @@ declare i32 @memcmp(ptr, ptr, i64)
 declare ptr @strcpy(ptr, ptr)
 declare ptr @memcpy(ptr, ptr, i64)
 declare ptr @memset(ptr, i32, i64)
+declare i32 @abs(i32)
+declare i32 @isdigit(i32)
 declare void @abort()
 
 define void @check(i1 %holds) {
@@ -57,6 +59,12 @@ define i32 @one_byte(ptr %p, ptr %q) {
 
 define i32 @against_empty(ptr %p) {
   %r = call i32 @strcmp(ptr @empty, ptr %p)
+  ret i32 %r
+}
+
+define i32 @integers(i32 %x) {
+  %magnitude = call i32 @abs(i32 %x)
+  %r = call i32 @isdigit(i32 %magnitude)
   ret i32 %r
 }
 
