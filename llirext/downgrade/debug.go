@@ -97,6 +97,12 @@ func (d *downgrader) debugNode(n *ssa.Node) *ssa.Node {
 	if n.Kind == "DIGlobalVariable" && n.Field("name").Text == "" { // a string literal
 		result.Operands = append(result.Operands, ssa.NodeOperand{Field: "name", Text: `".str"`})
 	}
+	// llir prints no flags if none is set, and LLVM then takes a distinct subprogram for a definition.
+	flags := n.Field("spFlags").Text
+	if n.Kind == "DISubprogram" && n.Distinct && (flags == "0" || flags == "" && n.Field("isDefinition").Text == "false") {
+		result.Operands = slices.DeleteFunc(result.Operands, func(op ssa.NodeOperand) bool { return op.Field == "spFlags" })
+		result.Operands = append(result.Operands, ssa.NodeOperand{Field: "spFlags", Text: "DISPFlagOptimized"})
+	}
 	return result
 }
 
@@ -137,17 +143,6 @@ func (d *downgrader) debugField(n *ssa.Node, op *ssa.NodeOperand) bool {
 		op.Const = d.natural(c)
 	}
 	return true
-}
-
-// isDeclaration reports whether n is a subprogram that is only declared. If it were distinct, llir would print it as defined.
-func isDeclaration(n *ssa.Node) bool {
-	if n.Kind != "DISubprogram" {
-		return false
-	}
-	if flags := n.Field("spFlags").Text; flags != "" {
-		return flags == "0" || strings.HasPrefix(flags, "DI") && !strings.Contains(flags, "DISPFlagDefinition")
-	}
-	return n.Field("isDefinition").Text == "false"
 }
 
 // retainedNodes keeps, of what a subprogram retains, the variables and labels.

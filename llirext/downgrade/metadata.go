@@ -163,7 +163,7 @@ func (d *downgrader) numberedMetadata() []string {
 		ref := d.metadata.needed[i]
 		d.at = int(ref.Offset)
 		n, distinct := d.decode(ref), ""
-		if n.Distinct && !isDeclaration(n) {
+		if n.Distinct {
 			distinct = "distinct "
 		}
 		all = append(all, definition{ref.Number, "!" + strconv.Itoa(int(ref.Number)) + " = " + distinct + text.Node(d.m.Module, d.node(n))})

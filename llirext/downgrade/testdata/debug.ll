@@ -17,6 +17,8 @@ loop:
 !3 = distinct !DISubprogram(name: "f", file: !1, type: !4, spFlags: DISPFlagDefinition, unit: !0, retainedNodes: !{!5, !8}, templateParams: !{!13}, keyInstructions: true)
 !4 = !DISubroutineType(types: !{!6})
 !5 = !DILocalVariable(name: "sum", scope: !3, type: !6)
+!declared = !{!15}
+!15 = distinct !DISubprogram(name: "g", spFlags: 0)
 !6 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
 !7 = !DILocation(line: 41, scope: !3, atomGroup: 1, atomRank: 1)
 !8 = !DIImportedEntity(tag: DW_TAG_imported_declaration, scope: !3, entity: !14)
