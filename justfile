@@ -23,7 +23,7 @@ soak seed="1" programs="20000" csmith="1000":
 fuzz time="7m":
     for target in Index Reader Pipeline; do go test ./passes -run '^$' -fuzz "Fuzz$target" -fuzztime {{ time }} || exit; done
 
-# Measure llopt beside opt.
+# Measure llopt beside opt. `just bench -h` lists the sections; `just bench -programs diff,xml O2-code` runs a part.
 bench *flags:
     go run ./cmd/llopt/internal/bench {{ flags }}
 

@@ -87,3 +87,33 @@ func TestAWrongOptimizerIsCaught(t *testing.T) {
 		}
 	}
 }
+
+func TestLevelComparesRightProgramsOnly(t *testing.T) {
+	if runtime.GOOS != "linux" || testing.Short() {
+		t.Skip("links as on Debian, and runs callgrind")
+	}
+	for _, tool := range []string{"llc-22", "clang-22", "valgrind"} {
+		llvmtest.Tool(t, tool)
+	}
+	b, stem := &bench{scratch: t.TempDir(), cache: t.TempDir(), runs: 1}, filepath.Join(t.TempDir(), "hello.")
+	const hello = "declare i32 @putchar(i32)\ndefine i32 @main() {\n  call i32 @putchar(i32 104)\n  ret i32 0\n}\n"
+	slower := strings.Replace(hello, "  ret", "  fence seq_cst\n  ret", 1)
+	err := errors.Join(os.WriteFile(stem+"raw.ll", []byte(slower), 0o666), os.WriteFile(stem+"O2.ll", []byte(hello), 0o666),
+		os.WriteFile(stem+"out", []byte("h"), 0o666))
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.lloptO2 = optimizer{"sh", "-c", `cp "$2" "$4"`, "sh"}
+	row, err := b.executedAndBytes(t.Context(), stem+"raw.ll")
+	if err != nil || row[0][0] != row[0][1]+1 || row[1][0] <= row[1][1] {
+		t.Errorf("got %v, %v, want one instruction more on llopt's side", row, err)
+	}
+	b.lloptO2 = optimizer{"sh", "-c", `sed s/104/105/ "$2" >"$4"`, "sh"}
+	sides, err := b.compileBoth(t.Context(), stem+"raw.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := b.timePrograms(t.Context(), sides); err == nil || !strings.Contains(err.Error(), `after-llopt prints "i"`) {
+		t.Errorf("got %v", err)
+	}
+}

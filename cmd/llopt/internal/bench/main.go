@@ -1,4 +1,5 @@
-// Bench measures llopt beside `opt-22 -passes=gvn,gvn-hoist` on real programs.
+// Bench measures llopt on real programs: its default pipeline beside `opt-22 -passes=gvn,gvn-hoist`,
+// and in the sections that start with O2, `llopt -O2` beside `opt-22 -O2`.
 //
 // It builds llopt from this checkout, and compiles the drivers in testdata/programs, with
 // the libraries from Debian that they include, into a corpus that is kept in a cache.
@@ -26,10 +27,9 @@ import (
 
 // bench is what the sections share.
 type bench struct {
-
 	// root is the checkout, cache the folder that outlives a run, and scratch the one that does not.
 	root, cache, scratch string
-	llopt, peer          optimizer
+	llopt, peer, lloptO2 optimizer
 	runs                 int
 	groups               []group
 }
@@ -47,6 +47,9 @@ var sections = []section{
 	{"speed", "wall time, CPU time and peak memory, one large file at a time", (*bench).speed},
 	{"small", "the same for small csmith files", (*bench).small},
 	{"batch", "one llopt against xargs -P2 opt-22, on 2,000 small files and on the large ones", (*bench).batch},
+	{"O2-code", "-O2 beside opt's on the raw files: instructions executed and code bytes after llc -O2", (*bench).levelCode},
+	{"O2-time", "the wall time of those programs, each run for at least a tenth of a second", (*bench).levelTime},
+	{"O2-speed", "wall time, CPU time and peak memory of -O2 itself", (*bench).levelSpeed},
 }
 
 type config struct {
@@ -78,7 +81,7 @@ func parseFlags(args []string, stderr io.Writer) (config, error) {
 	flags.SetOutput(stderr)
 	flags.StringVar(&c.cache, "cache", "", "the `folder` that keeps the corpus (default: llopt-bench in the user's cache folder)")
 	flags.StringVar(&c.llopt, "llopt", "", "measure this `binary`, and do not build one")
-	flags.StringVar(&c.passes, "passes", "", "llopt's `pipeline` (default: its own)")
+	flags.StringVar(&c.passes, "passes", "", "llopt's `pipeline`, in place of its default one and of -O2")
 	flags.StringVar(&c.programs, "programs", "", "only these programs, as `duktape,toml`")
 	flags.IntVar(&c.runs, "runs", 3, "how many timings to take the median of")
 	flags.Usage = func() {
@@ -135,10 +138,14 @@ func run(ctx context.Context, c config) (err error) {
 	if b.llopt, err = b.buildLlopt(ctx, c); err != nil {
 		return err
 	}
+	b.lloptO2 = b.llopt
+	if c.passes == "" {
+		b.lloptO2 = optimizer{b.llopt[0], "-O2"}
+	}
 	if b.groups, err = b.corpus(ctx, chosen); err != nil {
 		return err
 	}
-	fmt.Printf("llopt beside %s, on %d CPUs (%s/%s). Above 1x, llopt is ahead.\n",
+	fmt.Printf("llopt beside %s, or -O2 beside its -O2, on %d CPUs (%s/%s). Above 1x, llopt is ahead.\n",
 		strings.Join(b.peer, " "), runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	for _, s := range c.sections {
 		fmt.Printf("\n== %s: %s\n", s.name, s.about)

@@ -27,6 +27,11 @@ var programs = []program{
 	{"words.rs", false, requirement{"rustc", "rustc"}},
 	{"bignum.c", true, requirement{"/usr/share/gnulib/lib/mini-gmp.c", "gnulib"}},
 	{"toml.cpp", true, requirement{"/usr/include/toml++/toml.h", "libtomlplusplus-dev"}},
+	{"lexer.c", true, requirement{"/usr/include/stb/stb_c_lexer.h", "libstb-dev"}},
+	{"texture.c", true, requirement{"/usr/include/stb/stb_dxt.h", "libstb-dev"}},
+	{"diff.c", true, requirement{"/usr/share/gnulib/lib/diffseq.h", "gnulib"}},
+	{"xml.cpp", true, requirement{"/usr/include/rapidxml/rapidxml.hpp", "librapidxml-dev"}},
+	{"hash.c", true, requirement{"/usr/include/xxhash.h", "libxxhash-dev"}},
 }
 
 const (
@@ -37,6 +42,7 @@ const (
 var tools = []requirement{
 	{"opt-22", "llvm-22"}, {"clang-22", "clang-22"}, {"opt-14", "llvm-14"}, {"clang-14", "clang-14"},
 	{"csmith", "csmith"}, {csmithHeaders + "/csmith.h", "libcsmith-dev"}, {gnuTime, "time"}, {"xargs", "findutils"},
+	{"valgrind", "valgrind"},
 }
 
 func (p program) name() string { return strings.TrimSuffix(p.driver, filepath.Ext(p.driver)) }
@@ -85,5 +91,14 @@ func checkInstalled(chosen []program) error {
 		where = "the benchmark is made of Debian's packages, so run it on Debian, after"
 	}
 	return fmt.Errorf("missing %s; %s:\n\tapt-get install --no-install-recommends %s",
-		strings.Join(paths, ", "), where, strings.Join(packages, " "))
+		strings.Join(paths, ", "), where, strings.Join(withoutRepeats(packages), " "))
+}
+
+func withoutRepeats(list []string) (kept []string) {
+	for _, item := range list {
+		if !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

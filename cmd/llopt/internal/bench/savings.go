@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -107,30 +108,41 @@ func countInstructions(module string) (loads, instructions int) {
 }
 
 // codeBytes returns the size of a module's code and constants, jump tables among them.
-// Compiling is slow, and only llopt's output changes from run to run, so objects are cached.
-func (b *bench) codeBytes(ctx context.Context, file string) (size int, err error) {
-	version, err := output(ctx, "llc-22", "--version")
+func (b *bench) codeBytes(ctx context.Context, file string) (int, error) {
+	object, err := b.object(ctx, file)
 	if err != nil {
 		return 0, err
+	}
+	return sectionBytes(object, ".text", ".rodata")
+}
+
+// object returns the path of what llc -O2 makes of a module.
+// Compiling is slow, and only llopt's output changes from run to run, so objects are cached.
+func (b *bench) object(ctx context.Context, file string, flags ...string) (string, error) {
+	version, err := output(ctx, "llc-22", "--version")
+	if err != nil {
+		return "", err
 	}
 	text, err := os.ReadFile(file)
 	if err != nil {
-		return 0, err
+		return "", err
 	}
 	const name = "module.o"
-	dir, err := b.cached("object", []string{version, string(text)}, func(dir string) error {
-		return script(ctx, []string{"llc-22", "-O2", "-filetype=obj", file, "-o", filepath.Join(dir, name)})
+	dir, err := b.cached("object", append([]string{version, string(text)}, flags...), func(dir string) error {
+		return script(ctx, append([]string{"llc-22", "-O2", "-filetype=obj", file, "-o", filepath.Join(dir, name)}, flags...))
 	})
-	if err != nil {
-		return 0, err
-	}
-	object, err := elf.Open(filepath.Join(dir, name))
+	return filepath.Join(dir, name), err
+}
+
+// sectionBytes adds up the sections of an object whose names start in one of some ways.
+func sectionBytes(path string, prefixes ...string) (size int, err error) {
+	object, err := elf.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, object.Close()) }()
 	for _, section := range object.Sections {
-		if strings.HasPrefix(section.Name, ".text") || strings.HasPrefix(section.Name, ".rodata") {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(section.Name, prefix) }) {
 			size += int(section.Size)
 		}
 	}

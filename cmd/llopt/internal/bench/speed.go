@@ -35,7 +35,7 @@ type contest struct {
 
 func (b *bench) speed(ctx context.Context) error {
 	for _, g := range b.groups {
-		if err := b.fileByFile(ctx, g); err != nil {
+		if err := b.fileByFile(ctx, g, b.llopt, b.peer); err != nil {
 			return err
 		}
 	}
@@ -47,14 +47,14 @@ func (b *bench) small(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return b.fileByFile(ctx, group{"csmith", files})
+	return b.fileByFile(ctx, group{"csmith", files}, b.llopt, b.peer)
 }
 
-func (b *bench) fileByFile(ctx context.Context, g group) error {
+func (b *bench) fileByFile(ctx context.Context, g group, ours, theirs optimizer) error {
 	t, out := newCostTable(g.name), filepath.Join(b.scratch, "out.ll")
 	var ratios [len(cost{})][]float64
 	for _, file := range g.files {
-		llopt, peer, err := b.race(ctx, t, contest{filepath.Base(file), [2]job{{argv: b.llopt.argv(file, out)}, {argv: b.peer.argv(file, out)}}})
+		llopt, peer, err := b.race(ctx, t, contest{filepath.Base(file), [2]job{{argv: ours.argv(file, out)}, {argv: theirs.argv(file, out)}}})
 		if err != nil {
 			return err
 		}
@@ -62,15 +62,7 @@ func (b *bench) fileByFile(ctx context.Context, g group) error {
 			ratios[i] = append(ratios[i], peer[i]/llopt[i])
 		}
 	}
-	for _, summary := range []struct {
-		name string
-		of   func([]float64) float64
-	}{{"geometric mean", geometricMean}, {"worst", slices.Min[[]float64]}} {
-		t.row(summary.name)
-		for _, column := range ratios {
-			t.add("", "", ratio(summary.of(column), 1))
-		}
-	}
+	t.summarize(ratios[:])
 	fmt.Printf("\n%s", t)
 	return nil
 }

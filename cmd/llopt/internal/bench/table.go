@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -45,4 +46,16 @@ func ratio(part, of float64) string {
 		return "-"
 	}
 	return fmt.Sprintf("%.2fx", part/of)
+}
+
+// summarize ends a table whose columns are llopt, opt and their ratio, for each figure.
+func (t *table) summarize(ratios [][]float64) {
+	t.row("geometric mean")
+	for _, column := range ratios {
+		t.add("", "", ratio(geometricMean(column), 1))
+	}
+	t.row("worst")
+	for _, column := range ratios {
+		t.add("", "", ratio(slices.Min(column), 1))
+	}
 }
