@@ -9,7 +9,7 @@ import (
 )
 
 // maxKept bounds the cost of a function whose body is kept for calls whose arguments might fold most of it away.
-const maxKept = 5 * largestThreshold
+const maxKept = 6 * hotThreshold
 
 // Summarize decides whether a function, as it is now, may be inlined anywhere, and what it costs.
 // If it may, keep is called for a copy of it that will not change.

@@ -8,7 +8,10 @@ import (
 )
 
 // callCost is what a call takes besides its arguments: itself, and the registers that it spoils.
-const callCost = 4
+const callCost = 6
+
+// promotionBonus is what a caller is taken to save on its own accesses to a stack slot that no longer escapes.
+const promotionBonus = 8
 
 // costOf estimates the machine instructions that one of the IR becomes.
 func costOf(v *ssa.Value) int {
@@ -91,8 +94,8 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 	for i, param := range callee.Body.Args {
 		arg := call.Operand(i + 1)
 		folds = folds || arg.Const != nil && param.IsUsed()
-		if isSlot(arg) {
-			saved += callee.SlotSavings[i]
+		if isSlot(arg) && callee.SlotSavings[i] > 0 {
+			saved += callee.SlotSavings[i] + promotionBonus
 		}
 	}
 	if !folds || callee.Cost <= saved {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 )
@@ -15,35 +16,82 @@ const (
 	unreachable heat = iota
 	// cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
 	cold
+	// tepid blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
+	tepid
 	warm
-	// hot blocks lie in a loop.
+	// hot blocks run in a good share of the rounds of a loop.
 	hot
 )
 
-// findHeats fills in the heat of each block, by its ID.
-func findHeats(f *ssa.Func, dom *cfg.Tree, heats []heat) []heat {
+// thermometer guesses the heat of blocks from the shape of the graph.
+type thermometer struct {
+	heats []heat // by block ID
+	// shares has, by block ID, the chance that a round of its loop, or a call of the function, runs a block.
+	shares []float32
+}
+
+// The least share of a hot block, and of a warm one.
+const hotShare, warmShare = 0.25, 0.03
+
+// measure fills in the heats.
+func (t *thermometer) measure(f *ssa.Func, dom *cfg.Tree) {
+	t.heats, t.shares = slab.Zeroed(t.heats, f.NumBlocks()), slab.Zeroed(t.shares, f.NumBlocks())
+	t.findCold(f, dom)
 	for _, b := range dom.Order() {
-		heats[b.ID] = cold
-		isWarm := func(e ssa.Edge) bool {
-			return heats[e.Block.ID] != unreachable && heats[e.Block.ID] != cold && !isRare(f, e)
+		loop := dom.Loop(b)
+		if b == f.Entry() || loop != nil && loop.Header == b {
+			t.shares[b.ID] = 1
 		}
-		switch {
-		case b != f.Entry() && !slices.ContainsFunc(b.Preds, isWarm):
-		case dom.Loop(b) != nil:
-			heats[b.ID] = hot
-		default:
-			heats[b.ID] = warm
+		t.passOn(b, dom)
+		switch share := t.shares[b.ID]; {
+		case t.heats[b.ID] == cold:
+		case loop != nil && share >= hotShare:
+			t.heats[b.ID] = hot
+		case loop == nil && share < warmShare:
+			t.heats[b.ID] = tepid
+		}
+	}
+}
+
+// findCold marks each block that can be reached as cold or warm.
+func (t *thermometer) findCold(f *ssa.Func, dom *cfg.Tree) {
+	isWarm := func(e ssa.Edge) bool { return t.heats[e.Block.ID] == warm }
+	for _, b := range dom.Order() {
+		t.heats[b.ID] = cold
+		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isRare(f, in) }) {
+			t.heats[b.ID] = warm
 		}
 	}
 	// A function that never returns, such as a main that calls exit, does its work on the way to unreachable.
-	returns := slices.ContainsFunc(dom.Order(), func(b *ssa.Block) bool { return b.Term().Op == ssa.OpRet })
+	if !slices.ContainsFunc(dom.Order(), func(b *ssa.Block) bool { return b.Term().Op == ssa.OpRet }) {
+		return
+	}
 	for _, b := range slices.Backward(dom.Order()) {
-		goesOn := func(e ssa.Edge) bool { return heats[e.Block.ID] != cold }
-		if returns && b.Term().Op != ssa.OpRet && heats[b.ID] != hot && !slices.ContainsFunc(b.Succs, goesOn) {
-			heats[b.ID] = cold
+		if b.Term().Op != ssa.OpRet && dom.Loop(b) == nil && !slices.ContainsFunc(b.Succs, isWarm) {
+			t.heats[b.ID] = cold
 		}
 	}
-	return heats
+}
+
+// passOn divides a block's share evenly among the ways on that are not cold. A way out of a loop
+// takes none of it: where that leads is as likely as the loop's own start.
+func (t *thermometer) passOn(b *ssa.Block, dom *cfg.Tree) {
+	loop, ways := dom.Loop(b), 0
+	stays := func(to *ssa.Block) bool { return dom.LoopDepth(to) >= dom.LoopDepth(b) }
+	for _, out := range b.Succs {
+		if t.heats[out.Block.ID] != cold && stays(out.Block) {
+			ways++
+		}
+	}
+	for _, out := range b.Succs {
+		switch to := out.Block; {
+		case t.heats[to.ID] == cold || dom.LeadsBack(b, to):
+		case stays(to):
+			t.shares[to.ID] += t.shares[b.ID] / float32(ways)
+		case dom.Parent(loop.Header) != nil:
+			t.shares[to.ID] = max(t.shares[to.ID], t.shares[dom.Parent(loop.Header).ID])
+		}
+	}
 }
 
 // isRare reports whether an edge, as its target lists it, unwinds or has hardly any of its branch's weight.
@@ -62,12 +110,12 @@ func isRare(f *ssa.Func, in ssa.Edge) bool {
 
 // The thresholds: how much larger than the call, in machine instructions, an inlined body may be.
 const (
-	coldThreshold    = 3
-	smallThreshold   = 6
-	warmThreshold    = 40
-	hintedThreshold  = 60
-	hotThreshold     = 110
-	largestThreshold = hotThreshold
+	coldThreshold   = 3
+	smallThreshold  = 6
+	tepidThreshold  = 12
+	warmThreshold   = 40
+	hintedThreshold = 60
+	hotThreshold    = 85
 )
 
 func threshold(ed *edit.Editor, s site) int {
@@ -80,6 +128,8 @@ func threshold(ed *edit.Editor, s site) int {
 		return smallThreshold
 	case s.heat == hot:
 		return hotThreshold
+	case s.heat == tepid:
+		return tepidThreshold
 	case callee.Has(ssa.AttrInlineHint):
 		return hintedThreshold
 	}

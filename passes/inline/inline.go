@@ -16,7 +16,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/program"
@@ -27,10 +26,10 @@ type Pass struct {
 	// OnlyAlways inlines only what is marked alwaysinline.
 	OnlyAlways bool
 
-	ed      *edit.Editor
-	program *program.Program
-	work    []site
-	heats   []heat // by block ID
+	ed          *edit.Editor
+	program     *program.Program
+	work        []site
+	thermometer thermometer
 	// room is how many more instructions the function may gain.
 	room      int
 	estimator estimator
@@ -74,9 +73,9 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(p.work) == 0 {
 		return
 	}
-	p.heats = findHeats(ed.Func, ed.Dom(), slab.Zeroed(p.heats, ed.NumBlocks()))
+	p.thermometer.measure(ed.Func, ed.Dom())
 	for i := range p.work {
-		p.work[i].heat = p.heats[p.work[i].call.Block.ID]
+		p.work[i].heat = p.thermometer.heats[p.work[i].call.Block.ID]
 	}
 	// Taking a block's calls from the last one up moves each instruction once, however many split it.
 	for len(p.work) > 0 {
@@ -118,7 +117,8 @@ func (p *Pass) consider(s site) {
 func (p *Pass) weigh(s site, callee *program.Candidate) {
 	node := p.program.Node(p.ed.Global)
 	limit := threshold(p.ed, s)
-	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit)
+	share := p.share(s, callee)
+	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share
 	switch {
 	case callee.Dynamic:
 		p.refuse(s, "it allocates a variable amount of stack")
@@ -132,15 +132,27 @@ func (p *Pass) weigh(s site, callee *program.Candidate) {
 		node.Inlined.Depth = max(node.Inlined.Depth, callee.Depth+1)
 		p.inline(s, callee, "this is its only call")
 	case p.ed.Explain:
-		p.refuse(s, fmt.Sprintf("it costs more than %d", limit))
+		p.refuse(s, fmt.Sprintf("its cost of at least %d is over %d", cost, limit))
 	}
+}
+
+// isOwn reports whether a call is one of those that were counted in the input, and not a copy that came with another body.
+func (p *Pass) isOwn(call *ssa.Value) bool {
+	return call.Offset() >= p.ed.Offset() && call.Offset() < int(p.ed.Span.End)
+}
+
+// share returns one call's part of what is saved when a local function is inlined at all of its few calls, and goes.
+func (p *Pass) share(s site, callee *program.Candidate) int {
+	g := callee.Body.Global
+	if node := p.program.Node(g); node.Calls > 1 && !node.Recursive && p.program.OnlyCalled(g) && p.isOwn(s.call) && s.heat != cold {
+		return callee.Cost / node.Calls
+	}
+	return 0
 }
 
 // isOnlyCall reports whether inlining a large callee here lets it be deleted, and is worth it.
 func (p *Pass) isOnlyCall(s site, callee *program.Candidate) bool {
-	// A call that came with another function's body is not the only one any more.
-	own := s.call.Offset() >= p.ed.Offset() && s.call.Offset() < int(p.ed.Span.End)
-	return own && hasOneCall(p.program, callee.Body.Global) && callee.Depth < maxNesting &&
+	return p.isOwn(s.call) && hasOneCall(p.program, callee.Body.Global) && callee.Depth < maxNesting &&
 		(s.heat != cold || p.ed.WantsSmall())
 }
 
