@@ -70,10 +70,12 @@ func (p *Pass) splitVariables() {
 
 // splitMarkers gives the pieces the slot's lifetime.
 func (p *Pass) splitMarkers() {
+	const mostMarkers = 2000
 	s := &p.slot
-	if s.partlyMarked || len(s.markers)*len(p.pieces) > p.budget {
+	if s.partlyMarked || len(s.markers)*len(p.pieces) > mostMarkers {
 		return
 	}
+	p.budget -= len(s.markers) * len(p.pieces)
 	for _, marker := range s.markers {
 		b, operands := p.ed.Before(marker), marker.Operands()
 		last, spec := len(operands)-1, marker.Spec()
