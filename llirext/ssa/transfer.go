@@ -80,11 +80,12 @@ func (v *Value) ConstantOffsets() (PerLayout, bool) {
 	return sum, v.Type.Kind == PointerType
 }
 
-// OnlyReads reports whether u is an argument through which the call writes nothing, and whose address it does not learn.
+// OnlyReads reports whether u is an argument whose memory the call leaves as it is, and keeps no access to.
 func (u *Use) OnlyReads() bool {
 	call := u.user
-	if call.Call == nil || u.Attrs()&AttrNoCapture == 0 || u.Attrs()&AttrPinned != 0 {
+	if call.Call == nil || u.Attrs()&AttrKeepsNoAccess == 0 || u.Attrs()&AttrPinned != 0 {
 		return false
 	}
-	return u.Attrs()&AttrNoWrite != 0 || call.Call.Attrs.Memory().On(ArgMem)&Mod == 0
+	_, consumed := call.Call.Site.Attrs.Param(u.Index() - 1).Find("dead_on_return")
+	return !consumed && (u.Attrs()&AttrNoWrite != 0 || call.Call.Attrs.Memory().On(ArgMem)&Mod == 0)
 }

@@ -77,7 +77,7 @@ func (s *slotUses) addArgument(u *ssa.Use) bool {
 		a.how = ssa.Mod
 	case attrs&ssa.AttrKeepsNoAccess == 0:
 		s.escapes = true
-	case attrs&ssa.AttrNoWrite != 0 || call.Memory()&ssa.Mod == 0:
+	case u.OnlyReads():
 		a.how = ssa.Ref
 	case attrs&ssa.AttrNoRead != 0:
 		a.how = ssa.Mod

@@ -1,6 +1,8 @@
 package sroa
 
 import (
+	"cmp"
+
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/coerce"
 )
@@ -39,7 +41,7 @@ func (p *Pass) replaceByConstant(alloca *ssa.Value) bool {
 	source := fill.Operand(2)
 	g, offset := constantGlobal(source), source.Const.Offset
 	sizes, known := alloca.SlotSizes()
-	size, align := sizes.Agreed(), ssa.AlignAt(max(g.Align, 1), offset)
+	size, align := sizes.Agreed(), ssa.AlignAt(cmp.Or(g.Align, g.Type.Align), offset)
 	if !known || size < 0 || offset+size > g.Type.Size || g.MayBeNull || align < alloca.Align() || source.Type.AddrSpace != alloca.Type.AddrSpace {
 		return false
 	}
@@ -75,7 +77,7 @@ func (p *Pass) onlyFill(alloca *ssa.Value) (fill *ssa.Value) {
 					return nil
 				}
 				fill = v
-			case !u.OnlyReads():
+			case !u.OnlyReads() || u.Attrs()&ssa.AttrNoCapture == 0:
 				return nil
 			}
 		}

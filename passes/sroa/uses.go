@@ -81,6 +81,8 @@ func (p *Pass) follow(u *ssa.Use, offsets ssa.PerLayout) bool {
 	case v.Op == ssa.OpPhi || v.Op == ssa.OpSelect:
 		s.merges = append(s.merges, v)
 		return true
+	case v.Op == ssa.OpCall && v.Is(ssa.IntrinsicAssume): // a bundle that speaks of the address goes with it
+		return true
 	case v.Op != ssa.OpCall || v.Call.Bundled:
 		return v.Op.IsPure() && !v.IsUsed()
 	case v.IsLifetimeMarker():
