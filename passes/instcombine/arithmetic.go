@@ -187,13 +187,13 @@ func exactIfTested(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || !isPowerOfTwo(n) || v.Flags&exact != 0 {
 		return nil
 	}
-	clear := p.bounds(x).Zero
-	for test, holds := range p.dominatingTests() {
-		if known, ok := maskTestOf(test, holds); ok && known.x == x {
-			clear |= known.mask &^ known.bits
+	zeros := p.bounds(x).Zero
+	for _, g := range p.guardsHere() {
+		if known, ok := maskTestOf(g.test, g.holds); ok && known.x == x {
+			zeros |= known.mask &^ known.bits
 		}
 	}
-	if (n-1)&^clear != 0 {
+	if (n-1)&^zeros != 0 {
 		return nil
 	}
 	return p.withConst(ssa.OpSDiv, exact, x, n)

@@ -273,6 +273,26 @@ func narrowCompare(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.compare(v.Pred, x, y)
 }
 
+// ext(x) + C < D => the same test of x, so that it can join the others on x
+func narrowRangeTest(p *Pass, v *ssa.Value) *ssa.Value {
+	wide, r, ok := rangeTestOf(v)
+	if !ok || !isExtension(wide) || !v.Operand(0).HasOneUse() || !mayNarrow(wide.Type, wide.Operand(0).Type) {
+		return nil
+	}
+	x := wide.Operand(0)
+	mask := x.Type.Mask()
+	possible := interval{0, mask, r.mask}
+	if wide.Op == ssa.OpSExt {
+		possible = possible.plus(-signBit(x.Type))
+	}
+	for _, inside := range [...]interval{r, r.complement()} {
+		if possible.contains(inside) && inside != possible {
+			return p.testFor(x, interval{r.first & mask, r.last & mask, mask})
+		}
+	}
+	return nil
+}
+
 // trunc(x) < C => x < C, if the trunc lost nothing
 func widenCompare(p *Pass, v *ssa.Value) *ssa.Value {
 	narrow, n, ok := withConst(v, ssa.OpICmp)

@@ -25,6 +25,9 @@ type Pass struct {
 	ed   *edit.Editor
 	dom  *cfg.Tree
 	simp simplify.Simplifier
+	// guarded also knows the guards, which costs more.
+	guarded simplify.Simplifier
+	guards  guards
 
 	at     *ssa.Value // the instruction that the rules are looking at
 	work   []*ssa.Value
@@ -44,7 +47,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 	ed.RemoveUnreachable()
 	p.ed, p.dom = ed, ed.Dom() // it stays true when a branch swaps its ways
 	p.simp.Reset(ed.Func, nil)
-	p.simp.Thorough = true
+	p.guarded.Reset(ed.Func, &p.guards)
+	p.simp.Thorough, p.guarded.Thorough, p.guards.block = true, true, nil
 	p.done = slab.Zeroed(p.done, ed.NumValues())
 	p.budget = rewritesPerValue * ed.NumValues()
 	for _, b := range p.dom.Order() {
@@ -79,6 +83,7 @@ func (p *Pass) visit(v *ssa.Value) {
 		return
 	}
 	p.budget--
+	p.guards.block = nil // one may have changed
 	start := len(p.work)
 	for made := v.Prev(); made != nil && made.ID >= firstNew; made = made.Prev() {
 		p.work = append(p.work, made)

@@ -1,7 +1,6 @@
 package instcombine
 
 import (
-	"iter"
 	"math/bits"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -128,41 +127,6 @@ func keptByMultiplying(m, n uint64, t *ssa.Type) ssa.Flags {
 }
 
 func (p *Pass) bounds(v *ssa.Value) simplify.Bounds { return p.simp.Bounds(v) }
-
-func (p *Pass) isNonNegative(v *ssa.Value) bool { return p.bounds(v).SMin >= 0 }
-
-// dominatingTests yields the conditions of the nearest branches that lead to [Pass.at], with their outcomes.
-func (p *Pass) dominatingTests() iter.Seq2[*ssa.Value, bool] {
-	const farthest = 6
-	return func(yield func(*ssa.Value, bool) bool) {
-		b := p.at.Block
-		for i := 0; i < farthest && b != nil; i++ {
-			if len(b.Preds) == 1 {
-				in := b.Preds[0]
-				if branch := in.Block.Term(); branch.Op == ssa.OpCondBr && !yield(branch.Operand(0), in.Index == 0) {
-					return
-				}
-			}
-			b = p.dom.Parent(b)
-		}
-	}
-}
-
-// isNonNegativeHere is [Pass.isNonNegative] for a use by [Pass.at], which a branch may guard.
-func (p *Pass) isNonNegativeHere(v *ssa.Value) bool {
-	if !v.HasOneUse() && v.Const == nil {
-		for test, holds := range p.dominatingTests() {
-			x, r, ok := testOf(test)
-			if !holds {
-				r = r.complement()
-			}
-			if ok && x == v && r.first <= r.last && r.last < signBit(v.Type) {
-				return true
-			}
-		}
-	}
-	return p.isNonNegative(v)
-}
 
 // fitsSigned reports whether v, read as signed, is sure to be a value of a narrower type.
 func (p *Pass) fitsSigned(v *ssa.Value, t *ssa.Type) bool {

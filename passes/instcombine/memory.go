@@ -57,28 +57,3 @@ func accessOtherType(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	return nil
 }
-
-// isInSlot reports whether a load may read a pointer at any time, because it is, or chooses among, places in stack slots.
-func isInSlot(pointer, load *ssa.Value, depth int) bool {
-	const deepest = 3
-	if pointer.Op == ssa.OpSelect {
-		return depth < deepest && isInSlot(pointer.Operand(1), load, depth+1) && isInSlot(pointer.Operand(2), load, depth+1)
-	}
-	s, steps := stepOf(pointer)
-	if steps {
-		pointer = pointer.Operand(0)
-	}
-	return pointer.Op == ssa.OpAlloca && pointer.NumOperands() == 0 && !pointer.IsSpecialSlot() && s.index == nil &&
-		s.offset >= 0 && load.Type.Size > 0 && s.offset+load.Type.Size <= pointer.Elem.Size &&
-		load.Align() <= pointer.Align() && s.offset%load.Align() == 0
-}
-
-// *(c ? p : q) => c ? *p : *q, for stack slots, which std::min and std::max leave behind
-func loadOfSelect(p *Pass, v *ssa.Value) *ssa.Value {
-	choice := v.Address()
-	if choice.Op != ssa.OpSelect || !v.IsSimple() || v.Type.IsAggregate() || p.ed.Attrs.Has(ssa.AttrSanitized) || !isInSlot(choice, v, 0) {
-		return nil
-	}
-	yes := p.builder().Load(v.Type, choice.Operand(1), v.Align())
-	return p.chooseLike(choice, yes, p.builder().Load(v.Type, choice.Operand(2), v.Align()))
-}

@@ -86,6 +86,7 @@ var rules = []rule{
 
 	{"compare-conditions", compareConditions, integers, icmp},
 	{"narrow-compare", narrowCompare, integers, icmp},
+	{"narrow-range-test", narrowRangeTest, integers, icmp},
 	{"widen-compare", widenCompare, integers, icmp},
 	{"test-of-sum", testOfSum, integers, icmp},
 	{"test-of-invertible", testOfInvertible, integers, icmp},
@@ -112,6 +113,7 @@ var rules = []rule{
 	{"select-to-logical", selectToLogical, integers, choice},
 	{"select-to-logic", selectToLogic, integers, choice},
 	{"select-to-extreme", selectToExtreme, integers, choice},
+	{"select-to-clamp", selectToClamp, integers, choice},
 	{"select-to-abs", selectToAbs, integers, choice},
 	{"select-to-increment", selectToIncrement, integers, choice},
 	{"select-of-same-condition", selectOfSameCondition, anyType, choice},
@@ -138,7 +140,6 @@ var rules = []rule{
 	{"idle-write", idleWrite, anyType, on(ssa.OpStore, ssa.OpCall)},
 	{"small-fill", smallFill, anyType, call},
 	{"small-copy", smallCopy, anyType, call},
-	{"load-of-select", loadOfSelect, anyType, on(ssa.OpLoad)},
 	{"access-other-type", accessOtherType, anyType, on(ssa.OpStore, ssa.OpBitCast)},
 	{"string-length", stringLength, integers, call},
 	{"compare-bytes", compareBytes, integers, call},

@@ -51,7 +51,13 @@ func selectToExtension(p *Pass, v *ssa.Value) *ssa.Value {
 // c ? false : x => !c ? x : false, and c ? x : true => !c ? true : x, which are an and and an or
 func selectToLogical(p *Pass, v *ssa.Value) *ssa.Value {
 	cond, yes, no := arms(v)
-	if !v.Type.IsBool() || !isConst(yes, 0) && !isConst(no, 1) || !invertsFreely(cond, 0) {
+	if !v.Type.IsBool() || !isConst(yes, 0) && !isConst(no, 1) {
+		return nil
+	}
+	joins := func(arm *ssa.Value) bool {
+		return arm.Op.IsCompare() && arm.Op == cond.Op && arm.Operand(0) == cond.Operand(0) && arm.Operand(1) == cond.Operand(1)
+	}
+	if !invertsFreely(cond, 0) && !joins(yes) && !joins(no) {
 		return nil
 	}
 	return p.choose(p.inverse(cond), no, yes)
@@ -106,7 +112,7 @@ func poisonReaches(x, y *ssa.Value, steps int) bool {
 	return false
 }
 
-// x < y ? x : y => min(x, y), also where a strict compare has moved a constant by one
+// x < y ? x : y => min(x, y)
 func selectToExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 	cond, yes, no := arms(v)
 	if cond.Op != ssa.OpICmp || isEquality(cond.Pred) || v.Type.IsBool() {
@@ -117,22 +123,54 @@ func selectToExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 	if no == x {
 		yes, no, pred = no, yes, pred.Inverse(ssa.OpICmp)
 	}
-	if yes != x || no != y && !isSameTest(pred, y, no) {
+	if yes != x || no != y {
 		return nil
 	}
 	return p.extreme(pred, x, no)
 }
 
-// isSameTest reports whether a compare with one constant is, if its strictness is changed, the compare with another.
-func isSameTest(pred ssa.Pred, one, other *ssa.Value) bool {
-	m, ok := one.Int()
-	n, also := other.Int()
-	if !ok || !also {
+// x > C ? C : max(x, D) => min(max(x, D), C). The max may be missing, the result truncated, and the compare off by one.
+func selectToClamp(p *Pass, v *ssa.Value) *ssa.Value {
+	cond, kept, limit := arms(v)
+	x, r, ok := testOf(cond)
+	if kept.Const != nil {
+		kept, limit, r = limit, kept, r.complement()
+	}
+	n, constant := limit.Int()
+	if !ok || !constant {
+		return nil
+	}
+	if kept.Op == ssa.OpTrunc && kept.HasOneUse() {
+		kept = kept.Operand(0)
+	}
+	wins, bound, _ := r.asCompare() // kept is chosen if "x wins bound"
+	if isEquality(wins) || kept.Type != x.Type || kept != x && !isClampedBehind(kept, x, wins, r) {
+		return nil
+	}
+	last := r.last // the last that is kept
+	if wins&ssa.PredGT != 0 {
+		last = r.first
+	}
+	if last&v.Type.Mask() == n {
+		bound = last
+	}
+	if bound&v.Type.Mask() != n {
+		return nil
+	}
+	clamped := p.extreme(wins, kept, p.like(x, bound))
+	if clamped == nil {
+		return nil
+	}
+	return p.cast(ssa.OpTrunc, 0, clamped, v.Type)
+}
+
+// isClampedBehind reports whether v is the opposite extreme of x and a constant within an interval.
+func isClampedBehind(v, x *ssa.Value, wins ssa.Pred, r interval) bool {
+	if v.Op != ssa.OpCall {
 		return false
 	}
-	r, ok := intervalOf(pred, m, one.Type)
-	s, also := intervalOf(pred^ssa.PredEQ, n, one.Type)
-	return ok && also && r == s
+	inner, ok := v.Call.Intrinsic.Extreme()
+	return ok && inner == wins.Swapped() && v.Operand(1) == x && v.Operand(2).IsConst(ssa.ConstInt) && r.has(v.Operand(2).Const.Bits)
 }
 
 // x < 0 ? -x : x => abs(x)

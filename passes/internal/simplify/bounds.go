@@ -216,15 +216,22 @@ func (s *Simplifier) merged(phi *ssa.Value, depth int) Bounds {
 	if phi.NumOperands() > mostInputs {
 		return constantPhi(phi)
 	}
+	if phi.NumOperands() > 2 {
+		depth = max(depth, maxDepth)
+	}
+	// An operand may be of an earlier round of a loop, of which what is known here says nothing.
+	env := s.env
+	s.env = nothingKnown{}
+	defer func() { s.env = env }()
 	b, started, rises := all, false, false
 	for i := range phi.NumOperands() {
 		x := phi.Operand(i)
-		from, step := s.plusConstant(x)
-		if from == phi && (x == phi || x.Flags&ssa.FlagNSW != 0 && step <= uint64(all.SMax)) {
+		step := s.without(x, ssa.OpAdd, phi)
+		if x == phi || step != nil && x.Flags&ssa.FlagNSW != 0 && s.bounds(step, depth).SMin >= 0 {
 			rises = true
 			continue
 		}
-		input := s.bounds(x, max(depth, maxDepth))
+		input := s.bounds(x, depth)
 		if input == all {
 			return all
 		}

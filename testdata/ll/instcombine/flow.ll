@@ -64,6 +64,21 @@ kept:
   ret i32 %quotient
 }
 
+; The guard speaks of this round's %next, and %i is the last round's.
+define void @kept_earlier_round(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ], [ %next, %guarded ]
+  %next = load volatile i32, ptr %p
+  %negative = icmp slt i32 %next, 0
+  br i1 %negative, label %loop, label %guarded
+guarded:
+  %wide = sext i32 %i to i64
+  call void @use(i64 %wide)
+  br label %loop
+}
+
 define i32 @two_phis(i1 %c, i32 %x, i32 %y) {
 entry:
   br i1 %c, label %other, label %join

@@ -30,19 +30,3 @@ define double @other_type(ptr %p, ptr %q, float %x) {
   %r = bitcast i64 %bits to double
   ret double %r
 }
-
-define i32 @chosen_slot(i1 %c, i1 %d, ptr %outside) {
-  %a = alloca i32, align 4
-  %pair = alloca [2 x i32], align 4
-  call void @fill(ptr %a, ptr %pair)
-  %second = getelementptr i8, ptr %pair, i64 4
-  %inner = select i1 %c, ptr %a, ptr %second
-  %p = select i1 %d, ptr %inner, ptr %pair
-  %x = load i32, ptr %p, align 4
-  %q = select i1 %d, ptr %a, ptr %outside
-  %kept = load i32, ptr %q, align 4
-  %r = add i32 %x, %kept
-  ret i32 %r
-}
-
-declare void @fill(ptr, ptr)
