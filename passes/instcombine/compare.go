@@ -359,6 +359,23 @@ func compareWithAddend(p *Pass, v *ssa.Value) *ssa.Value {
 	return nil
 }
 
+// x + C <unsigned x => x >unsigned ~C: a check for overflow is a test of x alone
+func wrapCheckToTest(p *Pass, v *ssa.Value) *ssa.Value {
+	total, x := operands(v)
+	pred := v.Pred
+	if x.Op == ssa.OpAdd && x.Operand(0) == total {
+		total, x, pred = x, total, pred.Swapped()
+	}
+	from, n, ok := withConst(total, ssa.OpAdd)
+	switch {
+	case !ok || from != x || n == 0 || isSigned(pred) || isEquality(pred):
+		return nil
+	case pred&ssa.PredLT != 0:
+		return p.compareTo(ssa.PredGT, x, ^n)
+	}
+	return p.compareTo(ssa.PredLT, x, -n)
+}
+
 // x + 1 <= y => x < y, and x - 1 < y => x <= y, if the sum does not wrap
 func compareOffByOne(p *Pass, v *ssa.Value) *ssa.Value {
 	total, y := operands(v)

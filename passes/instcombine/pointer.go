@@ -72,6 +72,18 @@ func offsetChain(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.builder().Offset(flags, inner.Operand(0), first.offset+last.offset)
 }
 
+// &p[x /exact size] => p + x bytes
+func indexInBytes(p *Pass, v *ssa.Value) *ssa.Value {
+	if v.NumOperands() != 2 || v.Type.Elem != nil {
+		return nil
+	}
+	bytes, divisor, _, ok := exactQuotientOf(v.Operand(1))
+	if !ok || v.Elem.Stride != int64(divisor) || bytes.Type.Bits != p.ed.Module.Layout.IndexBits(v.Type) {
+		return nil
+	}
+	return p.builder().GEP(v.Flags, p.ed.Module.Types.I8, v.Operand(0), bytes)
+}
+
 // ptrtoint(p + x) - ptrtoint(p + y) => x - y
 func pointerDifference(p *Pass, v *ssa.Value) *ssa.Value {
 	a, b := p.pointerOf(v.Operand(0)), p.pointerOf(v.Operand(1))

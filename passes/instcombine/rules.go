@@ -101,6 +101,7 @@ var rules = []rule{
 	{"test-of-three-way", testOfThreeWay, integers, icmp},
 	{"cancel-in-compare", cancelInCompare, integers, icmp},
 	{"compare-with-addend", compareWithAddend, integers, icmp},
+	{"wrap-check-to-test", wrapCheckToTest, integers, icmp},
 	{"compare-off-by-one", compareOffByOne, integers, icmp},
 	{"division-to-overflow", divisionToOverflow, integers, icmp},
 	{"address-of-end", addressOfEnd, anyType, on(ssa.OpICmp, ssa.OpPtrToInt)},
@@ -128,6 +129,7 @@ var rules = []rule{
 	{"fold-into-phi", foldIntoPhi, anyType, foldable},
 
 	{"offset-chain", offsetChain, anyType, on(ssa.OpGEP)},
+	{"index-in-bytes", indexInBytes, anyType, on(ssa.OpGEP)},
 	{"extract-chain", extractChain, anyType, on(ssa.OpExtractValue)},
 	{"overwritten-insert", overwrittenInsert, anyType, on(ssa.OpInsertValue)},
 	{"unchecked-arithmetic", uncheckedArithmetic, integers, on(ssa.OpExtractValue)},

@@ -92,3 +92,21 @@ define i1 @data_plus_size(ptr %begin, ptr %end, ptr %p) {
   %r = and i1 %same, %flag
   ret i1 %r
 }
+
+define ptr @same_position(ptr %p, i64 %bytes) {
+  %n = ashr exact i64 %bytes, 3
+  %r = getelementptr inbounds double, ptr %p, i64 %n
+  ret ptr %r
+}
+
+define ptr @same_position_unsigned(ptr %p, i64 %bytes) {
+  %n = lshr exact i64 %bytes, 3
+  %r = getelementptr inbounds nuw double, ptr %p, i64 %n
+  ret ptr %r
+}
+
+define ptr @kept_narrow_index(ptr %p, i32 %bytes) {
+  %n = lshr exact i32 %bytes, 3
+  %r = getelementptr double, ptr %p, i32 %n
+  ret ptr %r
+}
