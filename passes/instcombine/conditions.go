@@ -114,7 +114,7 @@ func joinLimits(p *Pass, j junction) *ssa.Value {
 		return nil
 	}
 	if j.lazy && !p.poisonImplies(second, a, 0) {
-		return nil
+		second = p.builder().Freeze(second)
 	}
 	wins := a.Pred
 	if op == ssa.OpOr {

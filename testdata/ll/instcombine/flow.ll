@@ -39,7 +39,7 @@ loop:
   %next = add i32 %i, 3
   %in_input = icmp slt i32 %next, %n
   %in_window = icmp slt i32 %next, 258
-  %more = select i1 %in_input, i1 %in_window, i1 false
+  %more = select i1 %in_window, i1 %in_input, i1 false
   br i1 %more, label %loop, label %done
 done:
   ret i32 %next
