@@ -36,6 +36,7 @@ type Pass struct {
 	// pending is set if a block is dirty.
 	pending bool
 	cases   []switchCase
+	earlier []switchCase
 	twins   map[twinKey]*ssa.Block
 }
 
@@ -163,7 +164,7 @@ func (p *Pass) rewriteEnd(b *ssa.Block) bool {
 	case ssa.OpBr:
 		return p.absorb(b) || p.bypass(b)
 	case ssa.OpCondBr:
-		return p.foldBranch(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
+		return p.foldBranch(b) || p.foldRepeatedTest(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
 	case ssa.OpSwitch:
 		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b) || p.SwitchToLookup && p.switchToLookup(b)
 	case ssa.OpUnreachable:

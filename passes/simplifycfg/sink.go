@@ -18,51 +18,60 @@ func (p *Pass) sinkTails(b *ssa.Block) bool {
 	var buffer [manyEdges]*ssa.Value
 	tails := buffer[:0]
 	for _, in := range b.Preds {
-		if term := in.Block.Term(); term.Op == ssa.OpBr && in.Block != b {
+		if term := in.Block.Term(); term.Op == ssa.OpBr && in.Block != b && canSink(term.Prev()) {
 			tails = append(tails, term.Prev())
 		}
 	}
-	if len(tails) < 2 || slices.Contains(tails, nil) {
-		return false
+	for len(tails) > 1 {
+		group, differing := p.gatherAlike(tails)
+		if group == len(b.Preds) {
+			p.sink(b, tails, differing)
+			return true
+		}
+		// Another block is not worth it for what is cheap, nor for a store that then needs its value in a register.
+		if first := tails[0]; group > 1 && !first.Op.IsPure() && (differing < 0 || first.Call != nil) {
+			members := tails[:group]
+			common := p.adopt(p.ed.SplitPreds(b, "sink", func(from *ssa.Block) bool { return slices.Contains(members, from.Term().Prev()) }))
+			p.sink(common, members, differing)
+			p.settle(common)
+			return true
+		}
+		tails = tails[group:]
 	}
-	differing, ok := p.alike(tails)
-	if !ok || !feedOnePhi(tails) {
-		return false
-	}
-	if len(tails) == len(b.Preds) {
-		p.sink(b, tails, differing)
-		return true
-	}
-	// What is cheap and pure is not worth another block.
-	if tails[0].Op.IsPure() || b.FirstNonPhi().Op.IsPad() {
-		return false
-	}
-	common := p.adopt(p.ed.SplitPreds(b, "sink", func(from *ssa.Block) bool { return from.Term().Op == ssa.OpBr }))
-	p.sink(common, tails, differing)
-	p.settle(common)
-	return true
+	return false
 }
 
-// alike reports whether some instructions do the same to the same operands, but for one, whose index it returns, or -1.
-func (p *Pass) alike(tails []*ssa.Value) (differing int, ok bool) {
+// gatherAlike moves to the front the tails that could be sunk with the first, and counts them.
+// They differ in at most one operand, whose index it returns, or -1.
+func (p *Pass) gatherAlike(tails []*ssa.Value) (count, differing int) {
 	first := tails[0]
-	differing = -1
-	for _, v := range tails {
-		if !p.sameOperation(first, v) || !v.CanMove() && !v.IsLifetimeMarker() {
-			return -1, false
+	count, differing = 1, -1
+	for i := 1; i < len(tails); i++ {
+		v := tails[i]
+		if !p.sameOperation(first, v) || v.AnyUser() != first.AnyUser() {
+			continue
 		}
-		for i := range v.NumOperands() {
-			x, y := first.Operand(i), v.Operand(i)
-			if x == y {
-				continue
-			}
-			if differing >= 0 && differing != i || x.Type != y.Type || !mayVary(first, i) || !mayVary(v, i) {
-				return -1, false
-			}
-			differing = i
+		if at, ok := difference(first, v, differing); ok {
+			tails[count], tails[i] = v, tails[count]
+			count, differing = count+1, at
 		}
 	}
-	return differing, true
+	return count, differing
+}
+
+// difference returns the one operand in which two instructions differ. If known is not -1, it must be that one.
+func difference(v, w *ssa.Value, known int) (at int, ok bool) {
+	for i := range v.NumOperands() {
+		x, y := v.Operand(i), w.Operand(i)
+		if x == y {
+			continue
+		}
+		if known >= 0 && known != i || x.Type != y.Type || !mayVary(v, i) || !mayVary(w, i) {
+			return -1, false
+		}
+		known = i
+	}
+	return known, true
 }
 
 // mayVary reports whether a phi may take the place of an operand, and would not make the instruction much dearer.
@@ -79,16 +88,13 @@ func mayVary(v *ssa.Value, i int) bool {
 	return x.Const == nil || v.Op == ssa.OpStore
 }
 
-// feedOnePhi reports whether no tail is used, or each is the input of the same phi and nothing else.
-func feedOnePhi(tails []*ssa.Value) bool {
-	phi := tails[0].AnyUser()
-	for _, v := range tails {
-		if v.AnyUser() != phi || phi != nil && (phi.Op != ssa.OpPhi || !v.HasOneUse() || phi.Block != v.Block.Succs[0].Block ||
-			phi.Operand(int(v.Block.Succs[0].Index)) != v) {
-			return false
-		}
+// canSink reports whether the last instruction before a br is unused, or is only what that edge brings a phi.
+func canSink(v *ssa.Value) bool {
+	if v == nil || !v.CanMove() && !v.IsLifetimeMarker() {
+		return false
 	}
-	return true
+	phi, out := v.AnyUser(), v.Block.Succs[0]
+	return phi == nil || v.HasOneUse() && phi.Op == ssa.OpPhi && phi.Block == out.Block && phi.Operand(int(out.Index)) == v
 }
 
 // sink leaves one of the tails, at the top of the block that they all lead to.

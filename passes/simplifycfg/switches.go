@@ -42,11 +42,17 @@ func (p *Pass) pruneCases(b *ssa.Block) bool {
 		return false
 	}
 	x, fallback := term.Operand(0), b.Succs[0].Block
+	possible := p.earlierCases(b, x)
 	kept, highest := p.cases[:0], uint64(0)
 	for i := 1; i < len(b.Succs); i++ {
-		if to := b.Succs[i].Block; to != fallback && !isUnreachable(to) && !p.holds(ssa.PredNE, x, term.Operand(i)) {
-			kept, highest = append(kept, switchCase{term.Operand(i), b, i}), max(highest, term.Operand(i).Const.Bits)
+		to, n := b.Succs[i].Block, term.Operand(i)
+		if to != fallback && !isUnreachable(to) && possible.has(n) && !p.holds(ssa.PredNE, x, n) {
+			kept, highest = append(kept, switchCase{n, b, i}), max(highest, n.Const.Bits)
 		}
+	}
+	coversAll := func() bool {
+		return !possible.others && len(possible.listed) == len(kept) ||
+			highest == uint64(len(kept)-1) && p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest))
 	}
 	p.cases = kept
 	switch {
@@ -54,7 +60,7 @@ func (p *Pass) pruneCases(b *ssa.Block) bool {
 		p.jump(b, 0)
 	case len(kept) < len(b.Succs)-1:
 		p.keepCases(b, kept)
-	case !isUnreachable(fallback) && highest == uint64(len(kept)-1) && p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest)):
+	case !isUnreachable(fallback) && coversAll():
 		p.ed.Remarkf(term, "default removed: the cases cover every value")
 		nowhere := p.newBlock(b, "never")
 		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, term)
@@ -148,9 +154,6 @@ func (p *Pass) minus(build ssa.Builder, x *ssa.Value, n int64) *ssa.Value {
 // value and the index of the default edge. The value is nil if the terminator is nothing of the kind.
 func (p *Pass) equalityTest(b *ssa.Block) (x *ssa.Value, fallback int) {
 	term := b.Term()
-	if term.Has(ssa.MDProf) {
-		return nil, 0
-	}
 	if term.Op == ssa.OpSwitch && hasPlainCases(term) {
 		for i := 1; i < len(b.Succs); i++ {
 			p.cases = append(p.cases, switchCase{term.Operand(i), b, i})
@@ -171,16 +174,16 @@ func (p *Pass) equalityTest(b *ssa.Block) (x *ssa.Value, fallback int) {
 	return compare.Operand(0), fallback
 }
 
-// onlyTests reports whether a block has one edge in, and does nothing but branch.
+// onlyTests reports whether a block has one edge in, and does nothing but branch, with no weights that a switch would lose.
 func onlyTests(b *ssa.Block) bool {
 	first, term := b.First(), b.Term()
-	return len(b.Preds) == 1 && !b.AddressTaken && term.NumOperands() > 0 &&
+	return len(b.Preds) == 1 && !b.AddressTaken && term.NumOperands() > 0 && !term.Has(ssa.MDProf) &&
 		(first == term || first.Op == ssa.OpICmp && first.Next() == term && term.Operand(0) == first && first.HasOneUse())
 }
 
 // gatherCases makes one switch of a chain of blocks that each compare the same value with constants.
 func (p *Pass) gatherCases(b *ssa.Block) bool {
-	if !onlyTests(b.Succs[0].Block) && (b.Term().Op == ssa.OpSwitch || !onlyTests(b.Succs[1].Block)) {
+	if b.Term().Has(ssa.MDProf) || !onlyTests(b.Succs[0].Block) && (b.Term().Op == ssa.OpSwitch || !onlyTests(b.Succs[1].Block)) {
 		return false
 	}
 	p.cases = p.cases[:0]
