@@ -69,6 +69,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.sweep()
 	if p.SinkCommon {
 		p.mergeTwins()
+		p.shareFailures()
 		p.sweep()
 	}
 }

@@ -1,7 +1,9 @@
 package simplifycfg
 
 import (
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -29,7 +31,7 @@ func (p *Pass) sinkTails(b *ssa.Block) bool {
 			return true
 		}
 		// Another block is not worth it for what is cheap, nor for a store that then needs its value in a register.
-		if first := tails[0]; group > 1 && !first.Op.IsPure() && (differing < 0 || first.Call != nil) {
+		if first := tails[0]; group > 1 && !first.Op.IsPure() && (differing == 0 || first.Call != nil) {
 			members := tails[:group]
 			common := p.adopt(p.ed.SplitPreds(b, "sink", func(from *ssa.Block) bool { return slices.Contains(members, from.Term().Prev()) }))
 			p.sink(common, members, differing)
@@ -42,36 +44,43 @@ func (p *Pass) sinkTails(b *ssa.Block) bool {
 }
 
 // gatherAlike moves to the front the tails that could be sunk with the first, and counts them.
-// They differ in at most one operand, whose index it returns, or -1.
-func (p *Pass) gatherAlike(tails []*ssa.Value) (count, differing int) {
-	first := tails[0]
-	count, differing = 1, -1
+// They differ in few operands, which it returns.
+func (p *Pass) gatherAlike(tails []*ssa.Value) (count int, differing operandSet) {
+	first, most := tails[0], 1
+	if first.Call != nil && first.Call.Attrs.Has(ssa.AttrNoReturn) { // it runs once at most, so only bytes count
+		const fewestShared = 2
+		most = max(most, int(first.Call.NumArgs)-fewestShared)
+	}
+	count = 1
 	for i := 1; i < len(tails); i++ {
 		v := tails[i]
 		if !p.sameOperation(first, v) || v.AnyUser() != first.AnyUser() {
 			continue
 		}
-		if at, ok := difference(first, v, differing); ok {
+		if more, ok := difference(first, v); ok && bits.OnesCount64(uint64(differing|more)) <= most {
 			tails[count], tails[i] = v, tails[count]
-			count, differing = count+1, at
+			count, differing = count+1, differing|more
 		}
 	}
 	return count, differing
 }
 
-// difference returns the one operand in which two instructions differ. If known is not -1, it must be that one.
-func difference(v, w *ssa.Value, known int) (at int, ok bool) {
+// operandSet has a bit for each operand of an instruction.
+type operandSet uint64
+
+// difference returns the operands in which two instructions differ, if a phi can stand for each.
+func difference(v, w *ssa.Value) (differing operandSet, ok bool) {
 	for i := range v.NumOperands() {
 		x, y := v.Operand(i), w.Operand(i)
 		if x == y {
 			continue
 		}
-		if known >= 0 && known != i || x.Type != y.Type || !mayVary(v, i) || !mayVary(w, i) {
-			return -1, false
+		if i >= 64 || x.Type != y.Type || !mayVary(v, i) || !mayVary(w, i) {
+			return 0, false
 		}
-		known = i
+		differing |= 1 << i
 	}
-	return known, true
+	return differing, true
 }
 
 // mayVary reports whether a phi may take the place of an operand, and would not make the instruction much dearer.
@@ -98,14 +107,15 @@ func canSink(v *ssa.Value) bool {
 }
 
 // sink leaves one of the tails, at the top of the block that they all lead to.
-func (p *Pass) sink(b *ssa.Block, tails []*ssa.Value, differing int) {
+func (p *Pass) sink(b *ssa.Block, tails []*ssa.Value, differing operandSet) {
 	kept, result := tails[0], tails[0].AnyUser()
-	if differing >= 0 {
-		phi := p.ed.InsertPhi(b, kept.Operand(differing).Type, kept)
+	for ; differing != 0; differing &= differing - 1 {
+		i := bits.TrailingZeros64(uint64(differing))
+		phi := p.ed.InsertPhi(b, kept.Operand(i).Type, kept)
 		for _, v := range tails {
-			p.ed.SetOperand(phi, int(v.Block.Succs[0].Index), v.Operand(differing))
+			p.ed.SetOperand(phi, int(v.Block.Succs[0].Index), v.Operand(i))
 		}
-		p.ed.SetOperand(kept, differing, phi)
+		p.ed.SetOperand(kept, i, phi)
 	}
 	p.ed.Move(kept, b.FirstNonPhi())
 	p.ed.HideFromDebugInfo(kept)
@@ -119,4 +129,32 @@ func (p *Pass) sink(b *ssa.Block, tails []*ssa.Value, differing int) {
 		p.ed.Remove(v)
 	}
 	p.ed.NoteChange()
+}
+
+// shareFailures lets blocks that end in calls of one noreturn function meet, so that sinkTails can merge the calls.
+// Those that it leaves become dead ends again.
+func (p *Pass) shareFailures() {
+	var calls []*ssa.Value
+	for b := range p.ed.Blocks() {
+		last := b.Term().Prev()
+		if b.Term().Op == ssa.OpUnreachable && last != nil && last.Call != nil && last.Call.Callee != nil && last.Call.NumArgs > 1 {
+			calls = append(calls, last)
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b *ssa.Value) int { return strings.Compare(a.Call.Callee.Name, b.Call.Callee.Name) })
+	for len(calls) > 1 {
+		count := 1
+		for count < min(len(calls), manyEdges) && calls[count].Call.Callee == calls[0].Call.Callee {
+			count++
+		}
+		if count > 1 {
+			common := p.newBlock(calls[count-1].Block, "fail")
+			p.ed.Terminate(common, ssa.OpUnreachable, nil, nil, calls[0].Next())
+			for _, call := range calls[:count] {
+				p.ed.Terminate(call.Block, ssa.OpBr, nil, []ssa.Target{ssa.Into(common)}, call.Next())
+			}
+			p.settle(common)
+		}
+		calls = calls[count:]
+	}
 }

@@ -46,5 +46,26 @@ join:
   ret void
 }
 
+define void @failures(i32 %x) {
+entry:
+  switch i32 %x, label %done [
+    i32 1, label %first
+    i32 4, label %second
+    i32 9, label %other
+  ]
+first:
+  call void @fail(i32 %x, ptr @effect, i32 10, i32 1)
+  unreachable
+second:
+  call void @fail(i32 %x, ptr @effect, i32 20, i32 2)
+  unreachable
+other:
+  call void @fail(i32 0, ptr @work, i32 30, i32 3)
+  unreachable
+done:
+  ret void
+}
+
+declare void @fail(i32, ptr, i32, i32) noreturn
 declare void @effect()
 declare i32 @work(i32, i32)

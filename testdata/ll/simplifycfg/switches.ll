@@ -77,4 +77,35 @@ done:
   ret void
 }
 
+define void @tested_before(i32 %x) {
+entry:
+  switch i32 %x, label %rest [
+    i32 1, label %few
+    i32 4, label %few
+    i32 6, label %done
+  ]
+few:
+  call i32 @effect(i32 0)
+  switch i32 %x, label %impossible [
+    i32 1, label %one
+    i32 4, label %done
+    i32 6, label %impossible
+  ]
+rest:
+  call i32 @effect(i32 2)
+  %six = icmp eq i32 %x, 6
+  br i1 %six, label %impossible, label %open
+open:
+  %seven = icmp eq i32 %x, 7
+  br i1 %seven, label %one, label %done
+one:
+  call i32 @effect(i32 1)
+  br label %done
+impossible:
+  call i32 @effect(i32 -1)
+  br label %done
+done:
+  ret void
+}
+
 declare i32 @effect(i32)
