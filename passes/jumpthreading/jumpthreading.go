@@ -136,6 +136,8 @@ func (p *Pass) measure(b *ssa.Block) (size int) {
 		switch {
 		case count > longest || v.Op.IsPad() || v.Op == ssa.OpAlloca || v.Is(ssa.IntrinsicScopeDecl):
 			return tooLarge
+		case v.Is(ssa.IntrinsicOther) && !v.CanMove(): // it may mark one place
+			return tooLarge
 		case v.IsLifetimeMarker(), v.Is(ssa.IntrinsicAssume), v.Op == ssa.OpBitCast, v.Op == ssa.OpExtractValue, onlyFeedsBranch(v):
 		case v.Op == ssa.OpGEP && v.Operand(v.NumOperands()-1).Const != nil: // it folds into its accesses
 		case v.Call != nil && !v.Call.Intrinsic.IsArithmetic():
