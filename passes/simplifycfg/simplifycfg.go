@@ -167,7 +167,8 @@ func (p *Pass) rewriteEnd(b *ssa.Block) bool {
 	case ssa.OpCondBr:
 		return p.foldBranch(b) || p.foldRepeatedTest(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
 	case ssa.OpSwitch:
-		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b) || p.SwitchToLookup && p.switchToLookup(b)
+		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b) ||
+			p.SwitchToLookup && (p.switchToLookup(b) || p.completeCases(b))
 	case ssa.OpUnreachable:
 		return p.trimBeforeUnreachable(b)
 	}

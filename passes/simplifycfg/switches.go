@@ -2,6 +2,7 @@ package simplifycfg
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -62,13 +63,43 @@ func (p *Pass) pruneCases(b *ssa.Block) bool {
 		p.keepCases(b, kept)
 	case !isUnreachable(fallback) && coversAll():
 		p.ed.Remarkf(term, "default removed: the cases cover every value")
-		nowhere := p.newBlock(b, "never")
-		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, term)
 		p.unsettle(b.Succs[:1])
-		p.ed.Redirect(b, 0, nowhere, nil)
+		p.ed.Redirect(b, 0, p.newDeadEnd(term), nil)
 	default:
 		return false
 	}
+	return true
+}
+
+// completeCases gives a large, dense switch a case for every value that it can get. Its jump table then needs no range check.
+func (p *Pass) completeCases(b *ssa.Block) bool {
+	const fewest = 8
+	term, cases := b.Term(), len(b.Succs)-1
+	if cases < fewest || !hasPlainCases(term) || isUnreachable(b.Succs[0].Block) || term.Has(ssa.MDProf) ||
+		p.ed.WantsSmall() || p.ed.Attrs.Has(ssa.AttrNoJumpTables) {
+		return false
+	}
+	x, all := term.Operand(0), uint64(0)
+	for i := 1; i <= cases; i++ {
+		all |= term.Operand(i).Const.Bits
+	}
+	highest := ^uint64(0) >> bits.LeadingZeros64(all)
+	if highest >= uint64(2*cases) || !p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest)) {
+		return false
+	}
+	p.ed.Remarkf(term, "default removed: the values that took it are now cases")
+	listed, fallback := make([]bool, highest+1), b.Succs[0]
+	operands, targets := term.Operands(), []ssa.Target{ssa.Into(p.newDeadEnd(term))}
+	for i := 1; i <= cases; i++ {
+		listed[term.Operand(i).Const.Bits], targets = true, append(targets, ssa.Existing(b, i))
+	}
+	input := func(phi *ssa.Value) *ssa.Value { return phi.Operand(int(fallback.Index)) }
+	for n, has := range listed {
+		if !has {
+			operands, targets = append(operands, p.ed.Number(x.Type, uint64(n))), append(targets, ssa.IntoWith(fallback.Block, input))
+		}
+	}
+	p.ed.Terminate(b, ssa.OpSwitch, operands, targets, term)
 	return true
 }
 

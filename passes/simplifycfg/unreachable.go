@@ -5,6 +5,13 @@ import "github.com/llopt/llopt/llirext/ssa"
 // isUnreachable reports whether entering a block is undefined behaviour.
 func isUnreachable(b *ssa.Block) bool { return b.FirstNonPhi().Op == ssa.OpUnreachable }
 
+// newDeadEnd makes a block of just an unreachable, for an edge of a terminator.
+func (p *Pass) newDeadEnd(term *ssa.Value) *ssa.Block {
+	b := p.newBlock(term.Block, "never")
+	p.ed.Terminate(b, ssa.OpUnreachable, nil, nil, term)
+	return b
+}
+
 func isUndefined(v *ssa.Value) bool { return v.IsConst(ssa.ConstUndef) || v.IsConst(ssa.ConstPoison) }
 
 // forbids reports whether it is undefined behaviour for an instruction to have a constant as its operand i.
@@ -111,9 +118,7 @@ func (p *Pass) cutEdgesForbiddenBy(v *ssa.Value, operand int) (changed bool) {
 		if x := phi.Operand(i); x.Const == nil || !p.forbids(v, operand, x) || !in.Block.Term().Op.IsBranch() {
 			continue
 		}
-		nowhere := p.newBlock(in.Block, "undefined")
-		p.ed.Terminate(nowhere, ssa.OpUnreachable, nil, nil, v)
-		p.ed.Redirect(in.Block, int(in.Index), nowhere, nil)
+		p.ed.Redirect(in.Block, int(in.Index), p.newDeadEnd(in.Block.Term()), nil)
 		p.blocks[in.Block.ID].settled, changed = false, true
 	}
 	return changed

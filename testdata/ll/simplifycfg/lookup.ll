@@ -71,6 +71,31 @@ never:
   unreachable
 }
 
+define i32 @dispatch(i32 %x) {
+entry:
+  %op = and i32 %x, 15
+  switch i32 %op, label %done [
+    i32 0, label %even
+    i32 1, label %odd
+    i32 2, label %even
+    i32 3, label %odd
+    i32 4, label %even
+    i32 5, label %odd
+    i32 6, label %even
+    i32 9, label %odd
+    i32 10, label %even
+  ]
+even:
+  %e = call i32 @linear(i32 %x)
+  br label %done
+odd:
+  %o = load i32, ptr @a
+  br label %done
+done:
+  %r = phi i32 [ -1, %entry ], [ %e, %even ], [ %o, %odd ]
+  ret i32 %r
+}
+
 define i32 @main() {
 entry:
   br label %loop
