@@ -44,9 +44,27 @@ func (t *Tree) Build(f *ssa.Func) {
 	t.link(s.postorder)
 	if !t.post && t.findLoops() {
 		// Children that stay in their parent's loop go first, so that a loop's blocks lie close together.
-		slices.SortStableFunc(s.postorder, func(a, b *ssa.Block) int { return t.sharedDepth(a) - t.sharedDepth(b) })
-		t.link(s.postorder)
+		t.link(t.bySharedDepth(s.postorder))
 	}
+}
+
+// bySharedDepth returns some blocks in the order of [Tree.sharedDepth], by a counting sort, which is stable.
+func (t *Tree) bySharedDepth(blocks []*ssa.Block) []*ssa.Block {
+	s := &t.scratch
+	starts, sorted := slab.Zeroed(s.stack, len(t.nest)+2), slab.Zeroed(s.blocks, len(blocks))
+	for _, b := range blocks {
+		starts[t.sharedDepth(b)+1]++
+	}
+	for depth := 1; depth < len(starts); depth++ {
+		starts[depth] += starts[depth-1]
+	}
+	for _, b := range blocks {
+		depth := t.sharedDepth(b)
+		sorted[starts[depth]] = b
+		starts[depth]++
+	}
+	s.stack, s.blocks = starts, sorted
+	return sorted
 }
 
 func (t *Tree) edgesOut(b *ssa.Block) []ssa.Edge {

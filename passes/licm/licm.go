@@ -43,6 +43,10 @@ type Pass struct {
 // queriesPerAccess bounds the alias queries in a loop, for each access that it has.
 const queriesPerAccess = 48
 
+// maxSmallLoop bounds the blocks of a loop whose conditional parts are hoisted from. In a larger one most
+// parts seldom run, and what is hoisted from them takes registers from the others.
+const maxSmallLoop = 12
+
 // Run works on the loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed = ed
@@ -85,11 +89,12 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 
 // hoistAll goes through the loop in order. A block is certain to run if no edge so far leads past it.
 func (p *Pass) hoistAll() {
-	reach, never := 0, len(p.loop.Blocks)
+	reach, never, latch := 0, len(p.loop.Blocks), p.loop.Latch()
 	for i, b := range p.loop.Blocks {
+		likely := len(p.loop.Blocks) <= maxSmallLoop || latch != nil && p.dom.Dominates(b, latch)
 		for v := range b.Instructions() {
 			certain := reach <= i
-			if p.canHoist(v, certain) {
+			if (certain || likely) && p.canHoist(v, certain) {
 				p.hoist(v, certain)
 				continue
 			}

@@ -19,12 +19,22 @@ func (p *Pass) promoteAll() {
 		if store.Op != ssa.OpStore || store.Block == nil || !p.loop.IsInvariant(store.Address()) || !store.AccessType().CanBePhi() {
 			continue
 		}
-		isEarlier := func(v *ssa.Value) bool { return p.isTwin(v, store) }
-		p.queries -= i
-		if p.isTwin(store, store) && !slices.ContainsFunc(p.writers[:i], isEarlier) {
+		if p.isTwin(store, store) && p.isFirstOfItsCell(i) {
 			p.promote(store)
 		}
 	}
+}
+
+// isFirstOfItsCell reports whether no writer before one, which is a store, may write its cell.
+func (p *Pass) isFirstOfItsCell(i int) bool {
+	loc := p.alias.Of(p.writers[i])
+	for _, v := range p.writers[:i] {
+		p.queries--
+		if v.Block != nil && p.alias.MayWrite(v, loc) {
+			return false
+		}
+	}
+	return true
 }
 
 // isTwin reports whether v is a plain access in the loop to the very cell of a store.

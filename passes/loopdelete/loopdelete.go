@@ -122,16 +122,8 @@ func onlyExit(loop *cfg.Loop) (d deadLoop, ok bool) {
 	for b, i := range loop.Exits() {
 		if d.from == nil {
 			d = deadLoop{loop.Preheader(), b, i}
-			continue
-		}
-		first, other := d.from.Succs[d.way], b.Succs[i]
-		if first.Block != other.Block {
+		} else if !loops.LeadAlike(d.from.Succs[d.way], b.Succs[i]) {
 			return d, false
-		}
-		for phi := range first.Block.Phis() {
-			if phi.Operand(int(first.Index)) != phi.Operand(int(other.Index)) {
-				return d, false
-			}
 		}
 	}
 	return d, d.from != nil

@@ -34,6 +34,9 @@ func (p *Pass) Run(ed *edit.Editor) {
 			p.chosen = append(p.chosen, loop)
 		}
 	}
+	for _, loop := range p.chosen {
+		joinTests(ed, loop)
+	}
 	// An inner header may be the latch of an outer loop, and its copy then a second one. So the outer goes first.
 	for _, loop := range p.chosen {
 		p.rotate(ed, loop)
@@ -72,6 +75,26 @@ func rankExit(loop *cfg.Loop, b *ssa.Block) int {
 		return counted
 	}
 	return ordinary
+}
+
+// joinTests lets the header make both tests of i < a && i < b, so that they are rotated together and licm can make them one.
+func joinTests(ed *edit.Editor, loop *cfg.Loop) {
+	first, ok := loops.TestOf(loop, loop.Header)
+	if !ok || first.Stay != 0 || !first.Phi.Type.IsInt() || first.Pred == ssa.PredNE {
+		return
+	}
+	next := loop.Header.Succs[0].Block
+	second, ok := loops.TestOf(loop, next)
+	if !ok || second.Stay != 0 || second.Tested != first.Tested || second.Pred != first.Pred || len(next.Preds) != 1 {
+		return
+	}
+	term, cond := loop.Header.Term(), next.Term().Operand(0)
+	if next.First() != cond || cond.Next() != next.Term() || cond.CanTrap() || !loops.LeadAlike(loop.Header.Succs[1], next.Succs[1]) {
+		return
+	}
+	ed.Move(cond, term)
+	ed.SetOperand(term, 0, ed.Before(term).Select(term.Operand(0), cond, ed.Bool(false)))
+	ed.Jump(next, 0)
 }
 
 func (p *Pass) rotate(ed *edit.Editor, loop *cfg.Loop) {

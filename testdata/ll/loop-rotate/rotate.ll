@@ -65,6 +65,25 @@ done:
   ret i32 %i
 }
 
+; Two limits of one counter go to the bottom together.
+define i32 @two_limits(i32 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %more = icmp slt i32 %i, %n
+  br i1 %more, label %second, label %done
+second:
+  %few = icmp slt i32 %i, 258
+  br i1 %few, label %body, label %done
+body:
+  call void @use(i32 %i)
+  %next = add nsw i32 %i, 1
+  br label %head
+done:
+  ret i32 %i
+}
+
 declare void @use(i32)
 declare i1 @vote()
 
