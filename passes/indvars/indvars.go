@@ -197,9 +197,11 @@ func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
 		return
 	case inclusive && guarded:
 		limit = b.Plus(limit, test.Step)
-	case inclusive: // the code generator would keep two counters
+	case guarded:
+	case test.Tested == test.Next && (inclusive || loop.Parent != nil) && !p.ed.WantsSmall():
+		// That takes a select before the loop, but the code generator might keep two counters in it.
 		limit = b.After(test.Induction, p.facts.Passes(loop, &test), 1)
-	case !guarded:
+	default:
 		return
 	}
 	pred := ssa.PredNE

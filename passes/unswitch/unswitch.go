@@ -48,6 +48,9 @@ const (
 
 // Run unswitches the loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
+	if ed.Attrs.Has(ssa.AttrSanitized) { // a sanitizer would report a branch that the program does not make
+		return
+	}
 	p.ed = ed
 	for range maxRounds {
 		all := loops.Canonical(ed)
