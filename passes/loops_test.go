@@ -13,7 +13,7 @@ import (
 type countedLoop struct {
 	// check, if not empty, is the predicate of a second exit.
 	pred, check, flag string
-	step       int8
+	step              int8
 	// testsNext compares the counter after its step, guarded has a test before the loop, and idle leaves the body empty.
 	testsNext, guarded, idle bool
 }

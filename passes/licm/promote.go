@@ -140,7 +140,8 @@ func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 		}
 		// A store that the program did not make could race with another thread, or hit memory that is read only.
 		precedes := func(v *ssa.Value) bool { return v.Op == ssa.OpStore && p.dom.Dominates(v.Block, b) }
-		if !stored && !slices.ContainsFunc(p.group, precedes) && !(isSlot && p.alias.IsPrivate(object, b.Term())) {
+		harmless := stored || slices.ContainsFunc(p.group, precedes) || isSlot && p.alias.IsPrivate(object, b.Term())
+		if !harmless {
 			return false
 		}
 	}

@@ -65,7 +65,9 @@ func (p *Pass) isIdle(loop *cfg.Loop) bool {
 			}
 		}
 		for _, e := range b.Succs {
-			if to := loop.Index(e.Block); 0 < to && to <= i && !(p.idle[e.Block.ID] && p.dom.Dominates(e.Block, b)) {
+			to := loop.Index(e.Block)
+			closesIdleLoop := p.idle[e.Block.ID] && p.dom.Dominates(e.Block, b)
+			if 0 < to && to <= i && !closesIdleLoop {
 				return false
 			}
 		}
