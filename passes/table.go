@@ -122,7 +122,7 @@ var table = []row{
 	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
 	plain[licm.Pass]("licm", "move out of a loop what does not change in it"),
 	withOptions("indvars", "widen loop counters, and decide compares by their range", []string{"exit-tests"}, newIndVars),
-	plain[unswitch.Pass]("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed"),
+	plain[unswitch.Pass]("simple-loop-unswitch", "move an exit out of a loop in which its condition is fixed"),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
 	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),

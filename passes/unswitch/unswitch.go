@@ -1,12 +1,12 @@
-// Package unswitch moves a branch whose condition is invariant out of a loop.
+// Package unswitch moves an exit whose condition is invariant out of a loop.
 //
-//	do {                            if (c) do { a; b } while (more)
-//	  if (c) a                      else   do b while (more)
+//	do {                            if (c) { a; goto out }
+//	  a; if (c) goto out            do { a; b } while (more)
 //	  b
 //	} while (more)
 //
-// It copies the loop, and fixes the condition in each copy. Only what both copies keep makes the code grow. If the
-// branch is an exit, one copy is no loop and keeps just what comes before the branch.
+// It copies the loop, and fixes the condition in each version. One of them is usually no loop, and keeps just
+// what comes before the exit. Without that exit more of the other is sure to run, so that licm may hoist from it.
 package unswitch
 
 import (
@@ -78,7 +78,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 func (p *Pass) choose(loop *cfg.Loop) bool {
 	candidates := 0
 	for _, b := range loop.Blocks {
-		cond := invariantCondition(loop, b.Term())
+		cond := invariantExit(loop, b)
 		if cond == nil {
 			continue
 		}
@@ -96,9 +96,13 @@ func (p *Pass) choose(loop *cfg.Loop) bool {
 	return false
 }
 
-func invariantCondition(loop *cfg.Loop, term *ssa.Value) *ssa.Value {
-	if term.Op == ssa.OpCondBr && term.Operand(0).Const == nil && loop.IsInvariant(term.Operand(0)) {
-		return term.Operand(0)
+// invariantExit returns the condition on which a block leaves a loop, if that is invariant.
+func invariantExit(loop *cfg.Loop, b *ssa.Block) *ssa.Value {
+	if b.Term().Op != ssa.OpCondBr || loop.Contains(b.Succs[0].Block) && loop.Contains(b.Succs[1].Block) {
+		return nil
+	}
+	if cond := b.Term().Operand(0); cond.Const == nil && loop.IsInvariant(cond) {
+		return cond
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ done:
   ret void
 }
 
-; Two loops. The condition may be poison where the branch did not run, so it is frozen.
+; This branch is no exit.
 define void @two(i1 %c, i64 %n) {
 entry:
   br label %loop
@@ -28,6 +28,22 @@ loop:
 then:
   call void @use(i64 %i)
   br label %latch
+latch:
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The condition may be poison if the call does not return, so it is frozen.
+define void @after_call(i1 %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  call void @use(i64 %i)
+  br i1 %c, label %done, label %latch
 latch:
   %next = add nsw i64 %i, 1
   %more = icmp slt i64 %next, %n
