@@ -2,12 +2,14 @@ package unroll
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/loops"
+	"github.com/llopt/llopt/passes/licm"
 )
 
 // Partial is the pass that unrolls small counted loops a few times. One worker reuses it from function to function.
@@ -21,6 +23,7 @@ type Partial struct {
 	ed     *edit.Editor
 	facts  loops.Facts
 	copier loops.Copier
+	licm   licm.Pass
 	plans  []plan
 }
 
@@ -53,6 +56,10 @@ func (p *Partial) Run(ed *edit.Editor) {
 		p.unroll(plan)
 	}
 	p.copier.Finish()
+	// What came after a check is now sure to run.
+	if slices.ContainsFunc(p.plans, func(plan plan) bool { return len(plan.checks) > 0 }) {
+		p.licm.Run(ed)
+	}
 }
 
 func (p *Partial) plan(loop *cfg.Loop) {

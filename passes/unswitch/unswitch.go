@@ -6,7 +6,7 @@
 //	} while (more)
 //
 // It copies the loop, and fixes the condition in each version. One of them is usually no loop, and keeps just
-// what comes before the exit. Without that exit more of the other is sure to run, so that licm may hoist from it.
+// what comes before the exit. Without that exit more of the other is sure to run, so licm runs next.
 package unswitch
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/loops"
+	"github.com/llopt/llopt/passes/licm"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
@@ -24,6 +25,7 @@ type Pass struct {
 	ed     *edit.Editor
 	facts  loops.Facts
 	copier loops.Copier
+	licm   licm.Pass
 	chosen []choice
 	// busy says, by the ID of its header, that a loop or one inside it is chosen.
 	busy    []bool
@@ -39,7 +41,7 @@ type choice struct {
 
 const (
 	// maxRounds bounds the conditions that leave one loop, and maxCandidates those that a round considers.
-	maxRounds, maxCandidates = 3, 8
+	maxRounds, maxCandidates = 4, 8
 	// maxSize bounds the size of a loop.
 	maxSize = 400
 	// maxGrowth bounds how much larger the two versions may be than the loop.
@@ -71,6 +73,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		if !p.copier.Finish() {
 			return
 		}
+		p.licm.Run(ed) // a load that the exit guarded may be what the next exit tests
 	}
 }
 
