@@ -8,9 +8,11 @@ import (
 	"github.com/llopt/llopt/passes"
 )
 
-// The limits within which a text must stop changing. Real programs take up to ten runs.
+// The limits within which a text must stop changing. The default pipeline takes up to ten runs.
 const (
 	maxRuns = 50
+	// Of these runs, patience in a row may leave the text no shorter than it has been.
+	patience = 12
 	// A text may grow to maxGrowth times the first run's, and by growthSlack bytes more.
 	maxGrowth, growthSlack = 4, 1 << 20
 )
@@ -22,7 +24,8 @@ func settle(first *passes.Result, run func(text []byte) (*passes.Result, error))
 	text := first.Text()
 	limit := maxGrowth*len(text) + growthSlack
 	stats := slices.Clone(first.Stats)
-	for runs := 1; runs < maxRuns && len(text) <= limit; runs++ {
+	shortest, shortestAt := len(text), 1
+	for runs := 2; runs <= min(maxRuns, shortestAt+patience) && len(text) <= limit; runs++ {
 		next, err := run(text)
 		if err != nil {
 			return nil, false, err
@@ -37,6 +40,9 @@ func settle(first *passes.Result, run func(text []byte) (*passes.Result, error))
 			next.Functions, next.Optnone = first.Functions, first.Optnone
 			next.Printed, next.Warnings, next.Remarks = first.Printed, first.Warnings, first.Remarks
 			return next, false, nil
+		}
+		if len(text) < shortest {
+			shortest, shortestAt = len(text), runs
 		}
 	}
 	return first, true, nil
