@@ -21,7 +21,7 @@ var aliases = []struct{ names, runs string }{
 	{"sroa<modify-cfg> scalarrepl", "sroa"},
 	{"instcombine<no-verify-fixpoint>", "instcombine"},
 	{"licm<allowspeculation> lnicm", "licm"},
-	{"loop-unswitch", "simple-loop-unswitch<nontrivial>"},
+	{"loop-unswitch", "simple-loop-unswitch"},
 	{"module-inline inliner-wrapper", "inline"},
 	{"rpo-function-attrs functionattrs prune-eh", "function-attrs"},
 	{"ipconstprop", "ipsccp"},

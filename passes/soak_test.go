@@ -51,7 +51,7 @@ var (
 func soakTransforms() []string {
 	names := []string{"gvn-hoist<always-split>"}
 	for _, pass := range passes.Catalog() {
-		isOther := pass.Name == "verify" || pass.Name == "newgvn" || strings.HasPrefix(pass.Name, "print<") || strings.HasPrefix(pass.Name, "default")
+		isOther := pass.IsAlias || pass.Name == "verify" || pass.Name == "newgvn" || strings.HasPrefix(pass.Name, "print<") || strings.HasPrefix(pass.Name, "default")
 		if !isOther {
 			names = append(names, pass.Name)
 		}

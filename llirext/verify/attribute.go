@@ -93,8 +93,8 @@ var arguments = func() map[string]*argument {
 			byName[word] = &argument{what, holds}
 		}
 	}
-	enter("byval byref sret inalloca preallocated", "a type that has a size", func(a ssa.Attribute) bool { return a.Type != nil && hasSize(a.Type) })
-	enter("elementtype", "a type", func(a ssa.Attribute) bool { return a.Type != nil })
+	enter("byval byref inalloca preallocated", "a type that has a size", func(a ssa.Attribute) bool { return a.Type != nil && hasSize(a.Type) })
+	enter("elementtype sret", "a type", func(a ssa.Attribute) bool { return a.Type != nil })
 	enter("align alignstack", "a power of two", func(a ssa.Attribute) bool { return bits.OnesCount64(number(a.Value)) == 1 && number(a.Value) <= 1<<32 })
 	enter("dereferenceable dereferenceable_or_null", "a number above 0", func(a ssa.Attribute) bool { return number(a.Value) > 0 })
 	enter("allocsize vscale_range", "one or two numbers", func(a ssa.Attribute) bool {
@@ -179,7 +179,7 @@ func (c *checker) attributes(list *ssa.AttrList, s signature) {
 		switch {
 		case set.Has(seen & (ssa.AttrStructRet | ssa.AttrReturned)):
 			c.failf("only one parameter can be sret, and only one returned")
-		case set.Has(ssa.AttrStructRet) && i > 1:
+		case set.Has(ssa.AttrStructRet) && i > 1 && !s.isSpecial: // a statepoint has the arguments of the call that it wraps
 			c.failf("sret belongs on the first or second parameter, not on number %d", i+1)
 		case set.Has(ssa.AttrStructRet) && !s.isCall && s.result.Kind != ssa.VoidType:
 			c.failf("a function with an sret parameter returns void, not %s", s.result)
