@@ -1,6 +1,7 @@
 package x86check
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -14,9 +15,10 @@ var unknownCallee = work{cycles: 10, uops: 10, throughput: 2.5}
 // estimator weighs the functions of one version by rule, callees first.
 type estimator struct {
 	*version
-	// heads cut the cycles of calls, and foreign holds the callees that some version only declares.
-	heads, foreign map[string]bool
-	profiled       bool
+	recursion
+	// foreign holds the callees that some version only declares.
+	foreign  map[string]bool
+	profiled bool
 
 	componentOf []int
 	// whole is a call of each function. In a cycle of calls, round is its part in one round.
@@ -28,11 +30,13 @@ type estimate struct {
 	weighed
 	// mayEnd is set unless every way through the function fails.
 	mayEnd bool
+	// recurses is set if it leads to a lasting head, whose work is not yet in its total.
+	recurses bool
 }
 
 // estimateAll weighs the functions of the versions, under rules that are the same for all.
 func estimateAll(versions []*version, profiled bool) [][]weighed {
-	heads, foreign := recursionHeads(versions), map[string]bool{}
+	cuts, foreign := findRecursion(versions), map[string]bool{}
 	for _, v := range versions {
 		for name := range v.external {
 			foreign[name] = true
@@ -41,10 +45,10 @@ func estimateAll(versions []*version, profiled bool) [][]weighed {
 	all := make([][]weighed, len(versions))
 	for i, v := range versions {
 		e := estimator{
-			version: v, heads: heads, foreign: foreign, profiled: profiled,
+			version: v, recursion: cuts, foreign: foreign, profiled: profiled,
 			whole: make([]*estimate, len(v.funcs)), round: make([]*estimate, len(v.funcs)),
 		}
-		components := v.callGraph(func(callee *compiled) bool { return foreign[callee.name] }).Components()
+		components := v.callGraph(func(callee *compiled) bool { return foreign[callee.name] || cuts.lasting[callee.name] }).Components()
 		e.componentOf = flow.Membership(components)
 		for _, component := range components {
 			if component.Cyclic {
@@ -54,15 +58,69 @@ func estimateAll(versions []*version, profiled bool) [][]weighed {
 				e.wholeCall(v.funcs[node])
 			}
 		}
-		for _, fn := range e.whole {
-			all[i] = append(all[i], fn.weighed)
+		all[i] = e.withRecursion()
+	}
+	return all
+}
+
+// withRecursion returns the functions with the rounds of each lasting head that they reach, once.
+// How often they call it is not counted, since inlining a recursive function changes that freely.
+func (e *estimator) withRecursion() []weighed {
+	graph := make(flow.Graph, len(e.funcs))
+	for i, fn := range e.funcs {
+		for block, calls := range fn.calls {
+			for _, c := range calls {
+				if e.follows(c) && e.whole[i].frequencies[block] > 0 {
+					graph[i] = append(graph[i], c.callee.index)
+				}
+			}
+		}
+	}
+	var heads []*estimate
+	bitOf := map[int]int{}
+	for i, fn := range e.funcs {
+		if e.lasting[fn.name] {
+			bitOf[i] = len(heads)
+			heads = append(heads, e.whole[i])
+		}
+	}
+
+	all := make([]weighed, len(e.funcs))
+	components := graph.Components()
+	componentOf := flow.Membership(components)
+	reached := make([]big.Int, len(components)) // a set of heads each
+	for at, component := range components {
+		set := &reached[at]
+		for _, node := range component.Nodes {
+			for _, callee := range graph[node] {
+				set.Or(set, &reached[componentOf[callee]])
+				if bit, ok := bitOf[callee]; ok {
+					set.SetBit(set, bit, 1)
+				}
+			}
+		}
+		var rounds work
+		for bit := range set.BitLen() {
+			if set.Bit(bit) == 1 {
+				rounds.add(heads[bit].total, facts.Iterations)
+			}
+		}
+		for _, node := range component.Nodes {
+			all[node] = e.whole[node].weighed
+			all[node].total.add(rounds, 1)
+			if e.lasting[e.funcs[node].name] && component.Cyclic {
+				all[node].own.add(all[node].own, facts.Iterations)
+			}
 		}
 	}
 	return all
 }
 
-// weighCycle weighs the heads among functions that call each other. Like a loop, the cycle runs
-// some rounds, and a round is one call of each head, up to the next call of a head.
+func (e *estimator) follows(c call) bool { return c.callee != nil && !e.foreign[c.name] }
+
+// weighCycle weighs the heads of a cycle of calls that does not last. Another version may have a
+// loop in its place, so like a loop it runs some rounds each time it is entered. A round is one
+// call of each head, up to the next call of a head.
 func (e *estimator) weighCycle(nodes []int) {
 	var round work
 	heads := slices.DeleteFunc(slices.Clone(nodes), func(node int) bool { return !e.heads[e.funcs[node].name] })
@@ -70,7 +128,8 @@ func (e *estimator) weighCycle(nodes []int) {
 		round.add(e.inRound(e.funcs[node]).total, 1)
 	}
 	for _, node := range heads {
-		head := &estimate{weighed{frequencies: e.round[node].frequencies}, e.round[node].mayEnd}
+		head := new(*e.round[node])
+		head.own, head.total = work{}, work{}
 		head.own.add(e.round[node].own, facts.Iterations)
 		head.total.add(round, facts.Iterations)
 		e.whole[node] = head
@@ -101,12 +160,12 @@ func (e *estimator) inRound(fn *compiled) *estimate {
 	return e.round[fn.index]
 }
 
-// weigh weighs a function, given the estimates of its callees. A loop around a call that recurs
-// is part of the recursion, and multiplies nothing.
+// weigh weighs a function, given the estimates of its callees. A loop that leads into a
+// recursion is part of it, and multiplies nothing.
 func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs func(*compiled) bool) *estimate {
-	n := len(fn.blocks)
+	result, n := new(estimate), len(fn.blocks)
 	if n == 0 {
-		return new(estimate)
+		return result
 	}
 	graph, ends := make(flow.Graph, n), make([]bool, n)
 	works, cycles := make([]work, n), make([]float64, n)
@@ -114,13 +173,20 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 	for i, block := range fn.asm.Blocks {
 		graph[i], ends[i], works[i] = block.Succs, block.Returns, workOf(fn.blocks[i])
 		for _, c := range fn.calls[i] {
-			callee := &estimate{weighed{total: unknownCallee}, !e.facts.NoReturn[c.name] || exits(c.name)}
-			callee.total.add(c.unfollowed(), 1)
-			if c.callee != nil && !e.foreign[c.name] {
+			callee := &estimate{mayEnd: !e.facts.NoReturn[c.name] || exits(c.name)}
+			switch {
+			case !e.follows(c):
+				callee.total = unknownCallee
+				callee.total.add(c.unfollowed(), 1)
+			case e.lasting[c.name]:
+				callee.recurses = true
+			default:
 				callee = follow(c.callee)
-				if recurs(c.callee) {
-					recursive = append(recursive, i)
-				}
+			}
+			leadsIn := callee.recurses && callee.mayEnd
+			result.recurses = result.recurses || leadsIn
+			if leadsIn || e.follows(c) && recurs(c.callee) {
+				recursive = append(recursive, i)
 			}
 			works[i].add(callee.total, 1)
 			if e.facts.NoReturn[c.name] || !callee.mayEnd {
@@ -138,7 +204,7 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 			loop.Count = 1
 		}
 	}
-	result := &estimate{weighed: weighed{frequencies: nest.Frequencies(cycles, ends)}}
+	result.frequencies = nest.Frequencies(cycles, ends)
 	known := e.facts.Funcs[fn.name]
 	followsProfile := e.profiled && known != nil && known.Weighted
 	for i, block := range fn.asm.Blocks {

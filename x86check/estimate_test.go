@@ -134,6 +134,17 @@ int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }`)
 	}
 }
 
+func TestInliningARecursiveFunctionIsNoLoss(t *testing.T) {
+	const body = "for (int i = 0; i < n; i++) { sink = i / n; walk(n - 1); }"
+	const walk = "volatile int sink; static void walk(int n) { " + body + " }\n"
+	report := compare(t, clang(t, "c", walk+"void f(int n) { walk(n); }"), clang(t, "c", walk+"void f(int n) { "+body+" }"),
+		x86check.Options{LLVMBin: binOf(t, "22")})
+	f, callee := function(t, report, "f").Before, function(t, report, "walk").Before
+	if cycleRatio(report) > 1.05 || f.Cycles < 0.9*callee.Cycles || callee.Cycles != callee.OwnCycles {
+		t.Errorf("%+v, with the callee %+v", report.Total, callee.Figures)
+	}
+}
+
 func TestAWayThatFailsIsNotTaken(t *testing.T) {
 	slow(t)
 	module := clang(t, "c", `void abort(void), exit(int), g(void);

@@ -7,6 +7,32 @@ import (
 	"github.com/llopt/llopt/x86check/internal/flow"
 )
 
+// recursion is where the cycles of calls are cut, by function name.
+type recursion struct {
+	heads map[string]bool
+	// lasting holds the heads that are recursive in every version.
+	lasting map[string]bool
+}
+
+func findRecursion(versions []*version) recursion {
+	r := recursion{heads: recursionHeads(versions), lasting: map[string]bool{}}
+	cyclicIn := map[string]int{}
+	for _, v := range versions {
+		for _, component := range v.callGraph(func(*compiled) bool { return false }).Components() {
+			if !component.Cyclic {
+				continue
+			}
+			for _, node := range component.Nodes {
+				cyclicIn[v.funcs[node].name]++
+			}
+		}
+	}
+	for name := range r.heads {
+		r.lasting[name] = cyclicIn[name] == len(versions)
+	}
+	return r
+}
+
 // recursionHeads chooses functions, by name, such that every cycle of calls in every version
 // passes one. It prefers those that all versions have, so that a cycle is cut at the same place
 // whatever was inlined into it.
