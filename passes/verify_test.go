@@ -42,6 +42,8 @@ var mistakes = []mistake{
 	{"@g = global i8 0\n@s = private global i32 ptrtoint (ptr @g to i64)", 2, "has type i64, but is used here as i32"},
 	{"@g = addrspace(1) global i8 0\n@s = private global ptr @g", 2, "has type ptr addrspace(1)"},
 	{"@g = global {i8} zeroinitializer\n@s = private global ptr getelementptr ({i8}, ptr @g, i64 0, i64 0)", 2, "must be an i32, not i64"},
+	{"@s = private global i8 fadd (i8 1, i8 2)", 1, "cannot have operands of type i8"},
+	{"declare void @g(ptr initializes((0, 4), (8)))", 1, "list of ranges"},
 	{"@s = global x86_fp80 1.0", 1, "hexadecimal"},
 	{"@s = private global i8 0, align 3", 1, "power of two"},
 	{"@s = common global i8 1", 1, "starts as zero"},

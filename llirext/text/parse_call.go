@@ -34,7 +34,7 @@ func (r *Reader) call(tail ssa.TailKind) bool {
 		in.Type, in.Elem = in.Type.Elem, in.Type
 	}
 	r.checkResult(in.Type, r.Start)
-	if kind, ok := strings.CutPrefix(r.Text(), "@llvm.dbg."); ok && in.Op == ssa.OpCall && in.Type.Kind == ssa.VoidType {
+	if kind, ok := strings.CutPrefix(r.Text(), "@llvm.dbg."); ok && in.Op == ssa.OpCall && in.Type.Kind == ssa.VoidType && in.Flags == 0 {
 		r.Next()
 		r.debugCall(kind, tail)
 		return false

@@ -140,6 +140,8 @@ func (p *parser) otherOperands(e *ssa.Expression, written *ssa.Type, start int32
 		p.Failf(start, "%s takes %s, found %d", e.Op, plural(e.Op.Arity(), "operand"), len(e.Args))
 	case e.Op.IsBinary() && !p.matches(e.Args[0].Typ, e.Args[1].Typ):
 		p.Failf(start, "%s takes operands of one type, found %s and %s", e.Op, e.Args[0].Typ, e.Args[1].Typ)
+	case e.Op.IsBinary() && e.Op.IsFloating() != (e.Args[0].Typ.Scalar().Kind == ssa.FloatType):
+		p.Failf(start, "%s cannot have operands of type %s", e.Op, e.Args[0].Typ)
 	case e.Op.IsCompare():
 		return p.types.Shaped(e.Args[0].Typ, p.types.Bool)
 	case e.Op.IsBinary():

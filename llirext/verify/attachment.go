@@ -91,8 +91,11 @@ func (c *checker) ranges(t *ssa.Type, n *ssa.Node) {
 	}
 }
 
-func (c *checker) scopes(a ssa.Attachment) {
+func (c *funcChecker) scopes(a ssa.Attachment) {
 	list := c.tuple(a)
+	if !c.scopeLists.isNew(list, list.ID) {
+		return
+	}
 	isNamed := func(n *ssa.Node, most int) bool {
 		return n.Len() >= most-1 && n.Len() <= most && (n.Node(0) == n || isString(n, 0)) && (n.Len() < most || isString(n, most-1))
 	}

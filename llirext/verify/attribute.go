@@ -52,6 +52,7 @@ type attrRule struct {
 	subject subject
 	// argument is nil for an attribute that takes none.
 	argument *argument
+	excludes []string
 }
 
 // attrRules has each keyword that is not a plain attribute of functions.
@@ -59,7 +60,7 @@ var attrRules = func() map[string]attrRule {
 	rules := map[string]attrRule{}
 	enter := func(places place, s subject, words string) {
 		for word := range strings.FieldsSeq(words) {
-			rules[word] = attrRule{places, s, arguments[word]}
+			rules[word] = attrRule{places, s, arguments[word], exclusions[word]}
 		}
 	}
 	const onValue = onParam | onResult
@@ -76,7 +77,7 @@ var attrRules = func() map[string]attrRule {
 	enter(onFunction|onParam, anyType, "nofree")
 	enter(onFunction|onValue, pointers, "align")
 	enter(onFunction|onValue, anyType, "alignstack")
-	enter(onFunction, anyType, "memory allocsize allockind uwtable vscale_range denormal_fpenv prefalign")
+	enter(onFunction, anyType, "memory allocsize allockind uwtable vscale_range denormal_fpenv prefalign alwaysinline optnone")
 	return rules
 }()
 
@@ -110,7 +111,7 @@ var arguments = func() map[string]*argument {
 			(words[1] != words[2]+"," || words[2] == "0")
 	})
 	enter("initializes", "a list of ranges such as (0, 8)", func(a ssa.Attribute) bool {
-		return strings.HasPrefix(a.Value, "(") && allItems(a.Value, func(item string) bool { return isInteger(strings.Trim(item, "()")) })
+		return strings.Count(a.Value, ",")+1 == 2*strings.Count(a.Value, "(") && allItems(a.Value, func(item string) bool { return isInteger(strings.Trim(item, "()")) })
 	})
 	enter("nofpclass denormal_fpenv prefalign", "an argument", func(a ssa.Attribute) bool { return a.Value != "" })
 	enter("dead_on_return", "a number or nothing", func(a ssa.Attribute) bool { return a.Value == "" || isInteger(a.Value) })
@@ -148,9 +149,10 @@ func isCaptureItem(item string) bool {
 	return slices.Contains([]string{"none", "address", "address_is_null", "provenance", "read_provenance"}, strings.TrimPrefix(item, "ret: "))
 }
 
-// exclusive has the sets of attributes of which one place may have at most one.
-var exclusive = [][]string{
-	{"zeroext", "signext"}, {"byval", "byref", "sret", "inalloca", "nest"}, {"noinline", "alwaysinline"}, {"optnone", "optsize"}, {"optnone", "minsize"},
+// exclusions has, for an attribute, those that may not stand beside it. Each pair is listed once.
+var exclusions = map[string][]string{
+	"zeroext": {"signext"}, "byval": {"byref", "sret", "inalloca", "nest"}, "byref": {"sret", "inalloca", "nest"}, "inalloca": {"sret", "nest"},
+	"nest": {"sret"}, "alwaysinline": {"noinline"}, "optnone": {"optsize", "minsize"},
 }
 
 // signature is what a list of attributes belongs to: a function's header, or a call.
@@ -227,20 +229,11 @@ func (c *checker) attrSet(set *ssa.AttrSet, where place, t *ssa.Type) {
 		case a.Name == "range" && !strings.HasPrefix(a.Value, t.Scalar().String()+" "):
 			c.failf("expected a range of %s, found range(%.60s)", t.Scalar(), a.Value)
 		}
-		c.conflicts(set, a.Name)
-	}
-	set.Verified.Store(use)
-}
-
-func (c *checker) conflicts(set *ssa.AttrSet, name string) {
-	for _, group := range exclusive {
-		if !slices.Contains(group, name) {
-			continue
-		}
-		for _, other := range group {
-			if _, has := set.Find(other); has && other != name {
-				c.failf("%s and %s exclude each other", name, other)
+		for _, other := range rule.excludes {
+			if _, has := set.Find(other); has {
+				c.failf("%s and %s exclude each other", a.Name, other)
 			}
 		}
 	}
+	set.Verified.Store(use)
 }

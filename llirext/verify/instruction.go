@@ -80,7 +80,7 @@ func hasUnsizedField(t *ssa.Type, seen map[*ssa.Type]bool) bool {
 }
 
 func (c *funcChecker) needSize(v *ssa.Value, t *ssa.Type) {
-	if t.Size <= 0 && !hasSize(t) {
+	if t.Size <= 0 && c.sized.isNew(t, t.ID) && !hasSize(t) {
 		c.failf("%s needs a type that has a size, and %s has none", v.Op, t)
 	}
 }

@@ -1,6 +1,8 @@
 package verify
 
 import (
+	"sort"
+
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -13,8 +15,7 @@ func (c *funcChecker) accessTag(v *ssa.Value, tag *ssa.Node) {
 	default:
 		c.failf("!tbaa belongs on an access to memory, not on a %s", v.Op)
 	}
-	good := &c.goodTags[tag.ID%uint32(len(c.goodTags))]
-	if *good == tag {
+	if !c.tags.isNew(tag, tag.ID) {
 		return
 	}
 	base, access := tag.Node(0), tag.Node(1)
@@ -34,7 +35,6 @@ func (c *funcChecker) accessTag(v *ssa.Value, tag *ssa.Node) {
 		c.scalarType(access)
 		c.accessPath(base, access, offset)
 	}
-	*good = tag
 }
 
 func (c *checker) constantFlag(tag *ssa.Node) {
@@ -44,17 +44,21 @@ func (c *checker) constantFlag(tag *ssa.Node) {
 }
 
 // scalarType checks a type and its ancestors, up to the root, which has at most a name.
-func (c *checker) scalarType(t *ssa.Node) {
-	for depth := 0; depth == 0 || t.Len() > 1; depth++ {
+func (c *funcChecker) scalarType(t *ssa.Node) {
+	first := t
+	for depth := 0; (depth == 0 || t.Len() > 1) && c.scalars.isNew(t, t.ID); depth++ {
 		offset, hasOffset := t.Int(2)
 		if t.Len() > 3 || !isString(t, 0) || t.Node(1) == nil || t.Len() == 3 && (!hasOffset || offset != 0) || depth > token.MaxNesting {
 			c.failf(`the accessed type of a !tbaa tag, and each of its ancestors, is !{!"name", parent, i64 0}`)
 		}
 		t = t.Node(1)
+		if t == first {
+			c.failf("the type %q of !tbaa is its own ancestor", t.Text(0))
+		}
 	}
 }
 
-func (c *checker) accessPath(t, access *ssa.Node, offset int64) {
+func (c *funcChecker) accessPath(t, access *ssa.Node, offset int64) {
 	for depth := 0; t != access; depth++ {
 		if t.Len() < 2 || depth > token.MaxNesting {
 			c.failf("the offset of this !tbaa tag does not lead from its base type to its accessed type, %q", access.Text(0))
@@ -67,20 +71,28 @@ func (c *checker) accessPath(t, access *ssa.Node, offset int64) {
 }
 
 // fieldAt returns the field of a type that holds an offset, and the offset within that.
-func (c *checker) fieldAt(t *ssa.Node, offset int64) (field *ssa.Node, within int64) {
+func (c *funcChecker) fieldAt(t *ssa.Node, offset int64) (field *ssa.Node, within int64) {
 	if t.Len() == 2 {
 		return t.Node(1), offset
 	}
+	if c.structs.isNew(t, t.ID) {
+		c.structType(t)
+	}
+	start := func(field int) int64 { return t.Operands[2+2*field].Const.Signed() }
+	after := sort.Search(t.Len()/2, func(field int) bool { return start(field) > offset })
+	if after == 0 {
+		return nil, 0
+	}
+	return t.Node(2*after - 1), offset - start(after-1)
+}
+
+func (c *checker) structType(t *ssa.Node) {
 	previous := int64(0)
 	for i := 1; i < t.Len(); i += 2 {
 		start, hasStart := t.Int(i + 1)
 		if !isString(t, 0) || t.Node(i) == nil || !hasStart || start < previous || t.Operands[i+1].Const.Typ != t.Operands[2].Const.Typ {
 			c.failf(`a struct in !tbaa is !{!"name", type, i64 offset, ...} with ascending offsets, and %q is not`, t.Text(0))
 		}
-		if start <= offset {
-			field, within = t.Node(i), offset-start
-		}
 		previous = start
 	}
-	return field, within
 }

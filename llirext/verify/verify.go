@@ -64,7 +64,19 @@ type funcChecker struct {
 	// landingType is that of the function's first landingpad.
 	landingType *ssa.Type
 
-	// A function has the same few of these again and again. Each table holds some that have passed, by a hash.
-	goodTags   [32]*ssa.Node
-	intrinsics [16]knownIntrinsic
+	// A function has the same few of these again and again. Each table holds some that have passed.
+	tags, scalars, structs, scopeLists recent[ssa.Node]
+	sized                              recent[ssa.Type]
+	intrinsics                         [16]knownIntrinsic
+}
+
+// recent remembers some things, each in the slot of its ID.
+type recent[T any] [32]*T
+
+// isNew notes a thing, and reports whether it was not there. Its check comes next, and ends the function's if it fails.
+func (r *recent[T]) isNew(thing *T, id uint32) bool {
+	slot := &r[id%uint32(len(r))]
+	isNew := *slot != thing
+	*slot = thing
+	return isNew
 }

@@ -1,6 +1,7 @@
 // Branchy C (Debian: libstb-dev): print a program with stb_sprintf, and cut it into tokens with stb_c_lexer.
 #include <stdio.h>
 #define STB_SPRINTF_IMPLEMENTATION
+#define STB_SPRINTF_NOUNALIGNED
 #define STB_C_LEXER_IMPLEMENTATION
 #include <stb/stb_c_lexer.h>
 #include <stb/stb_sprintf.h>
