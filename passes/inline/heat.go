@@ -110,12 +110,13 @@ func isRare(f *ssa.Func, in ssa.Edge) bool {
 
 // The thresholds: how much larger than the call, in machine instructions, an inlined body may be.
 const (
-	coldThreshold   = 3
-	smallThreshold  = 6
-	tepidThreshold  = 12
-	warmThreshold   = 40
-	hintedThreshold = 60
-	hotThreshold    = 85
+	coldThreshold     = 3
+	smallThreshold    = 8
+	smallHotThreshold = 25
+	tepidThreshold    = 12
+	warmThreshold     = 40
+	hintedThreshold   = 60
+	hotThreshold      = 85
 )
 
 func threshold(ed *edit.Editor, s site) int {
@@ -124,6 +125,8 @@ func threshold(ed *edit.Editor, s site) int {
 		return 0
 	case s.heat == cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
 		return coldThreshold
+	case ed.WantsSmall() && s.heat == hot:
+		return smallHotThreshold
 	case ed.WantsSmall():
 		return smallThreshold
 	case s.heat == hot:

@@ -5,7 +5,7 @@ target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 declare void @note(i32)
 declare void @abort()
 
-define internal i32 @pick(i32 %which, i32 %x) {
+define i32 @pick(i32 %which, i32 %x) {
 entry:
   %short = icmp eq i32 %which, 0
   br i1 %short, label %quick, label %long
