@@ -39,7 +39,7 @@ func of(v *ssa.Value) operand { return operand{v, v.Type} }
 
 // Reset points the builder at the function that an editor has.
 func (b *Builder) Reset(ed *edit.Editor) {
-	b.ed, b.f, b.types = ed, ed.Func, ed.Func.Module.Types
+	b.ed, b.f, b.types = ed, ed.Func, ed.Module.Types
 	b.simp.Reset(ed.Func, nil)
 }
 
