@@ -1,5 +1,8 @@
 package ssa
 
+// FlagsForwards are those of a getelementptr that goes forwards within one object.
+const FlagsForwards = FlagInBounds | FlagNUSW | FlagNUW
+
 // AlignAt returns the alignment of the address some bytes past one that has an alignment.
 func AlignAt(align, offset int64) int64 {
 	both := align | offset

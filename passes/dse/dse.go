@@ -118,12 +118,11 @@ func (p *Pass) shorten(v *ssa.Value, start, end int64) {
 	if (end-start+widestMove-1)/widestMove == (size+widestMove-1)/widestMove && end-start != word || end-start == size {
 		return
 	}
-	const inBounds = ssa.FlagInBounds | ssa.FlagNUSW | ssa.FlagNUW
 	b, from, fromAlign := p.ed.Before(v), v.Operand(2), int64(0)
 	if v.Is(ssa.IntrinsicMemCopy) {
-		from, fromAlign = b.Offset(inBounds, from, start), ssa.AlignAt(v.ArgAlign(2), start)
+		from, fromAlign = b.Offset(ssa.FlagsForwards, from, start), ssa.AlignAt(v.ArgAlign(2), start)
 	}
-	b.Transfer(v, b.Offset(inBounds, v.Operand(1), start), ssa.AlignAt(v.ArgAlign(1), start), from, fromAlign, end-start)
+	b.Transfer(v, b.Offset(ssa.FlagsForwards, v.Operand(1), start), ssa.AlignAt(v.ArgAlign(1), start), from, fromAlign, end-start)
 	p.ed.Remarkf(v, "call shortened: nothing reads some of what it writes")
 	p.ed.Remove(v)
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/llopt/llopt/passes/coerce"
 )
 
-const inBounds = ssa.FlagInBounds | ssa.FlagNUSW | ssa.FlagNUW
-
 // forward rewrites a copy by what last wrote its source.
 func (p *Pass) forward(v *ssa.Value) {
 	if strings.Contains(v.Call.Callee.Name, ".inline") { // it must not become a call of the library
@@ -84,7 +82,7 @@ func (p *Pass) copyOriginal(v *ssa.Value, earlier *memoryssa.Access, offset, siz
 	} else if size > maxInlineMove {
 		return false
 	}
-	from := b.Offset(inBounds, first.Operand(2), offset)
+	from := b.Offset(ssa.FlagsForwards, first.Operand(2), offset)
 	return p.replace(v, copy(v.Operand(1), v.ArgAlign(1), from, ssa.AlignAt(first.ArgAlign(2), offset), v.Operand(3)))
 }
 

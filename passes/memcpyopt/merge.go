@@ -185,7 +185,7 @@ func (m *merger) rewrite() {
 			ed.Remove(v)
 		case m.offset != 0 || m.base.Type != slot.Type:
 			b := ed.Before(v)
-			ed.SetUse(u, b.Pointer(b.Offset(inBounds, m.base, m.offset), slot.Type))
+			ed.SetUse(u, b.Pointer(b.Offset(ssa.FlagsForwards, m.base, m.offset), slot.Type))
 		}
 	}
 	if m.offset == 0 && m.base.Type == slot.Type {

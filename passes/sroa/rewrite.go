@@ -7,8 +7,6 @@ import (
 	"github.com/llopt/llopt/passes/coerce"
 )
 
-const inBounds = ssa.FlagInBounds | ssa.FlagNUSW | ssa.FlagNUW
-
 // rewrite replaces the slot by its pieces.
 func (p *Pass) rewrite() {
 	s, types := &p.slot, p.ed.Module.Types
@@ -107,7 +105,7 @@ func (p *Pass) rewriteAccess(a *slice) {
 // retarget makes a load or store access a piece as it accessed the slot.
 func (p *Pass) retarget(a *slice, pc *piece) {
 	v, b := a.inst, p.ed.Before(a.inst)
-	address := b.Offset(inBounds, pc.alloca, a.start-pc.start)
+	address := b.Offset(ssa.FlagsForwards, pc.alloca, a.start-pc.start)
 	if pc.holds == nil {
 		address = b.Pointer(address, v.Address().Type)
 		p.ed.SetAlign(v, min(v.Align(), ssa.AlignAt(pc.alloca.Align(), a.start-pc.start)))
@@ -166,7 +164,7 @@ func (p *Pass) rewriteFill(t *slice) {
 // within returns the part of a piece in memory that a transfer covers.
 func (pc *piece) within(b ssa.Builder, t *slice) (address *ssa.Value, align, size int64) {
 	start := max(pc.start, t.start)
-	return b.Offset(inBounds, pc.alloca, start-pc.start), ssa.AlignAt(pc.alloca.Align(), start-pc.start), min(pc.end, t.end) - start
+	return b.Offset(ssa.FlagsForwards, pc.alloca, start-pc.start), ssa.AlignAt(pc.alloca.Align(), start-pc.start), min(pc.end, t.end) - start
 }
 
 // farEnd is the side of a copy that is not in the slot.
@@ -194,7 +192,7 @@ func (p *Pass) rewriteCopy(t *slice) {
 		}
 		near, align, size := pc.within(b, t)
 		offset := max(pc.start-t.start, 0)
-		address, farAlign := b.Offset(inBounds, far.pointer, offset), ssa.AlignAt(far.align, offset)
+		address, farAlign := b.Offset(ssa.FlagsForwards, far.pointer, offset), ssa.AlignAt(far.align, offset)
 		if t.writes {
 			b.Transfer(v, near, align, address, farAlign, size)
 		} else {
@@ -264,7 +262,7 @@ func (p *Pass) move(near *slice, pc *piece, far farEnd) {
 			return
 		}
 	}
-	address := b.PointerTo(pc.holds, b.Offset(inBounds, far.pointer, offset))
+	address := b.PointerTo(pc.holds, b.Offset(ssa.FlagsForwards, far.pointer, offset))
 	spec := ssa.Spec{Align: ssa.AlignAt(far.align, offset), Attachments: p.tags(far.inst, offset, pc.size(), near.end-near.start)}
 	if near.writes {
 		spec.Op, spec.Type = ssa.OpLoad, pc.holds

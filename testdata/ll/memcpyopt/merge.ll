@@ -106,3 +106,11 @@ declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
+
+; After the call the argument's memory holds poison, so it cannot be the original.
+define void @consumed(ptr %p) {
+  %t = alloca [32 x i8], align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %t, ptr align 8 %p, i64 32, i1 false)
+  call void @look(ptr dead_on_return %t)
+  ret void
+}

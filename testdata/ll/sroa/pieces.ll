@@ -104,3 +104,13 @@ declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.lifetime.start.p0(ptr)
 declare void @llvm.lifetime.end.p0(ptr)
+
+declare void @llvm.assume(i1)
+
+define i32 @assumed_aligned(i32 %x) {
+  %s = alloca i32, align 8
+  call void @llvm.assume(i1 true) [ "align"(ptr %s, i64 8) ]
+  store i32 %x, ptr %s
+  %r = load i32, ptr %s
+  ret i32 %r
+}
