@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )
 
@@ -53,6 +54,21 @@ func TestCyclesFollowCalls(t *testing.T) {
 		if report.Total.Before.Cycles != f.Before.Cycles || cycleRatio(report) >= 1 || callee.Status != x86check.Removed {
 			t.Errorf("%s: inlining gives %+v, and the callee is %s", triple, report.Total, callee.Status)
 		}
+	}
+}
+
+func TestO2IsMeasuredAsLloptWritesIt(t *testing.T) {
+	pipeline, err := passes.ParsePipeline("default<O2>")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module := file(loop(exportedF, "%n", "call void @divide(ptr %p, i64 %i)"), divide)
+	report, err := x86check.Optimize(t.Context(), module, passes.Options{Pipeline: pipeline}, x86check.Options{LLVMBin: binOf(t, "22")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if callee := function(t, report, "divide"); callee.Status != x86check.Removed || cycleRatio(report) >= 1 {
+		t.Errorf("the callee is %s, and the total %+v", callee.Status, report.Total)
 	}
 }
 

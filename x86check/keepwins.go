@@ -27,7 +27,7 @@ func KeepWins(ctx context.Context, input File, how passes.Options, opts Options)
 		return nil, nil, err
 	}
 	s.meter.span = 50
-	trial, err := s.compare(ctx, s.optimized(how, s.chosen))
+	trial, err := s.compare(ctx, s.optimized(how, opts.Only))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -25,7 +25,7 @@ func given(file File) source {
 	}
 }
 
-// optimized is the source of llopt's version, with only some functions optimized.
+// optimized is the source of llopt's version, with only some functions optimized unless only is nil.
 func (s *session) optimized(how passes.Options, only func(function string) bool) source {
 	how.Name, how.Only = s.input.Name, only
 	return func(ctx context.Context) (_ string, _ *llirext.Module, err error) {

@@ -75,5 +75,5 @@ func Optimize(ctx context.Context, input File, how passes.Options, opts Options)
 	if err != nil {
 		return nil, err
 	}
-	return s.compare(ctx, s.optimized(how, s.chosen))
+	return s.compare(ctx, s.optimized(how, opts.Only))
 }
