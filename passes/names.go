@@ -25,7 +25,7 @@ var aliases = []struct{ names, runs string }{
 	{"module-inline inliner-wrapper", "inline"},
 	{"rpo-function-attrs functionattrs prune-eh", "function-attrs"},
 	{"ipconstprop", "ipsccp"},
-	{"strip-dead-prototypes elim-avail-extern", "globaldce"},
+	{"elim-avail-extern", "globaldce"},
 }
 
 // resolveAlias returns the passes that a name of opt's stands for, or "".
@@ -53,7 +53,7 @@ var lacking = func() map[string]string {
 		"try loop-unroll":                "loop-unroll-and-jam loop-interchange loop-distribute loop-fusion loop-reroll",
 		"try inline,sroa":                "argpromotion partial-inliner",
 		"try function-attrs":             "attributor attributor-light attributor-cgscc attributor-light-cgscc",
-		"try globaldce":                  "constmerge mergefunc global-merge internalize globalsplit",
+		"try globaldce":                  "strip-dead-prototypes constmerge mergefunc global-merge internalize globalsplit",
 		"try -O2":                        "lto lto-pre-link thinlto thinlto-pre-link function-simplification std-compile-opts std-link-opts",
 		"try verify":                     "lint",
 		"try print<dot>":                 "dot-cfg dot-cfg-only view-cfg",

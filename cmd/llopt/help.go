@@ -10,7 +10,7 @@ import (
 	"github.com/llopt/llopt/passes"
 )
 
-const helpFormat = `llopt removes redundant work from LLVM assembly.
+const helpFormat = `llopt optimizes LLVM assembly.
 
 Usage:
   llopt [flags] [in.ll] [-o out.ll]     one module; standard input and output when not named

@@ -1,4 +1,4 @@
-// Command llopt removes redundant work from LLVM assembly.
+// Command llopt optimizes LLVM assembly.
 //
 //	llopt in.ll -o out.ll
 //	llopt --out-dir out/ src/

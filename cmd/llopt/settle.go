@@ -8,11 +8,9 @@ import (
 	"github.com/llopt/llopt/passes"
 )
 
-// The limits within which a text must stop changing. The default pipeline takes up to ten runs.
+// The limits within which a text must stop changing. The default pipeline takes up to ten runs, and -O2 up to twenty.
 const (
 	maxRuns = 50
-	// Of these runs, patience in a row may leave the text no shorter than it has been.
-	patience = 12
 	// A text may grow to maxGrowth times the first run's, and by growthSlack bytes more.
 	maxGrowth, growthSlack = 4, 1 << 20
 )
@@ -24,8 +22,7 @@ func settle(first *passes.Result, run func(text []byte) (*passes.Result, error))
 	text := first.Text()
 	limit := maxGrowth*len(text) + growthSlack
 	stats := slices.Clone(first.Stats)
-	shortest, shortestAt := len(text), 1
-	for runs := 2; runs <= min(maxRuns, shortestAt+patience) && len(text) <= limit; runs++ {
+	for runs := 2; runs <= maxRuns && len(text) <= limit; runs++ {
 		next, err := run(text)
 		if err != nil {
 			return nil, false, err
@@ -40,9 +37,6 @@ func settle(first *passes.Result, run func(text []byte) (*passes.Result, error))
 			next.Functions, next.Optnone = first.Functions, first.Optnone
 			next.Printed, next.Warnings, next.Remarks = first.Printed, first.Warnings, first.Remarks
 			return next, false, nil
-		}
-		if len(text) < shortest {
-			shortest, shortestAt = len(text), runs
 		}
 	}
 	return first, true, nil

@@ -22,7 +22,7 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 		if c.Refusal != "" {
 			break
 		}
-		c.Refusal = refusal(v)
+		c.Refusal = refusal(f, v)
 		measure(c, f, v)
 	}
 	large := c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall)
@@ -72,7 +72,7 @@ var frameIntrinsics = []string{
 }
 
 // refusal says why a function that holds an instruction cannot be inlined, or returns "".
-func refusal(v *ssa.Value) string {
+func refusal(f *ssa.Func, v *ssa.Value) string {
 	switch c := v.Call; {
 	case v.Op == ssa.OpIndirectBr || v.Op == ssa.OpCallBr:
 		return "it has an indirect branch"
@@ -81,6 +81,8 @@ func refusal(v *ssa.Value) string {
 	case v.IsSpecialSlot():
 		return "the calling convention ties one of its stack slots"
 	case c == nil:
+	case c.Callee == f.Global && !f.Attrs.Has(ssa.AttrAlwaysInline): // the call would only be replaced by others like it
+		return "it calls itself"
 	case c.Site.Tail == ssa.TailMust:
 		return "it has a musttail call"
 	case c.Attrs.Has(ssa.AttrNoDuplicate):

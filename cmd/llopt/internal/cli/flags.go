@@ -56,9 +56,9 @@ func NonEmpty(field *string, what string) func(string) error {
 	}
 }
 
-// Spell returns a flag as the manual writes it: -o, --out-dir.
+// Spell returns a flag as the manual writes it: -o, -O2, --out-dir.
 func Spell(name string) string {
-	if len(name) == 1 {
+	if len(name) == 1 || strings.HasPrefix(name, "O") {
 		return "-" + name
 	}
 	return "--" + name
