@@ -21,7 +21,6 @@ import (
 )
 
 func main() {
-	paceGC()
 	os.Exit(interruptible(func(ctx context.Context) int { return run(ctx, os.Args[1:]) }))
 }
 

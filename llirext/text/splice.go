@@ -48,7 +48,7 @@ func Splice(f *ssa.Func) *Edit {
 		return nil
 	}
 	buf := buffers.Get().(*[]byte)
-	s := splice(f, *buf, nil)
+	s := splice(f, slices.Grow(*buf, int(f.Span.End-f.Span.Start)), nil)
 	e := s.edit(f)
 	*buf = s.buf[:0]
 	buffers.Put(buf)
