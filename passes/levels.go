@@ -43,8 +43,8 @@ var optimizingStages = []stage{
 	{"sroa,gvn", ifChangedEnough},
 	// A slot that is merged with another, or that loses its dead stores, may now be promoted.
 	{"memcpyopt,dse", always},
-	{"sroa", ifChanged},
-	{"lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg,tailcallelim,deadargelim,function-attrs", always},
+	{"sroa,lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg", ifChanged},
+	{"tailcallelim,deadargelim,function-attrs", always},
 
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.

@@ -94,7 +94,8 @@ func TestMemorySSAAsOptPrintsIt(t *testing.T) {
 }
 
 func TestClobbersAsOptPrintsThem(t *testing.T) {
-	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/`), func(printed string) string { return accesses(printed, true) })
+	// A scope that is declared in a loop holds within one iteration, but opt's printer relies on it across them.
+	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full`), func(printed string) string { return accesses(printed, true) })
 }
 
 func TestRemarksGiveReasons(t *testing.T) {

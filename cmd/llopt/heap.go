@@ -27,7 +27,7 @@ func prepareHeap(jobs []batch.Job, pipeline *passes.Pipeline) {
 	}
 	heapPerByte, firstCollection := int64(8), 64<<20
 	if pipeline != nil && pipeline.CrossesFunctions() {
-		heapPerByte, firstCollection = 32, 160<<20
+		heapPerByte, firstCollection = 32, 112<<20
 	}
 	usual := debug.SetGCPercent(-1)
 	if expected := heapPerByte * inputBytes(jobs); expected >= leastForHugePages {

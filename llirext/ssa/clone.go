@@ -1,6 +1,7 @@
 package ssa
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/llopt/llopt/llirext/slab"
@@ -291,6 +292,7 @@ func (f *Func) tightArena() *arena {
 	}
 	a := new(arena)
 	a.values.Reserve(len(f.Args) + blocks + values + consts)
+	a.consts.slots = make([]*Value, 2<<bits.Len(uint(consts)))
 	a.blocks.Reserve(blocks)
 	a.uses.Reserve(uses)
 	a.edges.Reserve(edges)

@@ -14,8 +14,6 @@
 package gvn
 
 import (
-	"cmp"
-
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -37,8 +35,6 @@ type Options struct {
 	NoCoerce bool
 	// OnlyCoerce changes nothing but the loads that need coercion.
 	OnlyCoerce bool
-	// Rounds bounds the rounds, if it is not 0.
-	Rounds int
 }
 
 // Pass is the state of the pass, which one worker reuses from function to function.
@@ -70,7 +66,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if !p.OnlyCoerce {
 		ed.RemoveUnreachable()
 	}
-	for range cmp.Or(p.Rounds, maxRounds) {
+	for range maxRounds {
 		changes := ed.Changes()
 		p.round()
 		if !ed.ChangedEnough(changes) {

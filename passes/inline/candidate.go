@@ -14,7 +14,8 @@ const maxKept = 6 * hotThreshold
 // Summarize decides whether a function, as it is now, may be inlined anywhere, and what it costs.
 // If it may, keep is called for a copy of it that will not change.
 func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.Candidate {
-	c := &program.Candidate{Inlined: p.Node(f.Global).Inlined, Refusal: headerRefusal(f)}
+	node := p.Node(f.Global)
+	c := &program.Candidate{Inlined: node.Inlined, Refusal: headerRefusal(f)}
 	if f.HasAddressedBlocks() {
 		c.Refusal = "the address of one of its blocks is taken"
 	}
@@ -28,6 +29,9 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 	large := c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall)
 	switch {
 	case c.Refusal != "":
+		return c
+	case node.Calls == 0 && !node.AddressTaken:
+		c.Refusal = "nothing calls it"
 		return c
 	case c.Work > maxWork && f.Attrs.Has(ssa.AttrAlwaysInline):
 		c.Refusal = "inlining has already made it too large"
