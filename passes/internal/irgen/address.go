@@ -12,6 +12,8 @@ type place struct {
 	align  int
 }
 
+func startOf(o object) place { return place{o.start, o, o.align} }
+
 // commonPlace is what is known of any pointer that a variable or a slot may hold.
 func commonPlace(p value) place { return place{p, parameter(p.name, common), 4} }
 
@@ -26,7 +28,7 @@ func (g *generator) address(size int, writable bool) place {
 		if writable && o.region == readOnly {
 			o = parameterA
 		}
-		p := place{o.start, o, o.align}
+		p := startOf(o)
 		room := window - size
 		offset := pick(g.shape, 0, 0, 0, 4, 4, 8, 8, g.shape.IntN(12))
 		if g.wild {
@@ -87,7 +89,7 @@ func (g *generator) gepFlags(forward bool) string {
 // root picks the start of an object in the common region.
 func (g *generator) root() place {
 	o := pick(g.shape, slices.DeleteFunc(slices.Clone(g.objects), func(o object) bool { return o.region != common })...)
-	return place{o.start, o, o.align}
+	return startOf(o)
 }
 
 // rootPointer writes a pointer that a variable or a slot may hold: 4-aligned, into the

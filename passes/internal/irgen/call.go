@@ -23,6 +23,11 @@ func (g *generator) call() {
 	}
 }
 
+// mayThrow throws for some inputs, from a call that touches none of the program's memory.
+func (g *generator) mayThrow() {
+	g.do(fmt.Sprintf("call void @throw_if(%s)", g.compare("eq", g.selector(), number(g.word, 3))))
+}
+
 // observe puts a value into the checksum at once, whatever the function does later.
 func (g *generator) observe() {
 	g.do(fmt.Sprintf("call void @emit(%s)", g.convert(g.expression(1+g.shape.IntN(2)), i64)))

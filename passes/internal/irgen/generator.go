@@ -27,6 +27,8 @@ type generator struct {
 	cells   []cell
 	// records are its struct slots.
 	records []value
+	// handedOn, if it has a name, is the stack slot that its calls pass as %n.
+	handedOn value
 	// bounds narrows the ones of a value, by name, inside a branch that tested it.
 	bounds map[string]uint64
 	// exits has the block after each enclosing loop.
@@ -75,6 +77,9 @@ func (g *generator) runnable() []function {
 		g.statement()
 	}
 	g.callOnwards(nil)
+	if len(g.helpers) > 0 && g.shape.percent(30) {
+		g.try()
+	}
 	for _, record := range g.records {
 		g.readField(record)
 	}

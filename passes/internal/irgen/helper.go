@@ -118,12 +118,24 @@ func (g *generator) helperOf(outer *generator, h *helper) function {
 	g.kinds = slices.DeleteFunc(g.kinds, func(kind statementKind) bool { return kind.needs != nothing && g.shape.percent(40) })
 	g.budget = 1 + g.shape.IntN(4)
 	recursive := g.shape.percent(35)
+	if recursive && h.private && g.shape.percent(60) {
+		// The next depth gets this slot, and fills its own before it reads that.
+		g.handedOn = g.stackObject(false).start
+		g.storeAt(startOf(whole(g.handedOn, private)), g.leaf())
+		g.accumulate(g.loadAt(startOf(parameterN), g.word))
+	}
 	for g.budget > 0 {
 		if recursive && g.shape.percent(30) {
 			g.either(condition{value: g.hasDepthLeft()}, func() { g.useResult(g.recurse(false)) }, nil)
 			recursive = false
 		}
 		g.statement()
+	}
+	if h.byValue && g.shape.percent(50) {
+		g.storeAt(startOf(parameterS), g.leaf())
+	}
+	if g.shape.percent(30) {
+		g.mayThrow()
 	}
 	if recursive {
 		g.tailRecurse()
@@ -273,6 +285,9 @@ func (g *generator) callHelper(h *helper, depth value, pad *block) value {
 		case "%a", "%b":
 			return g.root().name
 		case "%n":
+			if g.handedOn.name != "" {
+				return g.handedOn.name
+			}
 			return g.objectWhere(func(o object) bool { return o.region == private }).name
 		case "%s":
 			return g.objectWhere(func(o object) bool { return o.region != readOnly }).name

@@ -177,7 +177,7 @@ func (g *generator) overwrite() {
 			g.storeAt(g.offset(p, from), g.convert(g.leaf(), t))
 		}
 		if g.shape.percent(12) {
-			g.do(fmt.Sprintf("call void @throw_if(%s)", g.compare("eq", g.selector(), number(g.word, 3))))
+			g.mayThrow()
 		}
 		g.interlude()
 	}

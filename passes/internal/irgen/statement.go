@@ -56,7 +56,7 @@ func (g *generator) statementKinds() []statementKind {
 		{g.assume, 2, 3, nesting},
 		{g.sandwich, 12, 8, nesting | memory},
 		{g.smuggle, 3, 0, nesting | memory | lastingStack},
-		{g.try, 4, 0, nesting | memory},
+		{g.try, 6, 0, nesting | memory},
 		{g.ranged, 1, 1, nesting | memory},
 		{g.realigned, 1, 0, nesting | memory},
 		{g.lateInit, 1, 2, nesting},
