@@ -126,6 +126,10 @@ func (s *Simplifier) computed(v *ssa.Value, depth int) Bounds {
 				b.UMin, b.UMax = from.UMin, from.UMax
 			}
 		}
+	case ssa.OpPtrToInt:
+		if slot := s.operand(v, 0); slot.Op == ssa.OpAlloca && slot.Type.AddrSpace == 0 && slot.StatesAlign() {
+			b.Zero = uint64(slot.Align()-1) & t.Mask()
+		}
 	case ssa.OpSelect:
 		return either(operand(1), operand(2))
 	case ssa.OpPhi:

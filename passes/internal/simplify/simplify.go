@@ -184,17 +184,20 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 		return no
 	case no.Op == ssa.OpSelect && s.operand(no, 0) == cond && s.operand(no, 2) == yes:
 		return yes
-	case cond.Op != ssa.OpICmp || yes.Type.Kind != ssa.IntType:
+	case cond.Op != ssa.OpICmp || cond.Pred != ssa.PredEQ && cond.Pred != ssa.PredNE:
 		return nil
 	}
 	// Choosing between the two sides of an equality is no choice.
+	equal, unequal := yes, no
+	if cond.Pred == ssa.PredNE {
+		equal, unequal = no, yes
+	}
 	x, y := s.operand(cond, 0), s.operand(cond, 1)
-	switch {
-	case (x != yes || y != no) && (x != no || y != yes):
-	case cond.Pred == ssa.PredEQ:
-		return no
-	case cond.Pred == ssa.PredNE:
-		return yes
+	isSides := x == yes && y == no || x == no && y == yes
+	// Equal pointers may differ in what they can reach, but null reaches nothing.
+	isNull := equal.Type.Kind == ssa.PointerType && equal.IsZero() && s.reservesNull(equal.Type)
+	if isSides && (yes.Type.Kind == ssa.IntType || isNull) {
+		return unequal
 	}
 	return nil
 }
