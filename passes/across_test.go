@@ -148,3 +148,22 @@ func TestInliningHasABudget(t *testing.T) {
 		}
 	}
 }
+
+func TestManyCallsOfOneCalleeShareTheirAllowance(t *testing.T) {
+	callsLeft := func(calls int) int {
+		var text strings.Builder
+		text.WriteString("define i32 @mix(i32 %a0) {\n")
+		for i := range 36 {
+			fmt.Fprintf(&text, "  %%a%d = mul i32 %%a%d, %%a0\n", i+1, i)
+		}
+		text.WriteString("  ret i32 %a36\n}\ndefine i32 @f(i32 %r0) {\n")
+		for i := range calls {
+			fmt.Fprintf(&text, "  %%r%d = call i32 @mix(i32 %%r%d)\n", i+1, i)
+		}
+		fmt.Fprintf(&text, "  ret i32 %%r%d\n}\n", calls)
+		return strings.Count(string(optimizeWith(t, text.String(), "inline", passes.Options{}).Text()), "call ")
+	}
+	if few, many := callsLeft(4), callsLeft(10); few != 0 || many != 10 {
+		t.Errorf("%d of 4 calls stay, and %d of 10", few, many)
+	}
+}

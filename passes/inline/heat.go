@@ -119,7 +119,18 @@ const (
 	hotThreshold      = 85
 )
 
-func threshold(ed *edit.Editor, s site) int {
+// threshold returns that of a call, given how many of the same callee the function has.
+// Past a few they share their allowance: they multiply the growth, and are seldom all hot.
+func threshold(ed *edit.Editor, s site, repeats int) int {
+	const few = 4
+	alone := thresholdByHeat(ed, s)
+	if repeats <= few || alone <= tepidThreshold {
+		return alone
+	}
+	return max(tepidThreshold, alone*few/repeats)
+}
+
+func thresholdByHeat(ed *edit.Editor, s site) int {
 	switch callee := &s.call.Call.Attrs; {
 	case ed.Attrs.Has(ssa.AttrMinSize):
 		return 0

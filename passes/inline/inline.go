@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/program"
@@ -30,6 +31,8 @@ type Pass struct {
 	program     *program.Program
 	work        []site
 	thermometer thermometer
+	// repeats counts the calls of each callee that the function had before this run.
+	repeats map[*ssa.Global]int
 	// room is how many more instructions the function may gain.
 	room      int
 	estimator estimator
@@ -74,8 +77,10 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.thermometer.measure(ed.Func, ed.Dom())
-	for i := range p.work {
-		p.work[i].heat = p.thermometer.heats[p.work[i].call.Block.ID]
+	p.repeats = slab.Emptied(p.repeats)
+	for i, s := range p.work {
+		p.work[i].heat = p.thermometer.heats[s.call.Block.ID]
+		p.repeats[s.call.Call.Callee]++
 	}
 	// Taking a block's calls from the last one up moves each instruction once, however many split it.
 	for len(p.work) > 0 {
@@ -116,7 +121,7 @@ func (p *Pass) consider(s site) {
 // weigh inlines a call that can be inlined, if that pays.
 func (p *Pass) weigh(s site, callee *program.Candidate) {
 	node := p.program.Node(p.ed.Global)
-	limit := threshold(p.ed, s)
+	limit := threshold(p.ed, s, p.repeats[callee.Body.Global])
 	share := p.share(s, callee)
 	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share
 	switch {

@@ -24,14 +24,12 @@ type Full struct {
 
 const (
 	// maxFull bounds the size of an unrolled loop, and maxForced does so if a hint asks for unrolling.
-	maxForced = 16 << 10
+	maxFull, maxForced = 100, 16 << 10
 	// maxLevels bounds the levels of a nest that are unrolled.
 	maxLevels = 4
 	// baseRoom is how much any function may grow. A large one may also double.
 	baseRoom = 2000
 )
-
-const maxFull = 140
 
 // Run unrolls the short loops of the function that an editor has.
 func (p *Full) Run(ed *edit.Editor) {
