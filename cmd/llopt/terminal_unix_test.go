@@ -86,7 +86,7 @@ func TestNoArgumentsOnATerminal(t *testing.T) {
 var typed = map[string]string{
 	"llopt --in-p":                   "--in-place",
 	"llopt -disa":                    "-disable-output",
-	"llopt -passes=gvn,mem2":          "-passes=gvn,mem2reg",
+	"llopt -passes=gvn,mem2":         "-passes=gvn,mem2reg",
 	"llopt --passes gvn-h":           "gvn-hoist",
 	"llopt -passes=print\\<dom":      "-passes=print<domtree>",
 	"llopt -passes=gvn\\<no-c":       "-passes=gvn<no-coerce>",
