@@ -44,7 +44,7 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 		signal.Ignore(syscall.SIGPIPE)
 	}
 
-	prepareHeap(jobs, cfg.options.Pipeline)
+	paceGC(cfg.options.Pipeline)
 	o := optimizer{config: cfg, alone: len(jobs) == 1}
 	o.options.Pool = passes.NewPool(cfg.jobs)
 	if cfg.functions != nil {

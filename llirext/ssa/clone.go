@@ -275,7 +275,7 @@ func (c *Cloner) Copy(of *Func, pool *Pool) *Func {
 
 // tightArena returns just enough memory for a copy of f.
 func (f *Func) tightArena() *arena {
-	var values, consts, blocks, uses, edges, calls, attrSets int
+	var values, consts, blocks, uses, edges, calls, attrSets, notes, noteArgs int
 	for b := range f.Blocks() {
 		blocks, edges = blocks+1, edges+len(b.Preds)+len(b.Succs)
 	}
@@ -283,6 +283,9 @@ func (f *Func) tightArena() *arena {
 		values, uses = values+1, uses+len(v.ops)
 		if v.Call != nil {
 			calls, attrSets = calls+1, attrSets+len(v.Call.Site.Attrs.Params)
+		}
+		for n := range v.Notes() {
+			notes, noteArgs = notes+1, noteArgs+len(n.Args)
 		}
 	}
 	for _, v := range f.mem.consts.slots {
@@ -298,5 +301,8 @@ func (f *Func) tightArena() *arena {
 	a.edges.Reserve(edges)
 	a.calls.Reserve(calls)
 	a.attrSets.Reserve(attrSets)
+	a.notes.Reserve(notes)
+	a.noteArgs.Reserve(noteArgs)
+	a.weakUses.Reserve(notes)
 	return a
 }

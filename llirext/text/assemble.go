@@ -116,6 +116,11 @@ func (a *assembler) sortReplacements() {
 // apply cuts the source into pieces. A replacement that lies within another is left out.
 func (a *assembler) apply() {
 	a.sortReplacements()
+	cuts := len(a.replacements)
+	for _, r := range a.replacements {
+		cuts += len(r.holes)
+	}
+	a.pieces = slices.Grow(a.pieces, 2*cuts+1)
 	at := int32(0)
 	for _, r := range a.replacements {
 		if r.End <= at {

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/llopt/llopt/passes"
+)
+
+// paceGC spares a small heap its many collections, which free little: a module's index lives until the module
+// is written, and so do the bodies that may be inlined. That saves up to a third of the CPU time on files of a few
+// megabytes. After the first collection the usual pace returns, or the peak for large files would multiply.
+func paceGC(pipeline *passes.Pipeline) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const percentPerMB = 25 // at the usual 100%, the first collection comes at 4 MB
+	firstMB := 64
+	if pipeline != nil && pipeline.CrossesFunctions() {
+		firstMB = 112
+	}
+	usual := debug.SetGCPercent(firstMB * percentPerMB)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
