@@ -10,16 +10,16 @@ import (
 
 // paceGC spares a small heap its many collections, which free little: a module's index lives until the module
 // is written, and so do the bodies that may be inlined. That saves up to a third of the CPU time on files of a few
-// megabytes. After the first collection the usual pace returns, or the peak for large files would multiply.
+// megabytes. After the first collection the pace is nearer the usual, or the peak for large files would multiply.
 func paceGC(pipeline *passes.Pipeline) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const percentPerMB = 25 // at the usual 100%, the first collection comes at 4 MB
-	firstMB := 64
+	firstMB, later := 64, 100
 	if pipeline != nil && pipeline.CrossesFunctions() {
-		firstMB = 112
+		firstMB, later = 112, 250
 	}
-	usual := debug.SetGCPercent(firstMB * percentPerMB)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(firstMB * percentPerMB)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }

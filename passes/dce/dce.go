@@ -9,6 +9,8 @@
 package dce
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
@@ -25,7 +27,7 @@ func (p *Pass) Run(ed *edit.Editor) { p.Sweep(ed, nil) }
 
 // Sweep is [Pass.Run] for another pass. explained says whether an instruction already has its remark, and may be nil.
 func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
-	live, work := slab.Zeroed(p.live, ed.NumValues()), p.work[:0]
+	live, work := slab.Zeroed(p.live, ed.NumValues()), slices.Grow(p.work[:0], ed.NumValues())
 	mark := func(v *ssa.Value) {
 		if !live[v.ID] {
 			live[v.ID] = true

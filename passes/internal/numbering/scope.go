@@ -64,6 +64,9 @@ func (s *scoped[T]) push(key, up int32, block *ssa.Block, after *ssa.Value, item
 	if int(key) >= len(s.heads) {
 		s.heads = slab.Extended(s.heads, int(key)+64)
 	}
+	if len(s.entries) == cap(s.entries) { // append grows a large slice by only a quarter
+		s.entries = slices.Grow(s.entries, len(s.entries))
+	}
 	s.entries = append(s.entries, scopedEntry[T]{key, s.heads[key], up, block, after, item})
 	s.heads[key] = int32(len(s.entries) - 1)
 }
