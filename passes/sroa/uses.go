@@ -111,6 +111,10 @@ func (s *slot) addAccess(v *ssa.Value, offsets ssa.PerLayout) bool {
 	if !s.holds(offsets, t.Sizes()) {
 		return false
 	}
+	// A piece may start anywhere. An atomic access that lost its alignment in one would become a call of libatomic.
+	if v.Ordering != ssa.NotAtomic && offsets.Agreed() != 0 {
+		return false
+	}
 	if !v.Volatile && isSmallAggregate(t) {
 		s.awkward = append(s.awkward, v)
 		return true
