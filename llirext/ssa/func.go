@@ -237,6 +237,9 @@ func (f *Func) blockOf(label *Value) *Block {
 	return label.Block
 }
 
+// ReservesNull reports whether no object lies at the null of a pointer type. Elsewhere than in address space 0, one may.
+func (f *Func) ReservesNull(t *Type) bool { return t.AddrSpace == 0 && !f.Attrs.Has(AttrNullIsValid) }
+
 func (f *Func) linkBlock(b, after *Block) {
 	b.prev = after
 	if after == nil {

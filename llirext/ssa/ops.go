@@ -255,5 +255,8 @@ func (op Op) IsCast() bool { return ops[op].form == FormCast }
 // IsPad reports whether op starts a block that only unwinding enters.
 func (op Op) IsPad() bool { return ops[op].traits&pad != 0 }
 
+// IsFuncletPad reports whether op is a pad of funclets, which is any but a landingpad.
+func (op Op) IsFuncletPad() bool { return op.IsPad() && op != OpLandingPad }
+
 // IsTerminator reports whether op ends a block.
 func (op Op) IsTerminator() bool { return ops[op].traits&terminator != 0 }

@@ -98,7 +98,7 @@ func (a *Analysis) classify(v *ssa.Value) objectKind {
 	case v.Op == ssa.OpAlloca, v.Call != nil && v.Call.Result.Has(ssa.AttrNoAlias),
 		v.Op == ssa.OpParam && a.f.ParamAttrs(v).Has(ssa.AttrNoAlias|ssa.AttrByVal):
 		return local
-	case v.IsConst(ssa.ConstPoison), v.IsConst(ssa.ConstUndef), v.IsConst(ssa.ConstZero) && v.Type.AddrSpace == 0 && !a.f.Attrs.Has(ssa.AttrNullIsValid):
+	case v.IsConst(ssa.ConstPoison), v.IsConst(ssa.ConstUndef), v.IsConst(ssa.ConstZero) && a.f.ReservesNull(v.Type):
 		return nothing
 	case v.Op == ssa.OpParam, v.Const != nil:
 		return outside

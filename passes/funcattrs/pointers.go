@@ -106,7 +106,7 @@ func (p *Pass) returnsAllocation() bool {
 		for _, origin := range p.ed.Alias().Origins(b.Term().Operand(0)) {
 			switch v := origin.Value; {
 			case v != nil && v.IsZero() && v == b.Term().Operand(0):
-			case v != nil && v.IsZero() && v.Type.AddrSpace == 0 && !p.ed.Attrs.Has(ssa.AttrNullIsValid):
+			case v != nil && v.IsZero() && p.ed.ReservesNull(v.Type):
 			case v != nil && v.Call != nil && v.Call.Result.Has(ssa.AttrNoAlias) && p.follow(v, true) != 0:
 				allocates = true
 			default:

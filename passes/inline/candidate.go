@@ -80,7 +80,7 @@ func refusal(f *ssa.Func, v *ssa.Value) string {
 	switch c := v.Call; {
 	case v.Op == ssa.OpIndirectBr || v.Op == ssa.OpCallBr:
 		return "it has an indirect branch"
-	case v.Op.IsPad() && v.Op != ssa.OpLandingPad:
+	case v.Op.IsFuncletPad():
 		return "it has funclets"
 	case v.IsSpecialSlot():
 		return "the calling convention ties one of its stack slots"

@@ -172,7 +172,7 @@ func compareStepWithNull(p *Pass, v *ssa.Value) *ssa.Value {
 	if gep.Op != ssa.OpGEP || gep.Flags&ssa.FlagInBounds == 0 || !null.IsZero() || !isEquality(v.Pred) {
 		return nil
 	}
-	if gep.Type.Kind != ssa.PointerType || gep.Type.AddrSpace != 0 || p.ed.Attrs.Has(ssa.AttrNullIsValid) {
+	if gep.Type.Kind != ssa.PointerType || !p.ed.ReservesNull(gep.Type) {
 		return nil
 	}
 	return p.compare(v.Pred, gep.Operand(0), p.ed.Zero(gep.Operand(0).Type))

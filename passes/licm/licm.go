@@ -69,7 +69,7 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 	p.loop, p.preheader = loop, loop.Preheader()
 	p.writers, p.readers, p.certain, p.mayThrow = p.writers[:0], p.readers[:0], p.certain[:0], false
 	for v := range loop.Instructions() {
-		if v.Op.IsPad() && v.Op != ssa.OpLandingPad {
+		if v.Op.IsFuncletPad() {
 			return
 		}
 		if how := v.Memory(); how&ssa.Mod != 0 {

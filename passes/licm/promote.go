@@ -135,7 +135,7 @@ func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 	for b, i := range p.loop.Exits() {
 		exits++
 		to := b.Succs[i].Block
-		if exits > maxExits || len(to.Preds) > 1 && !p.ed.CanSplit(b, to) || len(to.Preds) == 1 && isFuncletPad(to.FirstNonPhi()) {
+		if exits > maxExits || len(to.Preds) > 1 && !p.ed.CanSplit(b, to) || len(to.Preds) == 1 && to.FirstNonPhi().Op.IsFuncletPad() {
 			return false
 		}
 		// A store that the program did not make could race with another thread, or hit memory that is read only.
@@ -147,8 +147,6 @@ func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 	}
 	return exits > 0
 }
-
-func isFuncletPad(v *ssa.Value) bool { return v.Op.IsPad() && v.Op != ssa.OpLandingPad }
 
 // ownExits returns, for the edges out of the loop, blocks that only they lead to.
 func (p *Pass) ownExits() (exits []*ssa.Block) {

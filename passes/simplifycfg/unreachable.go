@@ -22,7 +22,7 @@ func (p *Pass) forbids(v *ssa.Value, i int, x *ssa.Value) bool {
 	case v.Is(ssa.IntrinsicAssume) && i == 1:
 		return x.IsZero() || isUndefined(x)
 	case v.Op == ssa.OpLoad && !v.Volatile, v.Op == ssa.OpStore && i == 1 && !v.Volatile, v.Op == ssa.OpCall && i == 0:
-		return isUndefined(x) || x.IsZero() && x.Type.AddrSpace == 0 && !p.ed.Attrs.Has(ssa.AttrNullIsValid)
+		return isUndefined(x) || x.IsZero() && p.ed.ReservesNull(x.Type)
 	}
 	return false
 }

@@ -123,7 +123,7 @@ func (p *Pass) traceFrame() bool {
 		switch {
 		case v.Op == ssa.OpAlloca:
 			p.follow(v)
-		case v.Op.IsPad() && v.Op != ssa.OpLandingPad:
+		case v.Op.IsFuncletPad():
 			return false
 		case v.Is(ssa.IntrinsicOther) && !v.Call.Attrs.Has(ssa.AttrSpeculatable) && !v.Call.Attrs.Has(ssa.AttrNoReturn):
 			p.expose(v.Block) // such as llvm.frameaddress and llvm.va_start

@@ -45,7 +45,7 @@ func CanCopy(blocks []*ssa.Block) bool {
 			return false
 		}
 		for v := range b.Instructions() {
-			if v.Op.IsPad() && v.Op != ssa.OpLandingPad || v.Type.Kind != ssa.VoidType && !v.Type.CanBePhi() || v.IsSpecialSlot() ||
+			if v.Op.IsFuncletPad() || v.Type.Kind != ssa.VoidType && !v.Type.CanBePhi() || v.IsSpecialSlot() ||
 				v.Call != nil && v.Call.Attrs.Has(ssa.AttrNoDuplicate|ssa.AttrConvergent|ssa.AttrReturnsTwice|ssa.AttrUnknown) {
 				return false
 			}

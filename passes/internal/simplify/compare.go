@@ -277,11 +277,6 @@ func (s *Simplifier) distance(p, q *ssa.Value) (gap int64, related, inside bool)
 	return gap, related && width <= 64, inside && gap == m-n
 }
 
-// reservesNull reports whether no object lies at the null of a pointer type. Elsewhere than in address space 0, one may.
-func (s *Simplifier) reservesNull(t *ssa.Type) bool {
-	return t.AddrSpace == 0 && !s.f.Attrs.Has(ssa.AttrNullIsValid)
-}
-
 func (s *Simplifier) neverNull(v *ssa.Value, depth int) bool {
 	s.relations = s.env.Relations(v, s.relations[:0])
 	for _, r := range s.relations {
@@ -289,7 +284,7 @@ func (s *Simplifier) neverNull(v *ssa.Value, depth int) bool {
 			return true
 		}
 	}
-	reserved := s.reservesNull(v.Type)
+	reserved := s.f.ReservesNull(v.Type)
 	promised := func(a *ssa.Attrs) bool { return a.Has(ssa.AttrNonNull) || a.Dereferenceable > 0 && reserved }
 	switch v.Op {
 	case ssa.OpAlloca:

@@ -195,7 +195,7 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 	x, y := s.operand(cond, 0), s.operand(cond, 1)
 	isSides := x == yes && y == no || x == no && y == yes
 	// Equal pointers may differ in what they can reach, but null reaches nothing.
-	isNull := equal.Type.Kind == ssa.PointerType && equal.IsZero() && s.reservesNull(equal.Type)
+	isNull := equal.Type.Kind == ssa.PointerType && equal.IsZero() && s.f.ReservesNull(equal.Type)
 	if isSides && (yes.Type.Kind == ssa.IntType || isNull) {
 		return unequal
 	}
