@@ -17,6 +17,11 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the .want files in testdata/ll")
 
+// unpackagedRelease is the one that Debian does not have. Only their EXPECT lines judge its cases.
+const unpackagedRelease = "23"
+
+var definesMain = regexp.MustCompile(`(?m)^define .*@main\(`)
+
 // golden is a .ll file in testdata/ll. The .want file beside it is its expected output.
 // A line "; PASSES: list" chooses its pipeline, and "; LLVM: 14" the release that judges it.
 type golden struct{ path, text string }
@@ -71,20 +76,59 @@ func optimize(t testing.TB, text, spec string) *passes.Result {
 	return result
 }
 
+// runs reports whether the case is a program.
+func (g golden) runs() bool { return definesMain.MatchString(g.text) }
+
+// judge ends the test unless LLVM accepts the output, the EXPECT lines hold of it, and a program
+// exits with 0 and prints the same before and after.
+func (g golden) judge(t *testing.T, output string) {
+	t.Helper()
+	release := cmp.Or(g.setting("LLVM"), "22")
+	printed := output
+	if release != unpackagedRelease {
+		printed = llvmtest.Run(t, "opt-"+release, output, "-S", "-passes=verify")
+	}
+	if err := checkExpectations(g.text, printed); err != nil {
+		t.Fatalf("%v\nin:\n%s", err, printed)
+	}
+	if !g.runs() {
+		return
+	}
+	before := llvmtest.Run(t, "lli-"+release, g.text, "-O0")
+	after := llvmtest.Run(t, "lli-"+release, output, "-O0")
+	if before != after {
+		t.Fatalf("the program prints something else:\n%s", udiff.Unified("before", "after", before, after))
+	}
+}
+
+// record makes an output the expected one, if it is right.
+func (g golden) record(t *testing.T, output string) {
+	t.Helper()
+	defer func() {
+		if t.Skipped() {
+			t.Error("-update needs LLVM to judge the new output")
+		}
+	}()
+	g.judge(t, output)
+	if err := os.WriteFile(g.wantPath(), []byte(output), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (g golden) wantPath() string { return strings.TrimSuffix(g.path, ".ll") + ".want" }
+
 func TestGolden(t *testing.T) {
 	for _, g := range goldens(t) {
 		t.Run(g.name(), func(t *testing.T) {
-			got, wantPath := g.optimized(t), strings.TrimSuffix(g.path, ".ll")+".want"
-			if *update {
-				if err := os.WriteFile(wantPath, []byte(got), 0o644); err != nil {
-					t.Fatal(err)
-				}
-			}
-			want, err := os.ReadFile(wantPath)
-			if err != nil {
+			got := g.optimized(t)
+			want, err := os.ReadFile(g.wantPath())
+			switch {
+			case err == nil && got == string(want):
+			case *update:
+				g.record(t, got)
+			case err != nil:
 				t.Fatal(err)
-			}
-			if got != string(want) {
+			default:
 				t.Errorf("the output differs; go test ./passes -run Golden -update accepts it:\n%s", udiff.Unified("want", "got", string(want), got))
 			}
 			if same := optimize(t, g.text, "verify"); same.Changed || string(same.Text()) != g.text {
@@ -94,23 +138,12 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-// TestGoldenByLLVM keeps -update honest: LLVM accepts each output, and a program still exits with 0.
 func TestGoldenByLLVM(t *testing.T) {
 	llvmtest.SkipIfShort(t)
 	for _, g := range goldens(t) {
-		release := cmp.Or(g.setting("LLVM"), "22")
-		if release == "23" { // Debian does not have it
-			continue
-		}
 		t.Run(g.name(), func(t *testing.T) {
 			t.Parallel()
-			got := g.optimized(t)
-			if err := llvmtest.Check(t, "opt-"+release, got); err != nil {
-				t.Fatal(err)
-			}
-			if strings.Contains(g.text, "@main(") {
-				llvmtest.Run(t, "lli-"+release, got, "-O0")
-			}
+			g.judge(t, g.optimized(t))
 		})
 	}
 }

@@ -1,7 +1,7 @@
 ; PASSES: function-attrs,gvn
 ; Each callee seems to write only through its argument. One passes a loaded pointer to itself,
 ; one chooses between its argument and a global, one swaps its arguments when it recurses.
-; EXPECT module /^attributes .*memory\((?!write|readwrite).*"subject"/ == 0
+; EXPECT module /^attributes .*memory\((none|read\b|\w+:).*"subject"/ == 0
 ; EXPECT module /^define .*@rotate\(.*(readonly|readnone)/ == 0
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"

@@ -1,7 +1,7 @@
 ; PASSES: globalopt,globaldce,gvn
 ; These internal definitions are used only by an alias, an ifunc, a personality or prefix data.
 ; Removing one leaves a dangling name; turning one into a declaration breaks the link.
-; EXPECT module /^declare .*@(?!may_throw)/ == 0
+; EXPECT module /^declare / == 1
 ; EXPECT module /^(@public = |define .*@public\()/ == 1
 ; EXPECT module /^@second = / == 1
 ; EXPECT module /^@tuned = .*(ifunc|alias)/ == 1
