@@ -14,14 +14,24 @@ import (
 	"github.com/llopt/llopt/llirext/token"
 )
 
-// OptimizeModule is [Optimize] for a module of llir's. It leaves m as it is. The result's text
-// has typed pointers, as m has. Lines in errors and remarks are those of m.String().
+// OptimizeModule is [Optimize] for a module of llir's. It only reads m, so other goroutines may read m meanwhile.
+// The result's text has typed pointers, as m has. Lines in remarks and warnings are those of m.String().
+//
+// Under any pipeline, m is held to llir's own rules: a call has its callee's type, and a pointer points to what
+// it is used for. An error has no line. It names the function and shows the instruction.
 func OptimizeModule(ctx context.Context, m *ir.Module, opts Options) (*Result, error) {
 	text, err := graft.Print(m)
 	if err != nil {
 		return nil, opts.fault(err)
 	}
-	return Optimize(ctx, []byte(text), opts)
+	return optimizePrinted(ctx, text, opts)
+}
+
+// optimizePrinted is [Optimize] for the text of a module of llir's.
+func optimizePrinted(ctx context.Context, text string, opts Options) (*Result, error) {
+	opts.fromLLIR = true
+	result, err := Optimize(ctx, []byte(text), opts)
+	return result, graft.Locate(err)
 }
 
 // OptimizeInPlace runs a pipeline on a module of llir's, and changes that module.
@@ -29,28 +39,28 @@ func OptimizeModule(ctx context.Context, m *ir.Module, opts Options) (*Result, e
 // Pointers to m and to its functions, parameters, globals, named types and metadata stay good,
 // unless a pass deletes the thing as unused. A function whose body does not change keeps every
 // block and instruction. One that changes gets new instructions, and keeps the blocks that have
-// a name. After an error, m is as it was.
+// a name. Errors are those of [OptimizeModule], and after one m is as it was.
 func OptimizeInPlace(ctx context.Context, m *ir.Module, opts Options) (*Result, error) {
 	edit, err := graft.Begin(m)
 	if err != nil {
 		return nil, opts.fault(err)
 	}
 	opts.Downgrade = false // What does not change must keep its text.
-	result, err := Optimize(ctx, []byte(edit.Text), opts)
+	result, err := optimizePrinted(ctx, edit.Text, opts)
 	if err != nil || !result.Changed {
 		return result, err
 	}
 	text := result.Text()
 	before, err := llirext.Parse(opts.name(), []byte(edit.Text))
 	if err != nil {
-		return nil, err
+		return nil, graft.Locate(err)
 	}
 	parsed, err := downgrade.ParseSome(opts.name()+onceOptimized, text, func(after *llirext.Module, g *llirext.Global) bool {
 		old := before.Lookup(token.Name{Text: g.Name})
 		return old == nil || before.Text(old) != after.Text(g)
 	})
 	if err != nil {
-		return nil, err
+		return nil, graft.Locate(err)
 	}
 	edit.Apply(string(text), parsed)
 	return result, nil

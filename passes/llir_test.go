@@ -5,14 +5,17 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/enum"
+	"github.com/llir/llvm/ir/metadata"
 	"github.com/llir/llvm/ir/types"
 
 	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/memoryssa/query"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -101,7 +104,107 @@ func TestOptimizeInPlaceChangesNothingOnAnError(t *testing.T) {
 	}
 	m.Funcs[1].Blocks[0].Term = nil
 	_, err := passes.OptimizeInPlace(t.Context(), m, passes.Options{Name: "built"})
-	if err == nil || !strings.HasPrefix(err.Error(), "built: llir cannot print the module: missing terminator") || !m.Globals[0].IsUnnamed() {
+	if err == nil || !strings.HasPrefix(err.Error(), "built: llir cannot print the module: missing terminator") ||
+		!strings.HasSuffix(err.Error(), "in @once, at the terminator of block %0") || !m.Globals[0].IsUnnamed() {
 		t.Errorf("got %v", err)
+	}
+}
+
+// entryPoints are the two ways to run a pipeline on a module of llir's.
+var entryPoints = map[string]func(context.Context, *ir.Module, passes.Options) (*passes.Result, error){
+	"OptimizeModule": passes.OptimizeModule, "OptimizeInPlace": passes.OptimizeInPlace,
+}
+
+func TestFaultOfAModuleShowsItsInstruction(t *testing.T) {
+	one, wide := constant.NewInt(types.I32, 1), constant.NewInt(types.I64, 5)
+	for want, build := range map[string]func(b *ir.Block, callee *ir.Func){
+		"at '%1 = call i32 @0(i64 5)': @0 has type i32 (i32), but is called here as i32 (i64)": func(b *ir.Block, callee *ir.Func) {
+			b.NewRet(b.NewCall(callee, wide))
+		},
+		"at '%1 = call i32 @0()': @0 has type i32 (i32), but is called here as i32 ()": func(b *ir.Block, callee *ir.Func) {
+			b.NewRet(b.NewCall(callee))
+		},
+		"at '%2 = load i32, i64* %1': expected a pointer to i32": func(b *ir.Block, _ *ir.Func) {
+			b.NewRet(b.NewLoad(types.I32, b.NewAlloca(types.I64)))
+		},
+		"at 'ret i64 5': ": func(b *ir.Block, _ *ir.Func) { b.NewRet(wide) },
+		"at 'switch i32 1, label %1 [ i32 1, label %1 i32 1, label %1 ]': the cases": func(b *ir.Block, _ *ir.Func) {
+			exit := b.Parent.NewBlock("")
+			exit.NewRet(one)
+			b.NewSwitch(one, exit, ir.NewCase(one, exit), ir.NewCase(one, exit))
+		},
+	} {
+		for name, optimize := range entryPoints {
+			for _, list := range []string{"verify", "default", "default<O2>"} {
+				m := ir.NewModule()
+				callee := m.NewFunc("", types.I32, ir.NewParam("n", types.I32))
+				callee.NewBlock("").NewRet(callee.Params[0])
+				build(m.NewFunc("main", types.I32).NewBlock(""), callee)
+				pipeline, err := passes.ParsePipeline(list)
+				if err != nil {
+					t.Fatal(err)
+				}
+				_, err = optimize(t.Context(), m, passes.Options{Name: "built", Pipeline: pipeline})
+				if err == nil || !strings.HasPrefix(err.Error(), "built: in @main, "+want) {
+					t.Errorf("%s with %s: got %v, want %s", name, list, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryFaultOfAModuleIsLocated(t *testing.T) {
+	m := frontEnd()
+	m.Globals[0].Linkage = enum.LinkageCommon
+	m.Funcs[1].Blocks[0].NewRet(ir.NewGlobal("elsewhere", types.I32))
+	m.Funcs[1].Sig.RetType = types.I32Ptr
+	pipeline, err := passes.ParsePipeline("verify")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "<input>: in @0, at '@0 = common global i32 7': a common variable is not constant, and starts as zero\n" +
+		"<input>: in @once, at 'ret i32* @elsewhere': use of undefined global @elsewhere"
+	for name, optimize := range entryPoints {
+		if _, err := optimize(t.Context(), m, passes.Options{Pipeline: pipeline}); err == nil || err.Error() != want {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+// lazyFrontEnd builds a module with each thing that llir's printer writes to: numbers, a type that is not cached yet, and a float to round.
+func lazyFrontEnd() *ir.Module {
+	m := frontEnd()
+	m.MetadataDefs = append(m.MetadataDefs, &metadata.Tuple{MetadataID: -1})
+	m.NewGlobalDef("half", constant.NewFloat(types.Half, 0.1))
+	m.Funcs[0].Blocks[0].Insts[2].(*ir.InstMul).Typ = nil
+	return m
+}
+
+// Under the race detector this also fails on a write that is undone.
+func TestAConcurrentReaderSeesNoWrite(t *testing.T) {
+	m, want := lazyFrontEnd(), lazyFrontEnd()
+	var users sync.WaitGroup
+	for range 2 {
+		users.Go(func() {
+			if _, err := passes.OptimizeModule(t.Context(), m, passes.Options{}); err != nil {
+				t.Error(err)
+			}
+		})
+		users.Go(func() {
+			if _, err := query.New(m); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	const looks = 200
+	for range looks {
+		if !reflect.DeepEqual(m, want) {
+			t.Error("the module changed while it was read")
+			break
+		}
+	}
+	users.Wait()
+	if !reflect.DeepEqual(m, want) {
+		t.Error("the module changed")
 	}
 }

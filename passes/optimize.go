@@ -108,10 +108,8 @@ func (j *job) plan(ctx context.Context, w *worker, src []byte) error {
 				j.queue = append(j.queue, t)
 			}
 		}
-		if j.Pipeline.traits&verifies != 0 {
-			if err := j.verifyInput(ctx, w); err != nil {
-				return err
-			}
+		if err := j.checkInput(ctx, w); err != nil {
+			return err
 		}
 		switch {
 		case j.Pipeline.onlyVerifies():

@@ -30,6 +30,9 @@ type Options struct {
 	// VerifyEach checks the IR and its MemorySSA after every pass, and each value numbering
 	// for being a fixed point. It is for finding faults in llopt, and slow.
 	VerifyEach bool
+
+	// fromLLIR is set if the text was printed from a module of llir's.
+	fromLLIR bool
 }
 
 // Result is what [Optimize] made of a module.

@@ -12,13 +12,29 @@ import (
 	"github.com/llopt/llopt/llirext/verify"
 )
 
+// checkInput makes the checks that come before any pass.
+func (j *job) checkInput(ctx context.Context, w *worker) error {
+	switch {
+	case j.Pipeline.traits&verifies != 0:
+		return j.verifyInput(ctx, w)
+	case j.fromLLIR:
+		// On the way back to llir, a cast would hide such a fault.
+		faults := make([]error, len(j.module.Globals))
+		j.checkPointees(j.module.Globals, faults)
+		return joinInOrder(slices.DeleteFunc(faults, j.isWarning))
+	}
+	return nil
+}
+
 // verifyInput checks the whole module, before any pass runs. It returns the first fault of
 // each global and the first of the metadata, joined in the order of the text.
 func (j *job) verifyInput(ctx context.Context, w *worker) error {
 	m := j.module
+	var chosen []*ssa.Global
 	var queue []*task
 	for _, g := range m.Globals {
 		if j.Only == nil || g.Kind == ssa.GlobalFunction && g.Defined && j.task(g).chosen {
+			chosen = append(chosen, g)
 			queue = append(queue, &task{g: g, chosen: true})
 		}
 	}
@@ -33,8 +49,8 @@ func (j *job) verifyInput(ctx context.Context, w *worker) error {
 	if j.Only == nil {
 		faults = append(faults, verify.Metadata(m.Module, m.Nodes))
 	}
-	if ctx.Err() == nil && m.IsLLVM14() {
-		j.checkPointees(queue, faults)
+	if ctx.Err() == nil && (j.fromLLIR || m.MayBeLLVM14()) {
+		j.checkPointees(chosen, faults)
 	}
 	return cmp.Or(ctx.Err(), joinInOrder(faults))
 }
@@ -61,23 +77,24 @@ func (w *worker) verifyGlobal(g *ssa.Global) error {
 	return verify.DebugInfo(f)
 }
 
-// checkPointees holds typed pointers to LLVM 14's rules, in the globals that have no other fault. Later releases accept what
-// breaks them. So that is an error only in a front end's own text, which no LLVM has checked yet, and a warning in a
-// module that an LLVM has printed.
-func (j *job) checkPointees(queue []*task, faults []error) {
+// checkPointees holds calls and typed pointers to LLVM 14's rules, in the globals that have no other fault. Later releases accept what
+// breaks them. So that is an error only in a front end's own work, which no LLVM has checked yet. It is a warning in a text
+// that an LLVM has printed, or that has no pointer to show which release it is meant for.
+func (j *job) checkPointees(globals []*ssa.Global, faults []error) {
 	printedByLLVM := strings.HasPrefix(j.module.Source(), "; ModuleID = ")
+	isError := j.fromLLIR || !printedByLLVM && j.module.HasTypedPointer()
 	reader := j.module.NewReader(nil)
-	for _, t := range queue {
-		if faults[t.g.Index] != nil {
+	for _, g := range globals {
+		if faults[g.Index] != nil {
 			continue
 		}
-		fault, found := errors.AsType[*llirext.Error](reader.CheckPointees(t.g))
+		fault, found := errors.AsType[*llirext.Error](reader.CheckPointees(g))
 		switch {
 		case !found:
-		case printedByLLVM:
-			j.warnings = append(j.warnings, Remark{fault.Line, t.g.Name, fault.Message + "; LLVM 14 and llir refuse this"})
+		case isError:
+			faults[g.Index] = fault
 		default:
-			faults[t.g.Index] = fault
+			j.warnings = append(j.warnings, Remark{fault.Line, g.Name, fault.Message + "; LLVM 14 and llir refuse this"})
 		}
 	}
 }

@@ -211,6 +211,14 @@ func TestVerifyHoldsTypedPointersToLLVM14(t *testing.T) {
 	}
 }
 
+func TestVerifyWarnsOfAWrongCallInATextWithoutPointers(t *testing.T) {
+	const text = "declare void @g(i32)\ndefine void @f() {\ncall void @g(i64 5)\nret void\n}\n"
+	result, err := runList(t, "verify", text, passes.Options{})
+	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Message, "called here as void (i64)") {
+		t.Errorf("got %v and %+v", err, result)
+	}
+}
+
 func TestVerifyReportsEveryFaultyGlobal(t *testing.T) {
 	const text = "define i8 @a() { ret i32 0 }\n@g = global i8 null\ndefine void @ok() { ret void }\n!0 = !{i8}\ndefine i8 @b() { ret i8 %y }\n"
 	for _, list := range []string{"verify", "default<O2>,verify"} {

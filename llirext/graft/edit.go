@@ -24,56 +24,31 @@ type blockName struct {
 	ident string
 }
 
-// Begin prints m, and leaves it as it is.
+// Begin prints m, which it only reads.
 func Begin(m *ir.Module) (*Edit, error) {
-	e, err := begin(m, globals(m))
-	if err != nil || !strings.Contains(e.Text, "blockaddress(") {
-		return e, err
+	printed := clone(m)
+	text, err := printCopy(printed, func() { lendNames(globals(printed)) })
+	if err == nil && strings.Contains(text, "blockaddress(") {
+		// A block whose address is taken must be found again as well. The other locals get names so that no number shifts.
+		text, err = printCopy(printed, func() { lendNames(values(printed)) })
 	}
-	// A block whose address is taken must be found again as well.
-	toName := globals(m)
-	for _, f := range m.Funcs {
-		toName = appendNamed(toName, f.Blocks)
-	}
-	return begin(m, toName)
-}
-
-func begin(m *ir.Module, toName []named) (*Edit, error) {
-	takeBack := lendNames(toName)
-	defer takeBack()
-	text, err := printUnnumbered(m)
 	if err != nil {
 		return nil, err
 	}
-	e := &Edit{Text: text, module: m, globals: map[string]named{}, blocks: map[blockName]*ir.Block{}, metadata: metadataByID(m)}
-	for _, g := range globals(m) {
-		e.globals[g.Ident()] = g
+	e := &Edit{Text: text, module: m, globals: map[string]named{}, blocks: map[blockName]*ir.Block{}, metadata: map[int64]metadata.Definition{}}
+	own := globals(m)
+	for i, g := range globals(printed) {
+		e.globals[g.Ident()] = own[i]
 	}
-	for _, f := range m.Funcs {
-		for _, b := range f.Blocks {
+	for i, f := range m.Funcs {
+		for j, b := range printed.Funcs[i].Blocks {
 			if !b.IsUnnamed() {
-				e.blocks[blockName{f, b.Ident()}] = b
+				e.blocks[blockName{f, b.Ident()}] = f.Blocks[j]
 			}
 		}
 	}
+	for i, n := range printed.MetadataDefs {
+		e.metadata[n.ID()] = m.MetadataDefs[i]
+	}
 	return e, nil
-}
-
-// metadataByID returns the nodes of a module that llir has printed, by the numbers that it gave them.
-func metadataByID(m *ir.Module) map[int64]metadata.Definition {
-	nodes := map[int64]metadata.Definition{}
-	var unnumbered []metadata.Definition
-	for _, n := range m.MetadataDefs {
-		if n.ID() == -1 {
-			unnumbered = append(unnumbered, n)
-		} else {
-			nodes[n.ID()] = n
-		}
-	}
-	for id := int64(0); len(unnumbered) > 0; id++ {
-		if nodes[id] == nil {
-			nodes[id], unnumbered = unnumbered[0], unnumbered[1:]
-		}
-	}
-	return nodes
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/llir/llvm/ir/constant"
 	"github.com/llir/llvm/ir/metadata"
 	"github.com/llir/llvm/ir/types"
+	"github.com/llir/llvm/ir/value"
 
 	"github.com/llopt/llopt/llirext/graft"
 )
@@ -85,6 +86,34 @@ func TestPrintAfterAnInsertion(t *testing.T) {
 	}
 	b.Term = nil
 	if _, err := graft.Print(m); err == nil || !strings.Contains(err.Error(), "missing terminator") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// doubled is a front end's own kind of instruction.
+type doubled struct {
+	ir.Instruction
+	ir.LocalIdent
+	x value.Value
+}
+
+func (d *doubled) Type() types.Type { return d.x.Type() }
+func (d *doubled) String() string   { return d.Type().String() + " " + d.Ident() }
+func (d *doubled) LLString() string { return d.Ident() + " = shl " + d.x.String() + ", 1" }
+
+func TestPrintAFrontEndsOwnInstruction(t *testing.T) {
+	m := built()
+	b := m.Funcs[0].Blocks[0]
+	b.Insts = append(b.Insts, &doubled{x: b.Insts[1].(value.Value)})
+	if got, err := graft.Print(m); !strings.Contains(got, "%5 = shl i32 %4, 1") {
+		t.Errorf("got %v and\n%s", err, got)
+	}
+}
+
+func TestPrintNamesWhatLLIRPanicsOn(t *testing.T) {
+	m := built()
+	m.Funcs[0].Blocks[0].Insts[1].(*ir.InstAdd).Y = nil
+	if _, err := graft.Print(m); err == nil || !strings.HasSuffix(err.Error(), "in @f, at Insts[1] of block %2 (*ir.InstAdd)") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -199,7 +228,7 @@ define void @f() {
 	if got, err := graft.Print(m); strings.Count(got, "blockaddress(@f, %2)") != 2 {
 		t.Errorf("got %v and\n%s", err, got)
 	}
-	rewrite(t, m, "\t%0 = add i32 1, 1\n", "")
+	rewrite(t, m, "\t%llopt.unnamed.1 = add i32 1, 1\n", "")
 	if got := m.String(); strings.Count(got, "blockaddress(@f, %1)") != 2 || m.Globals[0].Init.(*constant.BlockAddress).Block != m.Funcs[0].Blocks[1] {
 		t.Errorf("got\n%s", got)
 	}

@@ -64,19 +64,14 @@ const lentPrefix = "llopt.unnamed."
 
 func hasLentName(v named) bool { return strings.Contains(v.Name(), lentPrefix) }
 
-// lendNames names those of the values that are unnamed, until takeBack is called.
-func lendNames(values []named) (takeBack func()) {
-	ids := map[named]int64{}
-	for i, v := range values {
+// lendNames names each unnamed value after its number.
+func lendNames(values []named) {
+	for _, v := range values {
 		if v.IsUnnamed() {
-			ids[v] = v.ID()
-			v.SetName(fmt.Sprint(lentPrefix, i))
-		}
-	}
-	return func() {
-		for v, id := range ids {
-			v.SetName("")
-			v.SetID(id)
+			v.SetName(fmt.Sprint(lentPrefix, v.ID()))
 		}
 	}
 }
+
+// withoutLentNames spells the values in a message by their numbers, as llir does.
+func withoutLentNames(message string) string { return strings.ReplaceAll(message, lentPrefix, "") }

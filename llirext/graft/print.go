@@ -9,55 +9,74 @@
 package graft
 
 import (
+	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/llir/llvm/ir"
-	"golang.org/x/sync/singleflight"
 )
 
-// printing lets calls that print one module at the same time share the work. Each would
-// otherwise take away the numbers that the other is printing.
-var printing singleflight.Group
+// Print returns the text of m. Unlike m.String, it only reads m, does not mind numbers that an
+// edit has outdated, and returns an error where llir panics.
+func Print(m *ir.Module) (string, error) { return printCopy(clone(m), func() {}) }
 
-// Print returns the text of m. Unlike m.String, it leaves no numbers on what is unnamed, does
-// not mind numbers that an edit has outdated, and returns an error where llir panics.
-func Print(m *ir.Module) (string, error) {
-	text, err, _ := printing.Do(fmt.Sprintf("%p", m), func() (any, error) { return printUnnumbered(m) })
-	return text.(string), err
+// printCopy numbers the unnamed values of a copy of the caller's module, calls numbered, and prints the copy.
+func printCopy(m *ir.Module, numbered func()) (text string, err error) {
+	cause := panicOf(func() {
+		err = m.AssignGlobalIDs()
+		// m.String would number a function only after a variable that holds the address of its block.
+		for _, f := range m.Funcs {
+			err = errors.Join(err, f.AssignIDs())
+		}
+		numbered()
+		text = m.String()
+	})
+	if cause != nil {
+		reason, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+		return "", errors.New(withoutLentNames("llir cannot print the module: " + strings.TrimSuffix(reason, ".") + unprintablePart(m)))
+	}
+	return text, err
 }
 
-func printUnnumbered(m *ir.Module) (text string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			reason, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
-			err = fmt.Errorf("llir cannot print the module: %s", reason)
+// panicOf runs do, and returns what it panics with, or nil.
+func panicOf(do func()) (cause any) {
+	defer func() { cause = recover() }()
+	do()
+	return nil
+}
+
+type printable interface{ LLString() string }
+
+func isUnprintable(part printable) bool { return panicOf(func() { part.LLString() }) != nil }
+
+// unprintablePart ends a message with the first global on which llir's printer panics, if there is one.
+func unprintablePart(m *ir.Module) string {
+	for _, g := range globals(m) {
+		if reflect.ValueOf(g).IsNil() || !isUnprintable(g.(printable)) {
+			continue
 		}
-	}()
-	type numbered struct {
-		node interface{ SetID(int64) }
-		id   int64
-	}
-	var saved []numbered
-	defer func() {
-		for _, s := range saved {
-			s.node.SetID(s.id)
+		if f, isFunc := g.(*ir.Func); isFunc {
+			return "; in " + f.Ident() + unprintableInstruction(f)
 		}
-	}()
-	for _, node := range m.MetadataDefs {
-		saved = append(saved, numbered{node, node.ID()})
+		return "; in " + g.Ident()
 	}
-	for _, v := range values(m) {
-		if v.IsUnnamed() {
-			saved = append(saved, numbered{v, v.ID()})
-			v.SetID(0)
+	return ""
+}
+
+func unprintableInstruction(f *ir.Func) string {
+	for _, b := range f.Blocks {
+		if b == nil {
+			continue
 		}
-	}
-	// m.String would number a function only after a variable that holds the address of its block.
-	for _, f := range m.Funcs {
-		if err := f.AssignIDs(); err != nil {
-			return "", err
+		for i, inst := range b.Insts {
+			if isUnprintable(inst) {
+				return fmt.Sprintf(", at Insts[%d] of block %s (%T)", i, b.Ident(), inst)
+			}
+		}
+		if isUnprintable(b.Term) {
+			return ", at the terminator of block " + b.Ident()
 		}
 	}
-	return m.String(), nil
+	return ""
 }

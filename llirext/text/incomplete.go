@@ -11,9 +11,6 @@ import (
 	"github.com/llopt/llopt/llirext/token"
 )
 
-// fragmentHint ends the message about a name that a whole module would define.
-const fragmentHint = "; if this is a fragment of a module, use --allow-incomplete-ir"
-
 // explainDump adds to an error that the text is a log of opt's, if it is.
 func (m *Module) explainDump(err error) error {
 	const banner, what = "*** IR Dump ", "; this is a dump from opt -print-after or -print-before, not a module"

@@ -363,6 +363,6 @@ func (x *indexer) checkReferences() {
 		}
 	}
 	if first != nil {
-		x.Failf(first.Offset, "use of undefined metadata !%d%s", first.Number, fragmentHint)
+		x.Failf(first.Offset, "use of undefined metadata !%d%s", first.Number, token.FragmentHint)
 	}
 }

@@ -145,7 +145,7 @@ func (p *parser) knownGlobal() *ssa.Global {
 	case p.m.undeclared != nil:
 		g = p.m.undeclared.global(p.m, p.Text())
 	default:
-		panic(p.m.explainDump(p.File.Errorf(int(p.Start), "use of undefined global %s%s", p.Text(), fragmentHint)))
+		panic(p.m.explainDump(p.File.Errorf(int(p.Start), "use of undefined global %s%s", p.Text(), token.FragmentHint)))
 	}
 	return g
 }

@@ -13,14 +13,14 @@ func (m *Module) mentionsAny(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(m.src, word) })
 }
 
-// IsLLVM14 reports whether the module has typed pointers, and shows no sign of being meant for a release that ignores them.
-func (m *Module) IsLLVM14() bool {
-	return m.Types.Typed && m.Release == ssa.OldestRelease && m.hasStar() &&
+// MayBeLLVM14 reports whether the module shows no sign of being meant for a release that ignores typed pointers.
+func (m *Module) MayBeLLVM14() bool {
+	return m.Types.Typed && m.Release == ssa.OldestRelease &&
 		!m.mentionsAny("#dbg_", "or disjoint ", "zext nneg ", "icmp samesign ", " splat (", " nusw ", "inbounds nuw ", "trunc nuw ", "trunc nsw ")
 }
 
-// hasStar reports whether any pointer type is written. A module without one is the same in every release.
-func (m *Module) hasStar() (found bool) {
+// HasTypedPointer reports whether any type such as i8* is written.
+func (m *Module) HasTypedPointer() (found bool) {
 	var ignored error // the reader reports it
 	defer token.Catch(&ignored)
 	l := m.Lexer()

@@ -7,6 +7,9 @@ import (
 	"unicode"
 )
 
+// FragmentHint ends the message about a name that a whole module would define.
+const FragmentHint = "; if this is a fragment of a module, use --allow-incomplete-ir"
+
 // Error is a fault in the input, with its place.
 type Error struct {
 	File string
@@ -16,7 +19,9 @@ type Error struct {
 	// Unknown marks a word that llopt does not know. The text may be valid in a later LLVM.
 	Unknown bool
 
-	text string // the line
+	// source is the whole text, and lineStart the offset of the line in it.
+	source    string
+	lineStart int
 }
 
 func (e *Error) Error() string {
@@ -26,6 +31,9 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
+// Source returns the text that holds the fault, and where its line starts. The text is empty when there is no place.
+func (e *Error) Source() (text string, lineStart int) { return e.source, e.lineStart }
+
 // Excerpt returns the source line and, on a second line, a caret under the column.
 // A long line is cut to the part around the column. It is empty when there is no place.
 func (e *Error) Excerpt() string {
@@ -33,8 +41,10 @@ func (e *Error) Excerpt() string {
 		return ""
 	}
 	const reach = 100
-	at := min(e.Column-1, len(e.text))
-	before, after := e.text[:at], e.text[at:]
+	line, _, _ := strings.Cut(e.source[e.lineStart:], "\n")
+	line = strings.TrimSuffix(line, "\r")
+	at := min(e.Column-1, len(line))
+	before, after := line[:at], line[at:]
 	if len(before) > reach {
 		before = "..." + before[len(before)-reach:]
 	}

@@ -103,9 +103,8 @@ func (f *File) Line(offset int) int {
 func (f *File) Errorf(offset int, format string, args ...any) *Error {
 	line := f.Line(offset)
 	start := int(f.lines[line-1])
-	text, _, _ := strings.Cut(f.Text[start:], "\n")
 	return &Error{
 		File: f.Name, Line: line, Column: offset - start + 1,
-		Message: fmt.Sprintf(format, args...), text: strings.TrimSuffix(text, "\r"),
+		Message: fmt.Sprintf(format, args...), source: f.Text, lineStart: start,
 	}
 }

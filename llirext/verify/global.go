@@ -49,7 +49,7 @@ func (c *checker) linkage(g *ssa.Global) {
 	case g.Storage == "dllimport" && (g.Preemption == "dso_local" || g.Defined && g.Linkage != ssa.LinkageAvailableExternally):
 		c.failf("what is dllimport cannot be defined here, or dso_local")
 	case g.Comdat != nil && g.Comdat.Selection == "":
-		c.failf("use of undefined comdat $%s; if this is a fragment of a module, use --allow-incomplete-ir", g.Comdat.Name)
+		c.failf("use of undefined comdat $%s%s", g.Comdat.Name, token.FragmentHint)
 	case g.Comdat != nil && (!g.Defined || g.Linkage == ssa.LinkageCommon):
 		c.failf("a declaration or a common variable cannot be in a comdat")
 	}

@@ -33,7 +33,7 @@ type body struct {
 // Inst is an [ir.Instruction] or an [ir.Terminator].
 type Inst interface{ LLString() string }
 
-// New takes a picture of m, and leaves m as it is. Lines in errors are those of m.String().
+// New takes a picture of m, which it only reads. An error, here or from [Module.Func], names the function and shows the instruction.
 func New(m *ir.Module) (*Module, error) {
 	text, err := graft.Print(m)
 	if err != nil {
@@ -41,7 +41,7 @@ func New(m *ir.Module) (*Module, error) {
 	}
 	parsed, err := llirext.Parse("<llir>", []byte(text))
 	if err != nil {
-		return nil, err
+		return nil, graft.Locate(err)
 	}
 	q := &Module{bodies: map[*ir.Func]body{}}
 	for _, f := range m.Funcs {
@@ -65,7 +65,11 @@ func New(m *ir.Module) (*Module, error) {
 // isDebugCall reports whether inst calls llvm.dbg.*, which is a note to llopt and no instruction.
 func isDebugCall(inst ir.Instruction) bool {
 	call, ok := inst.(*ir.InstCall)
-	return ok && strings.HasPrefix(call.Callee.Ident(), "@llvm.dbg.")
+	if !ok {
+		return false
+	}
+	callee, isDirect := call.Callee.(*ir.Func)
+	return isDirect && strings.HasPrefix(callee.GlobalName, "llvm.dbg.")
 }
 
 // Func has the analyses of one function. It belongs to one goroutine.
@@ -90,10 +94,10 @@ func (q *Module) Func(f *ir.Func) (*Func, error) {
 	}
 	read, err := b.module.NewReader(nil).Read(b.global)
 	if err != nil {
-		return nil, err
+		return nil, graft.Locate(err)
 	}
 	if err := verify.Func(read, cfg.Dominators(read)); err != nil {
-		return nil, err
+		return nil, graft.Locate(err)
 	}
 	blocks := slices.Collect(read.Blocks())
 	var insts []*llirext.Value

@@ -119,7 +119,7 @@ func TestAnswers(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	m, q := picture(t, "declare void @d()\ndefine i32 @f() {\n  %r = add i32 %r, 1\n  ret i32 %r\n}\n")
-	for i, want := range []string{"does not define @d", "<llir>:5:"} {
+	for i, want := range []string{"does not define @d", "<llir>: in @f, at '%r = add i32 %r, 1': "} {
 		if _, err := q.Func(m.Funcs[i]); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
