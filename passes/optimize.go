@@ -167,6 +167,7 @@ func (j *job) result() (*Result, error) {
 			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
 		}
 		r.Changed, r.pieces = changes.Any() || j.module.WasCompleted, j.module.Assemble(changes)
+		r.Warnings = append(r.Warnings, j.coroutineWarning(r.pieces)...)
 		return j.checkDeleted(changes.Deleted)
 	})
 	if err != nil {

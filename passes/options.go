@@ -42,6 +42,7 @@ type Result struct {
 	// Printed is the output of the pipeline's print<...> passes, in the input's order.
 	Printed []byte
 	// Warnings names each function that was copied because llopt could not read it, and has those of the pass verify.
+	// Under a level such as default<O2> it also says if coroutines are left to be lowered.
 	Warnings []Remark
 	// Remarks has, under [Options.Explain], a line per change and per load that stayed.
 	Remarks []Remark

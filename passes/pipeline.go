@@ -26,6 +26,8 @@ type Pipeline struct {
 	rows []string
 	// small asks for small code.
 	small bool
+	// hasLevel is set if the pipeline has a level such as default<O2>, after which one of opt's is ready for llc.
+	hasLevel bool
 	// traits are those of all steps.
 	traits trait
 	// late is the first step that runs only once every function has come that far, or the number of steps.
@@ -116,6 +118,7 @@ func (p *Pipeline) addNested(text string, when cadence) error {
 func (p *Pipeline) addOne(text string, when cadence) error {
 	if l, ok := levels[text]; ok {
 		p.small = p.small || l.small
+		p.hasLevel = p.hasLevel || text != "default"
 		for _, stage := range l.stages {
 			if err := p.add(stage.passes, stage.when); err != nil {
 				return err

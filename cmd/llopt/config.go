@@ -156,6 +156,7 @@ func (c *config) choosePipeline() (err error) {
 	case c.passFlags != nil:
 		c.passes = c.passFlags
 	}
+	c.report.ChosePasses = c.passes != nil
 	if c.dumpAST {
 		c.passes = append(c.passes, "print<ast>")
 	}
@@ -200,7 +201,7 @@ func (c *config) chooseDestination() error {
 	case os.IsPathSeparator(c.output[len(c.output)-1]):
 		return errors.New("-o names a file; for a folder, use --out-dir")
 	}
-	return cli.RefuseBitcodeName(c.output)
+	return cli.RefuseOtherFormat(c.output)
 }
 
 // given returns the names of the flags that are set, in order.

@@ -107,6 +107,10 @@ func TestOptnone(t *testing.T) {
 			t.Errorf("want one line, got\n%s", got.stderr)
 		}
 	}
+	f.llopt("O0/a.ll").complains("and run llopt -O2")
+	for _, choice := range []string{"-O2", "-Os", "-passes=mem2reg,default"} {
+		f.llopt(choice, "O0/a.ll").exits(0).complains("-disable-llvm-passes, or pass --ignore-optnone")
+	}
 	f.llopt("mixed.ll").succeeds().prints(mark(before) + named(after, "g"))
 	f.llopt("--ignore-optnone", "O0/a.ll").succeeds().prints(after)
 }
@@ -154,6 +158,11 @@ func TestWrongUsage(t *testing.T) {
 		"a.ll -o out/":                  {"--out-dir"},
 		"a.ll -o a.bc":                  {"text, not bitcode", "llvm-as"},
 		"a.ll -S -o A.BC":               {"text, not bitcode"},
+		"a.ll -O2 -o a.o":               {"not an object file", "llc -filetype=obj -o a.o"},
+		"a.ll -o a.OBJ":                 {"not an object file"},
+		"a.ll -S -o a.s":                {"not a target's assembly", "| llc -o a.s"},
+		"a.ll -o a.so":                  {"not a shared library"},
+		"a.ll -o a.exe":                 {"not a program"},
 		"a.ll -j -1":                    {"negative"},
 		"a.ll -j many":                  {"many"},
 		"a.ll b.ll":                     {"--out-dir", "--in-place"},

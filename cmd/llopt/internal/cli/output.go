@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -43,12 +44,24 @@ func Overwrite(path string, read []byte, content io.WriterTo) error {
 	})
 }
 
-// RefuseBitcodeName returns an error if an output's name says that it holds bitcode.
-func RefuseBitcodeName(path string) error {
-	if !strings.EqualFold(filepath.Ext(path), ".bc") {
-		return nil
+// otherFormats are what compilers write besides LLVM assembly, each with the command that makes it of llopt's output.
+var otherFormats = []struct{ extensions, what, command string }{
+	{".bc", "bitcode", "llvm-as"},
+	{".o .obj", "an object file", "llc -filetype=obj"},
+	{".s .asm .ptx", "a target's assembly", "llc"},
+	{".so .dylib .dll", "a shared library", "clang -shared -x ir -"},
+	{".exe .wasm", "a program", "clang -x ir -"},
+}
+
+// RefuseOtherFormat returns an error if an output's name says that it holds something other than LLVM assembly.
+func RefuseOtherFormat(path string) error {
+	extension := strings.ToLower(filepath.Ext(path))
+	for _, format := range otherFormats {
+		if slices.Contains(strings.Fields(format.extensions), extension) {
+			return fmt.Errorf("llopt writes LLVM text, not %s: name a .ll file, or use '-o - | %s -o %s'", format.what, format.command, Printable(path))
+		}
 	}
-	return fmt.Errorf("llopt writes text, not bitcode: name a .ll file, or use '-o - | llvm-as -o %s'", Printable(path))
+	return nil
 }
 
 // writeFile calls lastCheck, unless it is nil, when all that is left to do is the renaming.

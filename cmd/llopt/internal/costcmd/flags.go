@@ -221,5 +221,5 @@ func (c *config) check() error {
 	case c.html != "" && slices.ContainsFunc(append([]string{c.output}, c.inputs...), func(path string) bool { return samePlace(path, c.html) }):
 		return fmt.Errorf("--html %s would overwrite a module", c.html)
 	}
-	return cli.RefuseBitcodeName(c.output)
+	return cli.RefuseOtherFormat(c.output)
 }

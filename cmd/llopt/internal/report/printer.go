@@ -16,6 +16,8 @@ type Options struct {
 	Stats, JSON, Check bool
 	// DryRun says that no module is written.
 	DryRun bool
+	// ChosePasses says that the user named a level or passes.
+	ChosePasses bool
 }
 
 // Printer prints reports on out, and errors, warnings and progress on stderr.
@@ -122,8 +124,11 @@ func (p *Printer) optnoneNote() string {
 	if p.idle > 1 {
 		files += fmt.Sprintf(" and %d more", p.idle-1)
 	}
-	return files + ": nothing optimized, as every function is optnone: compile with clang -O2 -Xclang -disable-llvm-passes " +
-		"and run -passes=mem2reg,default, or pass --ignore-optnone"
+	advice := "compile with clang -O2 -Xclang -disable-llvm-passes"
+	if !p.options.ChosePasses {
+		advice += " and run llopt -O2"
+	}
+	return files + ": nothing optimized, as every function is optnone: " + advice + ", or pass --ignore-optnone"
 }
 
 func (p *Printer) summary(elapsed time.Duration) string {
