@@ -105,6 +105,50 @@ var mistakes = []mistake{
 	{`!0 = !DIBasicType(name: "a" size: 8)`, 1, "takes a string"},
 	{`!0 = !DIBasicType(nme: "a")`, 1, "unknown word 'nme'"},
 	{"!llvm.module.flags = !{!0}\n!0 = !{i32 1, i32 2}", 2, "a module flag is"},
+	{"@g = global i32 0\n" + `target datalayout = "e"`, 2, "'target' must come before"},
+	{"%T = type {}\n" + `target triple = "x86_64"`, 2, "'target' must come before"},
+	{"!0 = !{}\n" + `source_filename = "a.c"`, 2, "'source_filename' must come before"},
+	{unused("%y = ptrtoaddr ptr %p to i33"), 2, "expected i64, found i33"},
+	{`target datalayout = "p:64:64:64:32"` + "\n" + unused("%y = ptrtoaddr ptr %p to i64"), 3, "expected i32, found i64"},
+	{"@g = global i8 0\n@s = private global i32 ptrtoaddr (ptr @g to i32)", 2, "expected i64, found i32"},
+	{"declare void @g(i8 range(i8 0, 256))", 1, "bounds that fit it"},
+	{"declare void @g(i8 range(i8 -129, 0))", 1, "bounds that fit it"},
+	{"declare void @g(i8 range(i8 -1, 255))", 1, "two different bounds"},
+	{"declare void @g(ptr initializes((0, 4), (4, 8)))", 1, "ascend and do not touch"},
+	{"declare void @g(ptr initializes((4, 0)))", 1, "ascend and do not touch"},
+	{"declare void @g(float nofpclass(1024))", 1, "or their mask"},
+	{"declare void @g(float nofpclass(big))", 1, "classes such as"},
+	{"declare void @g(ptr captures(none, address))", 1, "captures takes"},
+	{"declare void @g() memory(argmem: read, none)", 1, "memory takes"},
+	{"declare void @g() memory(heap: read)", 1, "memory takes"},
+	{"declare void @g() vscale_range(4, 2)", 1, "vscale_range takes"},
+	{"declare void @g(i32) allocsize(0, 0)", 1, "two different ones"},
+	{`declare void @g() allockind("free,zeroed")`, 1, "allockind takes"},
+	{`declare void @g() allockind("aligned")`, 1, "allockind takes"},
+	{"declare void @g(<2 x i32> signext)", 1, "signext applies to an integer, not to <2 x i32>"},
+	{"declare void @g(<2 x ptr> nonnull)", 1, "nonnull applies to a pointer, not to <2 x ptr>"},
+	{"declare void @g(i32 nest)", 1, "nest applies to a pointer"},
+	{"declare void @g(ptr readonly writeonly)", 1, "exclude each other"},
+	{"declare void @g(ptr writable readonly)", 1, "exclude each other"},
+	{"declare void @g(ptr byval(i8) inreg)", 1, "exclude each other"},
+	{"declare void @g() optsize optdebug", 1, "exclude each other"},
+	{"declare void @g(ptr writable) memory(read)", 1, "may write through its arguments"},
+	{"declare void @g(ptr swiftself, ptr swiftself)", 1, "only one parameter can be swiftself"},
+	{"declare void @g(ptr inalloca(i8), i8)", 1, "on the last parameter"},
+	{"declare void @g(ptr elementtype(i8))", 1, "only an intrinsic"},
+	{"declare void @g() jumptable", 1, "needs unnamed_addr"},
+	{"@s = external hidden dllimport global i8", 1, "cannot be hidden"},
+	{"@llvm.used = appending global [1 x ptr] poison", 1, "cannot be [1 x ptr] poison"},
+	{"@llvm.used = appending global [1 x ptr] zeroinitializer", 1, "one or more globals"},
+	{"@g = global i8 0\n@llvm.compiler.used = appending global [2 x ptr] [ptr @g, ptr undef]", 2, "undef is none"},
+	{"@g = global i8 0\n@llvm.used = appending global [1 x ptr] [ptr getelementptr (i8, ptr @g, i64 1)]", 2, "is none"},
+	{"@0 = global i8 0\n@llvm.used = appending global [1 x ptr] [ptr @0]", 2, "that have a name"},
+	{"@g = global ptr @llvm.used\n@llvm.used = appending global [1 x ptr] [ptr @g]", 1, "no constant may name"},
+	{"@llvm.global_ctors = appending global [1 x {i32, ptr}] zeroinitializer", 1, "{ i32, ptr, ptr }"},
+	{"@a = alias i8, ptr @b\n@b = alias i8, ptr @a", 1, "leads back to itself"},
+	{"@g = global i8 0\n@a = weak alias i8, ptr @g\n@b = alias i8, ptr @a", 3, "the linker may replace"},
+	{"@g = available_externally global i8 0\n@a = alias i8, ptr @g", 2, "defined here"},
+	{"@g = global i8 0\n@a = ifunc void (), ptr @g", 2, "the resolver of an ifunc"},
 	{`target datalayout = "e-i64:63"`, 1, "data layout"},
 }
 
@@ -121,6 +165,27 @@ func TestVerifyNamesEachMistake(t *testing.T) {
 	for _, m := range mistakes {
 		m.check(t)
 	}
+}
+
+func TestVerifyAcceptsWhatIsNearlyAMistake(t *testing.T) {
+	const text = `source_filename = "a.c"
+target triple = "i386-linux"
+@g = addrspace(1) global [2 x i8] zeroinitializer
+@a = alias i8, ptr addrspace(1) @g
+@b = weak alias i8, ptr addrspace(1) @a
+@llvm.used = appending global [1 x ptr] [ptr addrspacecast (ptr addrspace(1) @b to ptr)]
+declare void @ranges(i8 range(i8 -128, 255), <2 x i8> range(i8 0, 0), ptr initializes((-4, 0), (1, 8)))
+declare void @lanes(<2 x ptr> align 4, <2 x float> nofpclass(nan pzero), float nofpclass(1023))
+declare ptr @grow(ptr writable captures(none, ret: address)) memory(read, argmem: write) allockind("realloc,aligned") vscale_range(2, 0)
+define i32 @address(ptr %p) {
+  %a = ptrtoaddr ptr %p to i32
+  ret i32 %a
+}
+`
+	if _, err := runList(t, "verify", text, passes.Options{}); err != nil {
+		t.Error(err)
+	}
+	llvmtest.Verify(t, text)
 }
 
 func TestLLVMRefusesTheMistakesToo(t *testing.T) {

@@ -56,7 +56,9 @@ func (m *Module) index() (err error) {
 	m.Layout, _ = ssa.ParseLayout("") // the defaults cannot be malformed
 	m.nodes.chunks.reset(int64(len(m.src)/8/nodesPerChunk + 64))
 	x := indexer{parser: m.newParser()}
-	for x.MoveTo(0); x.Kind != token.EOF; {
+	x.MoveTo(0)
+	x.preamble()
+	for x.Kind != token.EOF {
 		x.entity()
 	}
 	if m.DataLayout == "" {
@@ -101,6 +103,21 @@ func (m *Module) hasOpaquePointers() bool {
 		}()
 		if l.Is("ptr") || ignored != nil {
 			return true
+		}
+	}
+}
+
+// preamble reads the lines that LLVM takes only before all others.
+func (x *indexer) preamble() {
+	for {
+		switch {
+		case x.AcceptWord("target"):
+			x.target()
+		case x.AcceptWord("source_filename"):
+			x.Expect('=')
+			x.m.SourceFilename = x.Take(token.String, "a string")
+		default:
+			return
 		}
 	}
 }
@@ -200,19 +217,11 @@ func (x *indexer) keywordEntity() {
 		x.function(word == "define")
 	case "attributes":
 		x.attributeGroup()
-	case "target":
-		x.Next()
-		x.target()
-	case "source_filename":
-		x.Next()
-		x.Expect('=')
-		x.Take(token.String, "a string")
+	case "target", "source_filename":
+		x.Failf(x.Start, "'%s' must come before every definition and declaration", word)
 	case "deplibs":
 		x.Next()
 		x.Expect('=')
-		if word == "source_filename" && x.Kind == token.String {
-			x.m.SourceFilename = x.Text()
-		}
 		x.SkipItem(nil)
 	case "module":
 		x.Next()

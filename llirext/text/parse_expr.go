@@ -1,6 +1,8 @@
 package text
 
 import (
+	"math/bits"
+
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -118,11 +120,27 @@ func (p *parser) castOperand(e *ssa.Expression) *ssa.Type {
 	at := p.Start
 	from := p.expressionOperand(e).Typ
 	p.ExpectWord("to")
-	to := p.typ()
+	to := p.castResult(e.Op, from)
 	if !ssa.CanCast(e.Op, from, to) {
 		p.Failf(at, "%s cannot convert %s to %s", e.Op, from, to)
 	}
 	p.Expect(')')
+	return to
+}
+
+// castResult reads the type that a cast converts to.
+func (p *parser) castResult(op ssa.Op, from *ssa.Type) *ssa.Type {
+	at := p.Start
+	to := p.typ()
+	if op != ssa.OpPtrToAddr || !ssa.CanCast(op, from, to) {
+		return to
+	}
+	const defaultWidth = 64
+	width, least := to.Scalar().Bits, p.m.Layout.IndexBits(from)
+	mayBeTargets := p.m.DataLayout == "" && least <= width && width <= defaultWidth && bits.OnesCount64(uint64(width)) == 1
+	if width != least && !mayBeTargets {
+		p.Failf(at, "ptrtoaddr gives an integer as wide as an address: expected i%d, found %s", least, to.Scalar())
+	}
 	return to
 }
 

@@ -30,9 +30,9 @@ func (r *Reader) instruction() {
 	case ssa.FormBinary:
 		r.binary()
 	case ssa.FormCast:
-		r.typed()
+		from := r.typed()
 		r.ExpectWord("to")
-		in.Type = r.typ()
+		in.Type = r.castResult(in.Op, from)
 	case ssa.FormTyped:
 		r.typedList()
 	case ssa.FormCall:

@@ -1,9 +1,7 @@
 package verify
 
 import (
-	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -26,17 +24,27 @@ type subject uint8
 const (
 	anyType subject = iota
 	anyValue
+	integer
+	pointer
+	// The others may be vectors.
 	integers
 	pointers
 	floats
 )
 
-var subjectNames = [...]string{anyValue: "a value", integers: "an integer", pointers: "a pointer", floats: "a floating-point value"}
+var subjectNames = [...]string{
+	anyValue: "a value", integer: "an integer", pointer: "a pointer",
+	integers: "an integer or a vector of them", pointers: "a pointer or a vector of them", floats: "a floating-point value",
+}
 
 func (s subject) includes(t *ssa.Type) bool {
 	switch s {
 	case anyValue:
 		return t.Kind != ssa.VoidType
+	case integer:
+		return t.Kind == ssa.IntType
+	case pointer:
+		return t.Kind == ssa.PointerType
 	case integers:
 		return t.Scalar().Kind == ssa.IntType
 	case pointers:
@@ -64,96 +72,43 @@ var attrRules = func() map[string]attrRule {
 		}
 	}
 	const onValue = onParam | onResult
-	enter(onValue, anyType, "inreg")
+	enter(onValue, anyType, "inreg noext")
 	enter(onValue, anyValue, "noundef")
-	enter(onValue, integers, "signext zeroext noext range")
+	enter(onValue, integer, "signext zeroext")
+	enter(onValue, integers, "range")
 	enter(onValue, floats, "nofpclass")
-	enter(onValue, pointers, "nonnull noalias dereferenceable dereferenceable_or_null nofreeobj")
-	enter(onParam, anyType, "returned immarg swiftself swiftasync nest")
-	enter(onParam, integers, "allocalign")
-	enter(onParam, pointers, `byval byref sret inalloca elementtype nocapture captures swifterror allocptr writable
-		dead_on_unwind dead_on_return initializes`)
-	enter(onFunction|onParam, pointers, "readnone readonly writeonly preallocated")
+	enter(onValue, pointer, "nonnull noalias dereferenceable dereferenceable_or_null")
+	enter(onValue, pointers, "nofreeobj")
+	enter(onParam, anyType, "returned immarg swiftself swiftasync")
+	enter(onParam, integer, "allocalign")
+	enter(onParam, pointer, `byval byref sret inalloca elementtype nocapture captures swifterror allocptr writable
+		dead_on_unwind dead_on_return initializes nest`)
+	enter(onFunction|onParam, pointer, "readnone readonly preallocated")
+	enter(onFunction|onParam, pointers, "writeonly")
 	enter(onFunction|onParam, anyType, "nofree")
 	enter(onFunction|onValue, pointers, "align")
 	enter(onFunction|onValue, anyType, "alignstack")
-	enter(onFunction, anyType, "memory allocsize allockind uwtable vscale_range denormal_fpenv prefalign alwaysinline optnone")
+	enter(onFunction, anyType, "memory allocsize allockind uwtable vscale_range denormal_fpenv prefalign alwaysinline optnone optdebug")
 	return rules
 }()
 
-// argument is what the brackets of an attribute hold.
-type argument struct {
-	what  string
-	holds func(a ssa.Attribute) bool
-}
-
-var arguments = func() map[string]*argument {
-	byName := map[string]*argument{}
-	enter := func(words, what string, holds func(a ssa.Attribute) bool) {
-		for word := range strings.FieldsSeq(words) {
-			byName[word] = &argument{what, holds}
-		}
-	}
-	enter("byval byref inalloca preallocated", "a type that has a size", func(a ssa.Attribute) bool { return a.Type != nil && hasSize(a.Type) })
-	enter("elementtype sret", "a type", func(a ssa.Attribute) bool { return a.Type != nil })
-	enter("align alignstack", "a power of two", func(a ssa.Attribute) bool { return bits.OnesCount64(number(a.Value)) == 1 && number(a.Value) <= 1<<32 })
-	enter("dereferenceable dereferenceable_or_null", "a number above 0", func(a ssa.Attribute) bool { return number(a.Value) > 0 })
-	enter("allocsize vscale_range", "one or two numbers", func(a ssa.Attribute) bool {
-		return strings.Count(a.Value, ",") < 2 && allItems(a.Value, func(item string) bool { return item == "0" || number(item) > 0 })
-	})
-	enter("allockind", "a string", func(a ssa.Attribute) bool { return strings.HasPrefix(a.Value, `"`) })
-	enter("uwtable", "sync, async or nothing", func(a ssa.Attribute) bool { return a.Value == "" || a.Value == "sync" || a.Value == "async" })
-	enter("memory", "a list such as read, argmem: readwrite", func(a ssa.Attribute) bool { return allItems(a.Value, isMemoryItem) })
-	enter("captures", "a list such as address, ret: provenance", func(a ssa.Attribute) bool { return allItems(a.Value, isCaptureItem) })
-	enter("range", "a type and two different bounds", func(a ssa.Attribute) bool {
-		words := strings.Fields(a.Value)
-		return len(words) == 3 && isInteger(strings.TrimSuffix(words[1], ",")) && strings.HasSuffix(words[1], ",") && isInteger(words[2]) &&
-			(words[1] != words[2]+"," || words[2] == "0")
-	})
-	enter("initializes", "a list of ranges such as (0, 8)", func(a ssa.Attribute) bool {
-		return strings.Count(a.Value, ",")+1 == 2*strings.Count(a.Value, "(") && allItems(a.Value, func(item string) bool { return isInteger(strings.Trim(item, "()")) })
-	})
-	enter("nofpclass denormal_fpenv prefalign", "an argument", func(a ssa.Attribute) bool { return a.Value != "" })
-	enter("dead_on_return", "a number or nothing", func(a ssa.Attribute) bool { return a.Value == "" || isInteger(a.Value) })
-	return byName
-}()
-
-// number returns the value of an unsigned decimal number, or 0 if the text is not one.
-func number(text string) uint64 {
-	n, _ := strconv.ParseUint(text, 10, 64)
-	return n
-}
-
-func isInteger(text string) bool {
-	digits := strings.TrimPrefix(text, "-")
-	return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' })
-}
-
-func allItems(list string, holds func(item string) bool) bool {
-	for item := range strings.SplitSeq(list, ", ") {
-		if !holds(item) {
-			return false
-		}
-	}
-	return true
-}
-
-func isMemoryItem(item string) bool {
-	if _, access, hasLocation := strings.Cut(item, ": "); hasLocation {
-		item = access
-	}
-	return item == "none" || item == "read" || item == "write" || item == "readwrite"
-}
-
-func isCaptureItem(item string) bool {
-	return slices.Contains([]string{"none", "address", "address_is_null", "provenance", "read_provenance"}, strings.TrimPrefix(item, "ret: "))
-}
-
 // exclusions has, for an attribute, those that may not stand beside it. Each pair is listed once.
 var exclusions = map[string][]string{
-	"zeroext": {"signext"}, "byval": {"byref", "sret", "inalloca", "nest"}, "byref": {"sret", "inalloca", "nest"}, "inalloca": {"sret", "nest"},
-	"nest": {"sret"}, "alwaysinline": {"noinline"}, "optnone": {"optsize", "minsize"},
+	"zeroext":      {"signext"},
+	"byval":        {"byref", "sret", "inalloca", "nest", "preallocated", "inreg"},
+	"byref":        {"sret", "inalloca", "nest", "preallocated", "inreg"},
+	"inalloca":     {"sret", "nest", "preallocated", "inreg", "readonly"},
+	"nest":         {"sret", "preallocated", "inreg"},
+	"sret":         {"preallocated"},
+	"preallocated": {"inreg"},
+	"writable":     {"readnone", "readonly"},
+	"alwaysinline": {"noinline"},
+	"optnone":      {"optsize", "minsize"},
+	"optdebug":     {"optsize", "minsize", "optnone"},
 }
+
+// accessWords exclude each other on a parameter. On a function they add up.
+var accessWords = []string{"readnone", "readonly", "writeonly"}
 
 // signature is what a list of attributes belongs to: a function's header, or a call.
 type signature struct {
@@ -171,27 +126,48 @@ func (c *checker) attributes(list *ssa.AttrList, s signature) {
 	if !s.isCall && list.Func.Has(ssa.AttrOptNone) && !list.Func.Has(ssa.AttrNoInline) {
 		c.failf("optnone needs noinline")
 	}
-	var seen ssa.Attr
 	for i := range s.count {
-		set := list.Param(i)
-		if set == nil {
-			continue
+		if set := list.Param(i); set != nil {
+			c.attrSet(set, onParam, s.param(i))
+			c.parameter(list, i, s)
 		}
-		c.attrSet(set, onParam, s.param(i))
-		switch {
-		case set.Has(seen & (ssa.AttrStructRet | ssa.AttrReturned)):
-			c.failf("only one parameter can be sret, and only one returned")
-		case set.Has(ssa.AttrStructRet) && i > 1 && !s.isSpecial: // a statepoint has the arguments of the call that it wraps
-			c.failf("sret belongs on the first or second parameter, not on number %d", i+1)
-		case set.Has(ssa.AttrStructRet) && !s.isCall && s.result.Kind != ssa.VoidType:
-			c.failf("a function with an sret parameter returns void, not %s", s.result)
-		case set.Has(ssa.AttrReturned) && !s.result.Matches(s.param(i)) && !ssa.CanCast(ssa.OpBitCast, s.param(i), s.result):
-			c.failf("a returned parameter has the type of the result: expected %s, found %s", s.result, s.param(i))
-		case set.Has(ssa.AttrPinned) && !s.isSpecial && set.Contains(ssa.Attribute{Name: "immarg"}):
-			c.failf("only an intrinsic has immarg parameters")
-		}
-		seen |= set.Summary().Set
 	}
+}
+
+// parameter checks the attributes of parameter i against the rest of its signature.
+func (c *checker) parameter(list *ssa.AttrList, i int, s signature) {
+	set, ofFunction := list.Param(i), list.Func.Summary()
+	switch {
+	case set.Has(ssa.AttrStructRet) && i > 1 && !s.isSpecial: // a statepoint has the arguments of the call that it wraps
+		c.failf("sret belongs on the first or second parameter, not on number %d", i+1)
+	case set.Has(ssa.AttrStructRet) && !s.isCall && s.result.Kind != ssa.VoidType:
+		c.failf("a function with an sret parameter returns void, not %s", s.result)
+	case set.Has(ssa.AttrReturned) && !s.result.Matches(s.param(i)) && !ssa.CanCast(ssa.OpBitCast, s.param(i), s.result):
+		c.failf("a returned parameter has the type of the result: expected %s, found %s", s.result, s.param(i))
+	case set.Has(ssa.AttrWritable) && ofFunction.Memory()&ssa.ArgMem&ssa.Writes == 0:
+		c.failf("a writable parameter needs a function that may write through its arguments")
+	}
+	for _, a := range set.List() {
+		switch a.Name {
+		case "immarg", "elementtype":
+			if !s.isSpecial {
+				c.failf("only an intrinsic has %s parameters", a.Name)
+			}
+		case "inalloca":
+			if i != s.count-1 {
+				c.failf("inalloca belongs on the last parameter, not on number %d", i+1)
+			}
+		case "sret", "returned", "nest", "swiftself", "swiftasync", "swifterror":
+			if slices.ContainsFunc(list.Params[:i], func(earlier *ssa.AttrSet) bool { return has(earlier, a.Name) }) {
+				c.failf("only one parameter can be %s", a.Name)
+			}
+		}
+	}
+}
+
+func has(set *ssa.AttrSet, name string) bool {
+	_, found := set.Find(name)
+	return found
 }
 
 // attrSet checks the attributes of one place. t is the type there, unless it is a function.
@@ -229,8 +205,12 @@ func (c *checker) attrSet(set *ssa.AttrSet, where place, t *ssa.Type) {
 		case a.Name == "range" && !strings.HasPrefix(a.Value, t.Scalar().String()+" "):
 			c.failf("expected a range of %s, found range(%.60s)", t.Scalar(), a.Value)
 		}
-		for _, other := range rule.excludes {
-			if _, has := set.Find(other); has {
+		excluded := rule.excludes
+		if i := slices.Index(accessWords, a.Name); i >= 0 && where == onParam {
+			excluded = accessWords[i+1:]
+		}
+		for _, other := range excluded {
+			if has(set, other) {
 				c.failf("%s and %s exclude each other", a.Name, other)
 			}
 		}

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -48,6 +49,8 @@ func (c *checker) linkage(g *ssa.Global) {
 		c.failf("what is %s cannot be %s", g.Linkage, g.Visibility)
 	case g.Storage == "dllimport" && (g.Preemption == "dso_local" || g.Defined && g.Linkage != ssa.LinkageAvailableExternally):
 		c.failf("what is dllimport cannot be defined here, or dso_local")
+	case g.Storage == "dllimport" && g.Visibility != "":
+		c.failf("what is dllimport cannot be %s", g.Visibility)
 	case g.Comdat != nil && g.Comdat.Selection == "":
 		c.failf("use of undefined comdat $%s%s", g.Comdat.Name, token.FragmentHint)
 	case g.Comdat != nil && (!g.Defined || g.Linkage == ssa.LinkageCommon):
@@ -70,9 +73,11 @@ func (c *checker) header(g *ssa.Global, attrs *ssa.AttrList) {
 		c.failf("a declaration cannot have a personality")
 	case attrs.Func.Has(ssa.AttrBuiltin):
 		c.failf("builtin is an attribute of a call, not of a function")
+	case g.Unnamed != "unnamed_addr" && has(attrs.Func, "jumptable"):
+		c.failf("jumptable needs unnamed_addr")
 	}
 	if g.Personality != nil {
-		c.namesNoIntrinsic(g.Personality)
+		c.namesNothingReserved(g.Personality)
 	}
 	if size, has := attrs.Func.Find("allocsize"); has {
 		for item := range strings.SplitSeq(size.Value, ", ") {
@@ -89,14 +94,17 @@ func (c *checker) initializer(g *ssa.Global) *ssa.Const {
 	if err != nil {
 		panic(err)
 	}
-	c.namesNoIntrinsic(value)
+	c.namesNothingReserved(value)
 	return value
 }
 
-func (c *checker) namesNoIntrinsic(value *ssa.Const) {
+func (c *checker) namesNothingReserved(value *ssa.Const) {
 	value.Globals(func(named *ssa.Global) {
 		if named.Intrinsic != ssa.NotIntrinsic {
 			c.failf("%s is an intrinsic, which can only be called", named.Ident())
+		}
+		if isUsedList(named) || isConstructorList(named) {
+			c.failf("%s is a list for LLVM, which no constant may name", named.Ident())
 		}
 	})
 }
@@ -147,22 +155,56 @@ func isZero(c *ssa.Const) bool {
 	return c.Kind == ssa.ConstZero || c.Kind == ssa.ConstOpaque // whose value is not worked out
 }
 
+func isUsedList(g *ssa.Global) bool { return g.Name == "llvm.used" || g.Name == "llvm.compiler.used" }
+
+func isConstructorList(g *ssa.Global) bool {
+	return g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors"
+}
+
 // specialVariable checks the lists that LLVM knows by name.
 func (c *checker) specialVariable(g *ssa.Global, value *ssa.Const) {
-	isUsed := g.Name == "llvm.used" || g.Name == "llvm.compiler.used"
-	if !isUsed && g.Name != "llvm.global_ctors" && g.Name != "llvm.global_dtors" {
+	if !isUsedList(g) && !isConstructorList(g) {
 		return
 	}
 	if g.Linkage != ssa.LinkageAppending {
 		c.failf("%s has appending linkage, not %s", g.Ident(), g.Linkage)
 	}
-	entry := g.Type.Elem
-	switch {
-	case isUsed && (entry.Kind != ssa.PointerType || slices.ContainsFunc(value.Elems, func(e *ssa.Const) bool { return e.Kind == ssa.ConstZero })):
-		c.failf("%s is an array of the addresses of globals", g.Ident())
-	case !isUsed && (len(entry.Fields) < 2 || len(entry.Fields) > 3 || entry.Fields[0] != c.m.Types.I32 || entry.Fields[1].Kind != ssa.PointerType):
-		c.failf("%s is an array of { i32, ptr, ptr }, not of %s", g.Ident(), entry)
+	if isUsedList(g) {
+		c.usedList(g, value)
+		return
 	}
+	fields := g.Type.Elem.Fields
+	if len(fields) != 3 || fields[0] != c.m.Types.I32 || fields[1].Kind != ssa.PointerType || fields[2].Kind != ssa.PointerType {
+		c.failf("%s is an array of { i32, ptr, ptr }, not of %s", g.Ident(), g.Type.Elem)
+	}
+}
+
+func (c *checker) usedList(g *ssa.Global, value *ssa.Const) {
+	if g.Type.Elem.Kind != ssa.PointerType || len(value.Elems) == 0 {
+		c.failf("%s lists the addresses of one or more globals, and cannot be %.60s", g.Ident(), value)
+	}
+	for _, member := range value.Elems {
+		if named := globalBehindCasts(member); named == nil || named.Numbered {
+			c.failf("%s lists the addresses of globals that have a name, and %.60s is none", g.Ident(), member.Ident())
+		}
+	}
+}
+
+// globalBehindCasts returns the global whose own address a constant is, or nil.
+func globalBehindCasts(c *ssa.Const) *ssa.Global {
+	isOffset := func(index *ssa.Const) bool { return !isZero(index) }
+	for c.Expr != nil {
+		switch e := c.Expr; {
+		case e.Op.IsCast(), e.Op == ssa.OpGEP && !slices.ContainsFunc(e.Args[1:], isOffset):
+			c = e.Args[0]
+		default:
+			return nil
+		}
+	}
+	if c.Kind != ssa.ConstAddress {
+		return nil
+	}
+	return c.Global
 }
 
 func (c *checker) alias(g *ssa.Global) {
@@ -172,8 +214,37 @@ func (c *checker) alias(g *ssa.Global) {
 		c.failf("an alias stands for the address of a global, not for %s", target.Ident())
 	}
 	target.Globals(func(named *ssa.Global) {
-		if named == g || !named.Defined {
+		isElsewhere := named.Linkage == ssa.LinkageAvailableExternally && g.Linkage != ssa.LinkageAvailableExternally
+		switch {
+		case named == g || !named.Defined || isElsewhere:
 			c.failf("an alias stands for another global that is defined here, and %s is not", named.Ident())
+		case !g.IsIFunc && isAlias(named) && named.Linkage.IsInterposable():
+			c.failf("an alias cannot stand for %s, an alias that the linker may replace", named.Ident())
 		}
 	})
+	object := c.objectBehind(target)
+	if g.IsIFunc && object != nil && (object.Kind != ssa.GlobalFunction || object.Type.Elem.Kind != ssa.PointerType) {
+		c.failf("the resolver of an ifunc is a function that returns a pointer, and %s is not", object.Ident())
+	}
+}
+
+func isAlias(g *ssa.Global) bool { return g.Kind == ssa.GlobalAlias && !g.IsIFunc }
+
+// objectBehind follows aliases to the global that an address lies in, or nil. It fails on a cycle.
+func (c *checker) objectBehind(address *ssa.Const) *ssa.Global {
+	// Each alias walks its own chain, so a chain without a limit would take quadratic time.
+	const maxChain = 100
+	var chain []*ssa.Global
+	for len(chain) < maxChain {
+		var g *ssa.Global
+		address.Globals(func(named *ssa.Global) { g = cmp.Or(g, named) })
+		if g == nil || !isAlias(g) {
+			return g
+		}
+		if slices.Contains(chain, g) {
+			c.failf("the alias %s leads back to itself", g.Ident())
+		}
+		chain, address = append(chain, g), c.initializer(g)
+	}
+	return nil
 }
