@@ -52,6 +52,59 @@ func TestTypedFragmentIsCompletedForLLVM14(t *testing.T) {
 	llvmtest.Verify14(t, string(result.Text()))
 }
 
+func TestFragmentsBecomeValid(t *testing.T) {
+	const loadBoth = "define i32 @f() {\n%a = load i32, ptr @0\n%b = load i32, ptr @1\n%s = add i32 %a, %b\nret i32 %s\n}\n"
+	for _, c := range []struct{ fragment, want string }{
+		{"@a = alias void (), ptr @missing\ndefine void @f() {\ncall void @a()\nret void\n}\n", "declare void @a()\ndefine"},
+		{"@b = internal alias i8, ptr @a\n@a = alias i16, ptr @missing\n@p = global ptr @b\n", "@b = external global i8\n@a = external global i16\n"},
+		{"declare void @g()\n@a = alias void (), ptr @g\n@p = global ptr @a\n", "declare void @a()"},
+		{"@i = ifunc i32 (i8), ptr @resolver\n@p = global ptr @i\n", "declare i32 @i(i8)"},
+		{"@1 = private constant i32 7\n" + loadBoth, "load i32, ptr @unnamed.0\n"},
+		{"@unnamed.0 = global i8 0\n@1 = global i32 7\n" + loadBoth, "load i32, ptr @unnamed.0_\n"},
+		{"define void @1() {\ncall void @0()\nret void\n}\n", "declare void @unnamed.0()"},
+		{"define void @f() {\ncall fastcc void @g()\nret void\n}\n", "declare fastcc void @g()"},
+		{"define ptr @f() {\n%p = call ptr @llvm.threadlocal.address.p0(ptr @t)\nret ptr %p\n}\n", "@t = external thread_local global"},
+		{"@p = global [2 x ptr] [ptr dso_local_equivalent @g, ptr no_cfi @h]\n", "declare void @g()"},
+	} {
+		for _, list := range []string{"default", "verify,default<O2>"} {
+			result, err := runList(t, list, c.fragment, passes.Options{AllowIncomplete: true})
+			if err != nil {
+				t.Errorf("%s: %v for\n%s", list, err, c.fragment)
+				continue
+			}
+			text := string(result.Text())
+			if list == "default" && !strings.Contains(text, c.want) {
+				t.Errorf("no %q in\n%s", c.want, text)
+			}
+			llvmtest.Verify(t, text)
+		}
+	}
+}
+
+func TestTypedFragmentHasNoGapInItsNumbers(t *testing.T) {
+	const typed = "@3 = global i32* @1\n@7 = global i32** @3\n"
+	result, err := runList(t, "verify", typed, passes.Options{AllowIncomplete: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "@0 = global i32* @unnamed.1\n@1 = global i32** @0\n\n@unnamed.1 = external global i32\n"
+	if got := string(result.Text()); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	llvmtest.Verify14(t, want)
+}
+
+func TestFragmentsThatNoDeclarationMends(t *testing.T) {
+	for text, want := range map[string]string{
+		"@p = global ptr @v\n@a = alias i8, ptr @v\n":                 "in.ll:2:1: @a shares its memory with @v",
+		"@v = global i8 0\n@p = global ptr blockaddress(@g, %exit)\n": "in.ll:2:17: blockaddress needs a function that is defined here",
+	} {
+		if _, err := runList(t, "default", text, passes.Options{AllowIncomplete: true}); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestDumpIsCalledADump(t *testing.T) {
 	const dump = "; *** IR Dump After SROAPass on f ***\ndefine void @f() {\n  call void @g()\n  ret void\n}\n"
 	for text, want := range map[string]string{

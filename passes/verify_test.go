@@ -149,6 +149,7 @@ var mistakes = []mistake{
 	{"@g = global i8 0\n@a = weak alias i8, ptr @g\n@b = alias i8, ptr @a", 3, "the linker may replace"},
 	{"@g = available_externally global i8 0\n@a = alias i8, ptr @g", 2, "defined here"},
 	{"@g = global i8 0\n@a = ifunc void (), ptr @g", 2, "the resolver of an ifunc"},
+	{"declare void @g()\n@s = global ptr blockaddress(@g, %b)", 2, "a function that is defined here"},
 	{`target datalayout = "e-i64:63"`, 1, "data layout"},
 }
 

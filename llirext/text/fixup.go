@@ -46,7 +46,11 @@ func (m *Module) findAddresses(start, end int32) {
 	}
 	l := m.Lexer()
 	for l.MoveTo(start); l.Start < end; l.Next() {
+		at := l.Start
 		if g := m.blockAddress(&l); g != nil && g.Index >= 0 {
+			if g.Kind != ssa.GlobalFunction || !g.Defined {
+				l.Failf(at, "blockaddress needs a function that is defined here, and %s is not", g.Ident())
+			}
 			e := &m.entries[g.Index]
 			if e.taken == nil {
 				e.taken = map[token.Name]int32{}

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,14 +56,29 @@ func (u *undeclared) usedAs(g *ssa.Global, pointer *ssa.Type) {
 	}
 }
 
-// noteCalls gives each undeclared callee the type of a call. An intrinsic is declared too, as releases before 21 demand.
+// isFunction notes a use that only a function allows. A call tells its type.
+func (u *undeclared) isFunction(m *Module, g *ssa.Global) {
+	if u.has(g) && g.Type.Kind != ssa.FuncType {
+		g.Type = m.Types.Function(m.Types.Void, nil, false)
+	}
+}
+
+// noteCalls gives each undeclared callee the type and the convention of a call.
+// An intrinsic is declared too, as releases before 21 demand.
 func (u *undeclared) noteCalls(m *Module, f *ssa.Func) {
 	for v := range f.Instructions() {
 		if v.Call == nil || !v.Operand(0).IsConst(ssa.ConstAddress) || v.Operand(0).Const.Expr != nil {
 			continue
 		}
-		if callee := v.Operand(0).Const.Global; callee.Index < 0 {
-			u.global(m, callee.Ident()).Type = v.Signature(m.Types)
+		callee := v.Operand(0).Const.Global
+		if callee.Index < 0 {
+			declared := u.global(m, callee.Ident())
+			declared.Type, declared.Convention = v.Signature(m.Types), v.Call.Site.Convention
+		}
+		if strings.HasPrefix(callee.Name, "llvm.threadlocal.address") && v.Call.NumArgs == 1 {
+			if c := v.Operand(1).Const; c != nil && c.Global != nil && u.has(c.Global) {
+				c.Global.ThreadLocal = true
+			}
 		}
 	}
 }
@@ -115,7 +129,11 @@ func complete(fragment *token.File) (*token.File, error) {
 			m.undeclared.global(m, m.src[at:end])
 		}
 	}
-	return &token.File{Name: fragment.Name, Text: trimmed + m.missingDeclarations()}, nil
+	declared, err := m.withOrphansDeclared()
+	if err != nil {
+		return nil, err
+	}
+	return m.withNumbersInOrder(&token.File{Name: fragment.Name, Text: declared + m.missingDeclarations()})
 }
 
 // missingDeclarations spells what a fragment lacks.
@@ -126,23 +144,71 @@ func (m *Module) missingDeclarations() string {
 			lines = append(lines, "$"+c.Name+" = comdat any")
 		}
 	}
-	// Those that are numbered must ascend.
-	slices.SortStableFunc(m.undeclared.list, func(a, b *ssa.Global) int { return cmp.Compare(token.Decimal(a.Name), token.Decimal(b.Name)) })
 	for _, g := range m.undeclared.list {
-		space := ""
-		if g.AddrSpace != 0 {
-			space = fmt.Sprintf(" addrspace(%d)", g.AddrSpace)
-		}
-		if g.Type.Kind == ssa.FuncType {
-			params := strings.TrimPrefix(g.Type.String(), g.Type.Elem.String()+" ")
-			lines = append(lines, fmt.Sprintf("declare %s %s%s%s", g.Type.Elem, g.Ident(), params, space))
-		} else {
-			lines = append(lines, fmt.Sprintf("%s = external%s global %s", g.Ident(), space, g.Type))
-		}
+		lines = append(lines, externalDeclaration(g))
 	}
 	if len(lines) == 0 {
 		return ""
 	}
 	newline := m.Newline()
 	return newline + strings.Join(lines, newline) + newline
+}
+
+// externalDeclaration spells a global as a function or a variable of another module.
+func externalDeclaration(g *ssa.Global) string {
+	space := ""
+	if g.AddrSpace != 0 {
+		space = fmt.Sprintf(" addrspace(%d)", g.AddrSpace)
+	}
+	if g.Type.Kind == ssa.FuncType {
+		params := strings.TrimPrefix(g.Type.String(), g.Type.Elem.String()+" ")
+		result := strings.TrimSpace(g.Convention + " " + g.Type.Elem.String())
+		return fmt.Sprintf("declare %s %s%s%s", result, g.Ident(), params, space)
+	}
+	storage := "external"
+	if g.ThreadLocal {
+		storage += " thread_local"
+	}
+	return fmt.Sprintf("%s = %s%s global %s", g.Ident(), storage, space, g.Type)
+}
+
+// withNumbersInOrder names each numbered global that the fragment lacks: numbers must ascend, and its
+// declaration comes last. Under typed pointers it also closes the gaps, which LLVM 14 refuses.
+func (m *Module) withNumbersInOrder(whole *token.File) (_ *token.File, err error) {
+	defer token.Catch(&err)
+	respelled := map[token.Name]string{}
+	for _, g := range m.undeclared.list {
+		if g.Numbered {
+			respelled[token.Name{Text: g.Name, Numbered: true}] = m.unusedName("@unnamed." + g.Name)
+		}
+	}
+	numbered := slices.DeleteFunc(slices.Clone(m.Globals), func(g *ssa.Global) bool { return !g.Numbered })
+	if len(numbered) > 0 && m.MayBeLLVM14() && m.HasTypedPointer() {
+		for i, g := range numbered {
+			respelled[token.Name{Text: g.Name, Numbered: true}] = fmt.Sprint("@", i)
+		}
+	}
+	if len(respelled) == 0 {
+		return whole, nil
+	}
+	var out strings.Builder
+	copied, l := int32(0), whole.Lexer()
+	for l.MoveTo(0); l.Kind != token.EOF; l.Next() {
+		if l.Kind != token.Global {
+			continue
+		}
+		if spelling, found := respelled[token.NameOf(l.Text()[1:])]; found {
+			out.WriteString(whole.Text[copied:l.Start] + spelling)
+			copied = l.End
+		}
+	}
+	return &token.File{Name: whole.Name, Text: out.String() + whole.Text[copied:]}, nil
+}
+
+// unusedName lengthens the spelling of a global until the fragment does not have it.
+func (m *Module) unusedName(spelling string) string {
+	for m.global(spelling) != nil || m.undeclared.byName[token.NameOf(spelling[1:])] != nil {
+		spelling += "_"
+	}
+	return spelling
 }

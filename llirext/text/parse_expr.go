@@ -13,7 +13,7 @@ func (p *parser) expression(t *ssa.Type, word string) (*ssa.Expression, *ssa.Typ
 	if word == "dso_local_equivalent" || word == "no_cfi" {
 		p.fits(t, t.Kind == ssa.PointerType)
 		p.Next()
-		p.knownGlobal()
+		p.m.undeclared.isFunction(p.m, p.knownGlobal())
 		return &ssa.Expression{Keyword: word, Args: []*ssa.Const{p.constant(nil)}}, t
 	}
 	if op, _ := ssa.OpNamed(word); !op.IsPure() && word != "ptrauth" {
