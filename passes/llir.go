@@ -55,7 +55,7 @@ func OptimizeInPlace(ctx context.Context, m *ir.Module, opts Options) (*Result, 
 	if err != nil {
 		return nil, graft.Locate(err)
 	}
-	parsed, err := downgrade.ParseSome(opts.name()+onceOptimized, text, func(after *llirext.Module, g *llirext.Global) bool {
+	parsed, err := downgrade.Reparse(opts.name()+onceOptimized, text, func(after *llirext.Module, g *llirext.Global) bool {
 		old := before.Lookup(token.Name{Text: g.Name})
 		return old == nil || before.Text(old) != after.Text(g)
 	})

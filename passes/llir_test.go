@@ -208,3 +208,18 @@ func TestAConcurrentReaderSeesNoWrite(t *testing.T) {
 		t.Error("the module changed")
 	}
 }
+
+func TestOptimizeInPlaceKeepsANewerIntrinsic(t *testing.T) {
+	m := ir.NewModule()
+	tan := m.NewFunc("llvm.tan.f64", types.Double, ir.NewParam("", types.Double))
+	f := m.NewFunc("f", types.Double, ir.NewParam("x", types.Double))
+	b := f.NewBlock("")
+	b.NewRet(b.NewCall(tan, b.NewFAdd(b.NewFNeg(f.Params[0]), b.NewFNeg(f.Params[0]))))
+	result, err := passes.OptimizeInPlace(t.Context(), m, passes.Options{})
+	if err != nil || !result.Changed {
+		t.Fatal(result, err)
+	}
+	if len(m.Funcs) != 2 || f.Blocks[0].Term.(*ir.TermRet).X.(*ir.InstCall).Callee != tan {
+		t.Errorf("got\n%s", m)
+	}
+}

@@ -36,20 +36,32 @@ var kept = map[place]map[string]bool{
 var hints = wordSet(`allocalign allockind allocptr coro_elide_safe flatten nocreateundeforpoison nodivergencesource noext
 	nooutline nosanitize_bounds optdebug prefalign skipprofile`)
 
+// allocatorKeys go with allockind, without which LLVM 22 refuses them or has no use for them.
+var allocatorKeys = wordSet(`"alloc-family" "alloc-variant-zeroed"`)
+
+// memoryWords say what a function may do to memory. LLVM 14 refuses most pairs of them.
+var memoryWords = wordSet("memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly")
+
 // framePointers has, for the newer values of "frame-pointer", the nearest that keeps no less.
 var framePointers = map[string]string{`"non-leaf-no-reserve"`: `"non-leaf"`, `"reserved"`: `"all"`}
 
 func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (result []ssa.Attribute) {
+	saidMemory := false
 	for _, a := range list {
 		switch {
+		case where == onFunction && memoryWords[a.Name]:
+			if !saidMemory {
+				result = append(result, memoryAttributes(effectsOf(list))...)
+			}
+			saidMemory = true
+			continue
+		case allocatorKeys[a.Name]:
+			continue
 		case a.Name == `"frame-pointer"` && framePointers[a.Value] != "":
 			a.Value = framePointers[a.Value]
 		case a.IsString() && where == onResult:
 			d.refuse("the attribute %s on a result", a)
 		case a.IsString():
-		case a.Name == "memory":
-			result = append(result, memoryAttributes(a)...)
-			continue
 		case a.Name == "captures" && a.Set()&ssa.AttrNoCapture != 0:
 			a = ssa.Attribute{Name: "nocapture"}
 		case a.Name == "uwtable":
@@ -67,10 +79,29 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 	return result
 }
 
-// memoryAttributes returns as much of a memory(...) as the older attributes can say.
-func memoryAttributes(memory ssa.Attribute) (list []ssa.Attribute) {
-	summary := ssa.NewAttrSet(memory).Summary()
-	effects := summary.Memory()
+// effectsOf returns what the attributes of a function let it do to memory. The older words add up. Of several
+// ways to say it LLVM heeds just one, so whatever any of them allows is allowed.
+func effectsOf(list []ssa.Attribute) (effects ssa.Effects) {
+	allow := func(words ...ssa.Attribute) {
+		summary := ssa.NewAttrSet(words...).Summary()
+		effects |= summary.Memory()
+	}
+	var older []ssa.Attribute
+	for _, a := range list {
+		if a.Name == "memory" {
+			allow(a)
+		} else if memoryWords[a.Name] {
+			older = append(older, a)
+		}
+	}
+	if len(older) > 0 {
+		allow(older...)
+	}
+	return effects
+}
+
+// memoryAttributes returns as much of some effects as the older attributes can say.
+func memoryAttributes(effects ssa.Effects) (list []ssa.Attribute) {
 	within := func(most ssa.Effects) bool { return effects&^most == 0 }
 	add := func(name string) { list = append(list, ssa.Attribute{Name: name}) }
 	switch {

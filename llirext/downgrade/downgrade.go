@@ -30,6 +30,8 @@ type options struct {
 	// repairsFollow is set if the types that llir gets wrong will be set right in its AST.
 	repairsFollow  bool
 	dropsDebugInfo bool
+	// keepsNewerIntrinsics is set for a module that came from llir, whose author chose them.
+	keepsNewerIntrinsics bool
 }
 
 // downgrader rewrites one module, which is its own: it changes the globals and types where they are.

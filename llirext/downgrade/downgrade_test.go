@@ -51,6 +51,13 @@ func reprint(t *testing.T, src string) string {
 	return text
 }
 
+// verifyInBoth demands that the oldest release and a new one accept a module.
+func verifyInBoth(t *testing.T, module string) {
+	t.Helper()
+	llvmtest.Verify14(t, module)
+	llvmtest.Verify(t, module)
+}
+
 func contains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -64,13 +71,20 @@ func TestProgramPrintsTheSame(t *testing.T) {
 	if runtime.GOARCH != "amd64" || runtime.GOOS != "linux" {
 		t.Skip("the program is for x86-64 Linux")
 	}
-	src := read(t, "testdata/program.ll")
+	for _, path := range []string{"testdata/program.ll", "testdata/math.ll"} {
+		t.Run(path, func(t *testing.T) { printsTheSame(t, read(t, path)) })
+	}
+}
+
+func printsTheSame(t *testing.T, src string) {
 	want, err := llvmtest.JIT(t.Context(), llvmtest.Tool(t, "lli-22"), src)
 	if err != nil {
 		t.Fatal(err)
 	}
+	downgraded := reprint(t, src)
+	verifyInBoth(t, downgraded)
 	// llc 14 would put its own layout in place of the module's.
-	old := strings.Replace(reprint(t, src), "-i128:128", "", 1)
+	old := strings.Replace(downgraded, "-i128:128", "", 1)
 	got, err := llvmtest.JIT(t.Context(), llvmtest.Tool(t, "lli-14"), old)
 	if err != nil || got != want {
 		t.Errorf("%v\n%s", err, udiff.Unified("LLVM 22", "LLVM 14", want, got))
@@ -80,9 +94,48 @@ func TestProgramPrintsTheSame(t *testing.T) {
 func TestForms(t *testing.T) {
 	src := read(t, "testdata/forms.ll")
 	got := reprint(t, src)
-	llvmtest.Verify14(t, got)
+	verifyInBoth(t, got)
 	contains(t, got, "{ uwtable readonly argmemonly \"frame-pointer\"=\"all\" }", "@resolver() readnone",
 		"0:\n\t%a = alloca i32, addrspace(5)\n\t%b = alloca i64, addrspace(5)\n")
+}
+
+func TestAttributesOfAFunction(t *testing.T) {
+	for written, want := range map[string]string{
+		"memory(read) memory(none)":                "readonly",
+		"memory(argmem: read) writeonly":           "nounwind",
+		"readonly writeonly":                       "readnone",
+		"memory(argmem: read) #0":                  "readonly",
+		"argmemonly inaccessiblemem_or_argmemonly": "argmemonly",
+		`allockind("alloc,uninitialized") "alloc-family"="own" "alloc-variant-zeroed"="zeroed"`: "nounwind",
+	} {
+		got := reprint(t, "declare ptr @f() "+written+" nounwind\n"+
+			`declare ptr @zeroed() allockind("alloc,zeroed") "alloc-family"="own"`+"\nattributes #0 = { memory(read) }\n")
+		contains(t, got, "@f() "+want)
+		verifyInBoth(t, got)
+	}
+}
+
+func TestNewerIntrinsicInAModuleWithoutPointers(t *testing.T) {
+	got := reprint(t, `source_filename = "a.c"
+declare { fp128, fp128 } @llvm.modf.f128(fp128)
+define { fp128, fp128 } @f(fp128 %x) {
+  %r = call { fp128, fp128 } @llvm.modf.f128(fp128 %x)
+  ret { fp128, fp128 } %r
+}`)
+	contains(t, got, `source_filename = "a.c"`, "call fp128 @modff128(fp128 %x, fp128* ")
+	if strings.Contains(got, "llvm.modf") {
+		t.Errorf("got\n%s", got)
+	}
+	verifyInBoth(t, got)
+}
+
+func TestHalfGoesThroughFloat(t *testing.T) {
+	got := reprint(t, `define { half, i16 } @f(half %x) {
+  %r = call { half, i16 } @llvm.frexp.f16.i16(half %x)
+  ret { half, i16 } %r
+}`)
+	contains(t, got, "fpext half %x to float", "call float @frexpf(", "to half", "to i16")
+	verifyInBoth(t, got)
 }
 
 func TestParsedTypesAreTrue(t *testing.T) {
@@ -147,7 +200,8 @@ func TestRefusals(t *testing.T) {
 		"%r = atomicrmw fmax ptr %p, float 0.0 seq_cst":                 "atomicrmw fmax",
 		"%r = atomicrmw add ptr %p, i32 0 seq_cst, align 1":             "a misaligned atomicrmw",
 		"%r = load { i8, i128 }, ptr %p":                                "llc 14 lays out otherwise",
-		"%r = call float @llvm.minimumnum.f32(float 0.0, float 1.0)":    "@llvm.minimumnum.f32",
+		"%r = call { float, float } @llvm.sincospi.f32(float 0.0)":      "@llvm.sincospi.f32",
+		"%r = call float @llvm.ldexp.f32.i64(float 0.0, i64 1)":         "an exponent of type i64",
 		"call void @llvm.memset.inline.p0.i8(ptr %p, i8 0, i8 1, i1 0)": "@llvm.memset.inline",
 		"call preserve_nonecc void %p()":                                "preserve_nonecc",
 		`call void %p() [ "kcfi"(i32 1) ]`:                              "kcfi",
@@ -163,7 +217,7 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// TestEveryInputOfThePasses demands a module that LLVM 14 accepts, or a refusal with its line.
+// TestEveryInputOfThePasses demands a module that LLVM 14 and 22 accept, or a refusal with its line.
 func TestEveryInputOfThePasses(t *testing.T) {
 	llvmtest.SkipIfShort(t)
 	paths, err := filepath.Glob("../../testdata/ll/*/*.ll")
@@ -179,7 +233,12 @@ func TestEveryInputOfThePasses(t *testing.T) {
 				refused++
 				return
 			}
-			llvmtest.Verify14(t, reprint(t, src))
+			got := reprint(t, src)
+			llvmtest.Verify14(t, got)
+			// Constant expressions that LLVM has removed stay as they are.
+			if err := llvmtest.Check(t, "opt-22", got); err != nil && llvmtest.Check(t, "opt-22", src) == nil {
+				t.Error(err)
+			}
 		})
 	}
 	if refused*5 >= len(paths) {

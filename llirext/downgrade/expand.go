@@ -4,7 +4,6 @@ import (
 	"math/big"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/llirext/token"
 )
 
 // expansions build, before a call of an intrinsic, what takes its place. That is nil if it has no result.
@@ -14,6 +13,8 @@ var expansions = map[string]func(f *function, call *ssa.Value) *ssa.Value{
 	"scmp":                func(f *function, call *ssa.Value) *ssa.Value { return f.threeWay(call, ssa.PredSigned) },
 	"ucmp":                func(f *function, call *ssa.Value) *ssa.Value { return f.threeWay(call, 0) },
 	"is.fpclass":          (*function).isClass,
+	"minimumnum":          func(f *function, call *ssa.Value) *ssa.Value { return f.extremeNumber(call, ssa.PredLT, ssa.OpOr) },
+	"maximumnum":          func(f *function, call *ssa.Value) *ssa.Value { return f.extremeNumber(call, ssa.PredGT, ssa.OpAnd) },
 	// These only promise or hint.
 	"invariant.start":     func(f *function, call *ssa.Value) *ssa.Value { return f.Zero(call.Type) },
 	"invariant.end":       func(*function, *ssa.Value) *ssa.Value { return nil },
@@ -29,6 +30,21 @@ func (f *function) threeWay(call *ssa.Value, signed ssa.Pred) *ssa.Value {
 		return b.Cast(ssa.OpZExt, b.Compare(pred|signed, call.Operand(1), call.Operand(2)), call.Type)
 	}
 	return b.Binary(ssa.OpSub, 0, holds(ssa.PredGT), holds(ssa.PredLT))
+}
+
+// extremeNumber builds llvm.minimumnum or llvm.maximumnum: x if it beats y or if y is a NaN, and otherwise y.
+// Equal operands may be zeros of two signs, and merging their bits picks the right one.
+func (f *function) extremeNumber(call *ssa.Value, beats ssa.Pred, merge ssa.Op) *ssa.Value {
+	b, ts, t := f.Before(call), f.d.types, call.Type
+	if fractionBits[t.Scalar().String()] == 0 {
+		f.d.refuse("%s on %s", directCallee(call).Ident(), t)
+	}
+	x, y := call.Operand(1), call.Operand(2)
+	bits := ts.Shaped(t, ts.Int(t.Scalar().Bits))
+	merged := b.Binary(merge, 0, b.Cast(ssa.OpBitCast, x, bits), b.Cast(ssa.OpBitCast, y, bits))
+	result := b.Select(b.Compare(ssa.PredEQ, x, y), b.Cast(ssa.OpBitCast, merged, t), y)
+	result = b.Select(b.Compare(beats, x, y), x, result)
+	return b.Select(b.Compare(ssa.PredUnordered, y, y), x, result)
 }
 
 // fractionBits has, for each floating-point type, how many bits lie below the exponent.
@@ -85,28 +101,4 @@ func (f *function) isClass(call *ssa.Value) *ssa.Value {
 		}
 	}
 	return result
-}
-
-// libraryFunctions are the newer intrinsics that llc turns into calls of the C library's functions of those names.
-var libraryFunctions = wordSet("acos asin atan atan2 cosh exp10 ldexp sinh tan tanh")
-
-var librarySuffixes = map[string]string{"float": "f", "double": "", "x86_fp80": "l"}
-
-func (f *function) libraryCall(call *ssa.Value, name string) *ssa.Value {
-	d := f.d
-	suffix, ok := librarySuffixes[call.Type.String()]
-	if !ok || name == "ldexp" && call.Operand(2).Type != d.types.I32 {
-		d.refuse("llvm.%s on %s", name, call.Type)
-	}
-	signature := f.callSignature(call)
-	g := d.m.Lookup(token.Name{Text: name + suffix})
-	switch {
-	case g == nil:
-		g = d.declared(name+suffix, signature)
-	case g.Defined || g.Type != signature:
-		d.refuse("llvm.%s in a module with its own %s", name, g.Ident())
-	}
-	// The intrinsic leaves errno alone as far as the program can tell, and so must the call.
-	pure := ssa.NewAttrSet(ssa.Attribute{Name: "nounwind"}, ssa.Attribute{Name: "readnone"})
-	return f.Before(call).Call(g, ssa.AttrList{Func: pure}, arguments(call)...)
 }

@@ -61,12 +61,19 @@ type intrinsicTable struct {
 }
 
 // isTranslated reports whether g is an intrinsic of the input that the output declares anew, if it calls it.
-// A module with typed pointers is of LLVM 14 already, and keeps its own.
+// A module with typed pointers, or with none, keeps those that LLVM 14 has.
 func (d *downgrader) isTranslated(g *ssa.Global) bool {
 	if g.Kind != ssa.GlobalFunction || g.Defined || !strings.HasPrefix(g.Name, "llvm.") || d.intrinsics.byName[g.Name] == g {
 		return false
 	}
-	return !d.wasTyped || g.Implicit || strings.HasPrefix(g.Name, "llvm.dbg.")
+	return !d.wasTyped || g.Implicit || strings.HasPrefix(g.Name, "llvm.dbg.") || !d.keepsNewerIntrinsics && isNewer(g.Name)
+}
+
+// isNewer reports whether LLVM 14 lacks an intrinsic, and has another way to say it.
+func isNewer(full string) bool {
+	name, _ := splitName(full)
+	_, isOld := isOverloaded()[name]
+	return name != "" && !isOld
 }
 
 // declared returns the function of a name, which is declared if it is not yet.

@@ -16,8 +16,11 @@ import (
 )
 
 // Parse downgrades a module, and has llir's parser read it. An error is a [*token.Error].
-func Parse(name string, src []byte) (*ir.Module, error) {
-	downgraded, err := downgrade(name, src, options{repairsFollow: true})
+func Parse(name string, src []byte) (*ir.Module, error) { return parseWith(name, src, options{}) }
+
+func parseWith(name string, src []byte, opts options) (*ir.Module, error) {
+	opts.repairsFollow = true
+	downgraded, err := downgrade(name, src, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +42,15 @@ func Parse(name string, src []byte) (*ir.Module, error) {
 // ParseSome is [Parse] for a caller that needs only some bodies. It asks needed about each definition,
 // in order. The others may come out as a lone unreachable, which saves most of the time.
 func ParseSome(name string, src []byte, needed func(*text.Module, *ssa.Global) bool) (*ir.Module, error) {
+	return parseSome(name, src, needed, options{})
+}
+
+// Reparse is [ParseSome] for a module that came from llir. Its calls of newer intrinsics stay as their author made them.
+func Reparse(name string, src []byte, needed func(*text.Module, *ssa.Global) bool) (*ir.Module, error) {
+	return parseSome(name, src, needed, options{keepsNewerIntrinsics: true})
+}
+
+func parseSome(name string, src []byte, needed func(*text.Module, *ssa.Global) bool, opts options) (*ir.Module, error) {
 	m, err := text.Parse(name, src)
 	if err != nil {
 		return nil, err
@@ -57,7 +69,7 @@ func ParseSome(name string, src []byte, needed func(*text.Module, *ssa.Global) b
 		kept = append(kept, "{ unreachable"+strings.Repeat("\n", lines)+"}"...)
 		at = g.Body.End
 	}
-	return Parse(name, append(kept, source[at:]...))
+	return parseWith(name, append(kept, source[at:]...), opts)
 }
 
 func parse(src string) (_ *ir.Module, err error) {
