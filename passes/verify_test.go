@@ -258,6 +258,7 @@ func TestVerifyHoldsTypedPointersToLLVM14(t *testing.T) {
 		"store i8 0, i8* @g":                     "@g has type i32*, but is used here as i8*",
 		"%q = getelementptr i8, i32* %p, i64 1":  "expected a pointer to i8",
 		"%v = call i32 @h(i32* %p)":              "@h has type i32 (i8*), but is called here as i32 (i32*)",
+		"call void no_cfi @h(i8* null)":          "no_cfi @h has type i32 (i8*), but",
 		"call void @h(i8* null)":                 "called here as void (i8*)",
 		"%q = select i1 true, i32* %p, i8* null": "expected a value of type i32*",
 	} {
@@ -274,6 +275,13 @@ func TestVerifyHoldsTypedPointersToLLVM14(t *testing.T) {
 		if err != nil || len(result.Warnings) != 0 {
 			t.Errorf("%q in a module for LLVM 16: got %v and %+v", line, err, result)
 		}
+	}
+}
+
+func TestAWrappedCalleeHasTheTypeOfItsFunction(t *testing.T) {
+	const text = "declare void @g(i8*)\ndefine void @f() {\ncall void no_cfi @g(i8* null)\ncall void dso_local_equivalent @g(i8* null)\nret void\n}\n"
+	if _, err := runList(t, "verify", text, passes.Options{}); err != nil {
+		t.Error(err)
 	}
 }
 

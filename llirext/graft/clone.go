@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/types"
 )
 
 // clone returns a deep copy of m, without the numbers of its unnamed values. It only reads m.
@@ -34,6 +35,9 @@ type pendingCopy struct{ dst, src node }
 // copyOf returns the copy of a node, which may be filled in later: a chain of values is too long to recurse on.
 func (c *cloner) copyOf(original node) node {
 	key := original.Interface()
+	if _, isType := key.(types.Type); isType { // The printer only reads those, and they are many.
+		return original
+	}
 	dst, known := c.copies[key]
 	if !known {
 		dst = reflect.New(original.Type().Elem())

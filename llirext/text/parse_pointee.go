@@ -110,7 +110,11 @@ func (r *Reader) checkCallee(call *ssa.Value) {
 	if c := callee.Const; c != nil && (c.Kind != ssa.ConstAddress && c.Expr == nil || c.Global != nil && c.Global.Implicit) {
 		return // it takes its type from the call
 	}
-	if callee.Type.Kind == ssa.PointerType && callee.Type.Elem != written {
-		r.Failf(int32(call.Use(0).Offset()), "%.60s has type %s, but is called here as %s", r.f.Spell(callee), callee.Type.Elem, written)
+	pointer := callee.Type
+	if c := callee.Const; c != nil && c.Expr != nil && c.Expr.Keyword != "" { // such as no_cfi, which has its operand's type
+		pointer = c.Expr.Args[0].Typ
+	}
+	if pointer.Kind == ssa.PointerType && pointer.Elem != written {
+		r.Failf(int32(call.Use(0).Offset()), "%.60s has type %s, but is called here as %s", r.f.Spell(callee), pointer.Elem, written)
 	}
 }
