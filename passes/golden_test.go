@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,9 +55,13 @@ func (g golden) setting(key string) string {
 	return ""
 }
 
+func (g golden) pipeline() string { return cmp.Or(g.setting("PASSES"), "default") }
+
+func (g golden) release() string { return cmp.Or(g.setting("LLVM"), "22") }
+
 func (g golden) optimized(t *testing.T) string {
 	t.Helper()
-	return string(optimize(t, g.text, cmp.Or(g.setting("PASSES"), "default")).Text())
+	return string(optimize(t, g.text, g.pipeline()).Text())
 }
 
 // optimize runs a pipeline with all of llopt's own checks, and allows no warning.
@@ -79,23 +84,28 @@ func optimize(t testing.TB, text, spec string) *passes.Result {
 // runs reports whether the case is a program.
 func (g golden) runs() bool { return definesMain.MatchString(g.text) }
 
+// printed returns an output as LLVM prints it, and ends the test if LLVM refuses it.
+func (g golden) printed(t *testing.T, output string) string {
+	t.Helper()
+	if g.release() == unpackagedRelease {
+		return output
+	}
+	return llvmtest.Run(t, "opt-"+g.release(), output, "-S", "-passes=verify")
+}
+
 // judge ends the test unless LLVM accepts the output, the EXPECT lines hold of it, and a program
 // exits with 0 and prints the same before and after.
 func (g golden) judge(t *testing.T, output string) {
 	t.Helper()
-	release := cmp.Or(g.setting("LLVM"), "22")
-	printed := output
-	if release != unpackagedRelease {
-		printed = llvmtest.Run(t, "opt-"+release, output, "-S", "-passes=verify")
-	}
+	printed := g.printed(t, output)
 	if err := checkExpectations(g.text, printed); err != nil {
 		t.Fatalf("%v\nin:\n%s", err, printed)
 	}
 	if !g.runs() {
 		return
 	}
-	before := llvmtest.Run(t, "lli-"+release, g.text, "-O0")
-	after := llvmtest.Run(t, "lli-"+release, output, "-O0")
+	before := llvmtest.Run(t, "lli-"+g.release(), g.text, "-O0")
+	after := llvmtest.Run(t, "lli-"+g.release(), output, "-O0")
 	if before != after {
 		t.Fatalf("the program prints something else:\n%s", udiff.Unified("before", "after", before, after))
 	}
@@ -146,6 +156,36 @@ func TestGoldenByLLVM(t *testing.T) {
 			g.judge(t, g.optimized(t))
 		})
 	}
+}
+
+// A recorded output shows only that nothing changed. A program shows that the change is right.
+func TestEveryPassHasAGoldenProgram(t *testing.T) {
+	llvmtest.SkipIfShort(t)
+	all := goldens(t)
+	for _, pass := range transformations() {
+		t.Run(pass, func(t *testing.T) {
+			t.Parallel()
+			if !slices.ContainsFunc(all, func(g golden) bool { return g.runs() && g.needs(t, pass) }) {
+				t.Error("no case in testdata/ll has a @main, this pass in its PASSES line, and an EXPECT line that fails without it")
+			}
+		})
+	}
+}
+
+// needs reports whether the case names a pass, and fails an EXPECT line without it.
+func (g golden) needs(t *testing.T, pass string) bool {
+	t.Helper()
+	steps, named := strings.Split(g.pipeline(), ","), false
+	for i, step := range steps {
+		if name, _, _ := strings.Cut(step, "<"); name == pass {
+			steps[i], named = "verify", true
+		}
+	}
+	if !named {
+		return false
+	}
+	output := string(optimize(t, g.text, strings.Join(steps, ",")).Text())
+	return checkExpectations(g.text, g.printed(t, output)) != nil
 }
 
 func TestLoadThroughACopyIsCoercion(t *testing.T) {

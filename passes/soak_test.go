@@ -47,9 +47,8 @@ var (
 	soakAll   = slices.Concat(soakWhole, []string{soakEach, soakRandom, soakRandom})
 )
 
-// soakTransforms lists every pass that changes code.
-func soakTransforms() []string {
-	names := []string{"gvn-hoist<always-split>"}
+// transformations lists every pass that changes code.
+func transformations() (names []string) {
 	for _, pass := range passes.Catalog() {
 		isOther := pass.IsAlias || pass.Name == "verify" || pass.Name == "newgvn" || strings.HasPrefix(pass.Name, "print<") || strings.HasPrefix(pass.Name, "default")
 		if !isOther {
@@ -64,7 +63,8 @@ func soakPipelines(seed uint64, usual ...string) (pipelines []string) {
 	if *soakOnly != "" {
 		usual = strings.Fields(*soakOnly)
 	}
-	transforms, dice := soakTransforms(), rand.New(rand.NewPCG(seed, 0))
+	transforms := append([]string{"gvn-hoist<always-split>"}, transformations()...)
+	dice := rand.New(rand.NewPCG(seed, 0))
 	for _, pipeline := range usual {
 		switch pipeline {
 		case soakEach:
