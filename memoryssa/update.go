@@ -49,9 +49,6 @@ func (a *Access) hasNeighbourDef() bool {
 	return below != nil
 }
 
-// ForgetClobbers drops the answers that [SSA.Clobber] remembers, for when accesses were pointed at other memory.
-func (s *SSA) ForgetClobbers() { s.inserted++ }
-
 // place lists an access for v and gives it its defining state.
 func (s *SSA) place(v *ssa.Value) *Access {
 	kind := kindOf(v)

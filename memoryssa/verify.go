@@ -9,7 +9,11 @@ import (
 
 // Verify checks the form against the function: each instruction has the access that it
 // should, and along every edge the state that one block ends in is the one that the next expects.
+// No address or clobber that is remembered may be out of date.
 func (s *SSA) Verify() error {
+	if err := s.Alias.Verify(); err != nil {
+		return err
+	}
 	for b := range s.F.Blocks() {
 		if !s.Dom.Has(b) {
 			continue
@@ -43,6 +47,9 @@ func (s *SSA) verifyBlock(b *ssa.Block) error {
 		}
 		if next == nil || next != s.Of(v) || next.Kind != kind || next.Block != b || next.Defining() != state {
 			return fmt.Errorf("the access of %q is wrong", text.Instruction(s.F, v))
+		}
+		if q, ok := s.QueryOf(next); ok && s.isCurrent(next) && s.Walk(state, q, next.cached.clobber) != next.cached.clobber {
+			return fmt.Errorf("the clobber that %q remembers is out of date", text.Instruction(s.F, v))
 		}
 		state, next = next.After(), next.next
 	}

@@ -11,6 +11,8 @@ import (
 type Query struct {
 	Loc  *alias.Location
 	Call *ssa.Value
+	// Down says that a read of Loc is to move down to where the walk starts, and not up from there.
+	Down bool
 	// Lens, if not nil, lets the walk use what a value numbering has found or assumes.
 	Lens Lens
 }
@@ -57,10 +59,16 @@ func (s *SSA) QueryOf(a *Access) (Query, bool) {
 // Clobbers reports whether a def may change what q asks about.
 func (s *SSA) Clobbers(def *Access, q *Query) bool {
 	s.Steps++
-	if q.Loc != nil && !s.Alias.MayWrite(def.Inst, q.Loc) || q.Loc == nil && !s.Alias.MayChangeResult(def.Inst, q.Call) {
-		return false
+	var changes bool
+	switch {
+	case q.Loc == nil:
+		changes = s.Alias.MayChangeResult(def.Inst, q.Call)
+	case q.Down:
+		changes = s.Alias.MayWriteLater(def.Inst, q.Loc)
+	default:
+		changes = s.Alias.MayWrite(def.Inst, q.Loc)
 	}
-	return q.Lens == nil || !q.Lens.Harmless(def)
+	return changes && (q.Lens == nil || !q.Lens.Harmless(def))
 }
 
 // Walk goes up from a state, through those that dominate it, to the first that may differ
@@ -181,9 +189,23 @@ func (s *SSA) drain(q *Query, limit int) bool {
 
 // cachedClobber is the answer to a query, with all that it depends on.
 type cachedClobber struct {
-	clobber, from *Access
-	address       *ssa.Value
-	inserted      uint32
+	clobber, from          *Access
+	address                *ssa.Value
+	inserted, aliasVersion uint32
+}
+
+// isCurrent reports whether the clobber that an access remembers still stands.
+func (s *SSA) isCurrent(a *Access) bool {
+	c := &a.cached
+	return c.from == a.Defining() && c.clobber.replacement == nil && c.address == addressOf(a.Inst) &&
+		c.inserted == s.inserted && c.aliasVersion == s.Alias.Version()
+}
+
+func addressOf(v *ssa.Value) *ssa.Value {
+	if v.Op == ssa.OpLoad || v.Op == ssa.OpStore {
+		return v.Address()
+	}
+	return nil
 }
 
 // Clobber returns the nearest state above a use that may differ from its dominator in what the use
@@ -200,24 +222,20 @@ func (s *SSA) Clobber(a *Access) *Access {
 // volatile is not moved past any def.
 //
 // The access remembers the answer. That lapses when the clobber is removed, the access is
-// given another state or address, or a def is inserted.
+// given another state or address, a def is inserted, or the alias analysis hears of an edit.
 func (s *SSA) ClobberAbove(a *Access) *Access {
 	from, v := a.Defining(), a.Inst
 	if v.Volatile || v.Ordering.IsOrdered() {
 		return from
 	}
-	var address *ssa.Value
-	if v.Op == ssa.OpLoad || v.Op == ssa.OpStore {
-		address = v.Address()
-	}
 	c := &a.cached
-	if c.from == from && c.clobber.replacement == nil && c.address == address && c.inserted == s.inserted {
+	if s.isCurrent(a) {
 		return c.clobber
 	}
-	if c.from != nil && c.address != address {
-		s.Alias.ForgetValue(v)
+	if c.from != nil && c.address != addressOf(v) { // without an editor, nobody has told the alias analysis
+		s.Alias.Altered(v)
 	}
-	*c = cachedClobber{from, from, address, s.inserted}
+	*c = cachedClobber{from, from, addressOf(v), s.inserted, s.Alias.Version()}
 	if q, ok := s.QueryOf(a); ok {
 		c.clobber = s.Walk(from, q, nil)
 	}

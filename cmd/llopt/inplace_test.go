@@ -93,11 +93,15 @@ func TestTextThatNeverSettles(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, unsettled, err := settle(first, func(text []byte) (*passes.Result, error) {
+			rerun := func(text []byte) (*passes.Result, error) {
 				return again(t.Context(), []byte(change(string(text))), passes.Options{})
-			})
-			if err != nil || !unsettled || string(got.Text()) != after {
+			}
+			got, unsettled, err := settle(len(before), first, rerun)
+			if err != nil || !unsettled || !got.Changed || string(got.Text()) != after {
 				t.Errorf("unsettled is %t, the error %v", unsettled, err)
+			}
+			if got, _, err := settle(len(after)-1, first, rerun); err != nil || got.Changed {
+				t.Errorf("a larger text would replace the input; the error is %v", err)
 			}
 		})
 	}

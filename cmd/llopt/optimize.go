@@ -101,10 +101,11 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 		return err
 	}
 	if result.Changed && (o.inPlace || o.diff) {
-		result, file.Unsettled, err = settle(result, func(text []byte) (*passes.Result, error) { return again(ctx, text, options) })
+		result, file.Unsettled, err = settle(len(src), result, func(text []byte) (*passes.Result, error) { return again(ctx, text, options) })
 		if err != nil {
 			return err
 		}
+
 	}
 	if err := o.functions.Unmatched(); err != nil && o.alone {
 		return err

@@ -17,8 +17,9 @@ const (
 
 // settle goes on from the first run of a pipeline until a run changes nothing. The result has the
 // last text, the sum of the statistics, and the first run's messages: only those have the input's
-// line numbers. If the text never stops changing, the result is the first run's.
-func settle(first *passes.Result, run func(text []byte) (*passes.Result, error)) (result *passes.Result, unsettled bool, err error) {
+// line numbers. If the text never stops changing, the result is the first run's. It then counts as no change
+// if it is larger than the input, or else each use of --in-place would make the file larger.
+func settle(inputSize int, first *passes.Result, run func(text []byte) (*passes.Result, error)) (result *passes.Result, unsettled bool, err error) {
 	text := first.Text()
 	limit := maxGrowth*len(text) + growthSlack
 	stats := slices.Clone(first.Stats)
@@ -39,6 +40,7 @@ func settle(first *passes.Result, run func(text []byte) (*passes.Result, error))
 			return next, false, nil
 		}
 	}
+	first.Changed = len(first.Text()) <= inputSize
 	return first, true, nil
 }
 

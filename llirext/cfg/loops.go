@@ -96,6 +96,12 @@ func (l *Loop) Preheader() *ssa.Block {
 // Latch returns the block with the only edge back to the header, or nil if there are several such edges.
 func (l *Loop) Latch() *ssa.Block { return l.onlyPred(true) }
 
+// HasOwnLatch reports whether the loop has one latch, which lies in no inner loop. The hints on any other may be the inner loop's.
+func (l *Loop) HasOwnLatch() bool {
+	latch := l.Latch()
+	return latch != nil && l.tree.Loop(latch) == l
+}
+
 func (l *Loop) onlyPred(inside bool) (only *ssa.Block) {
 	for _, e := range l.Header.Preds {
 		if l.Contains(e.Block) == inside {

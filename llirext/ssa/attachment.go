@@ -173,12 +173,20 @@ func (f *Func) NoLine() *Metadata {
 	return f.noLine
 }
 
+// LoopHints returns the !llvm.loop of a terminator, or nil.
+func (v *Value) LoopHints() *Metadata { return v.Attachments.Find(MDLoop) }
+
+// SetLoopHints attaches !llvm.loop to a terminator that closes a loop. It does nothing for nil.
+func (f *Func) SetLoopHints(term *Value, hints *Metadata) {
+	if hints != nil {
+		f.SetAttachments(term, term.Attachments.With(NewAttachment("llvm.loop", hints)))
+	}
+}
+
 // MoveLoopHints passes !llvm.loop on to another terminator, for when that closes the loop instead.
 func (f *Func) MoveLoopHints(from, to *Value) {
-	if hints := from.Attachments.Find(MDLoop); hints != nil {
-		f.SetAttachments(to, to.Attachments.With(NewAttachment("llvm.loop", hints)))
-		f.DropAttachments(from, MDLoop)
-	}
+	f.SetLoopHints(to, from.LoopHints())
+	f.DropAttachments(from, MDLoop)
 }
 
 // Weights returns the branch weights of a terminator, one for each edge, or of a select. It returns nil if there are none.

@@ -26,6 +26,11 @@ func NewAttrSet(list ...Attribute) *AttrSet {
 	for _, a := range list {
 		s.summary.add(a.meaning())
 	}
+	for _, a := range list {
+		if a.Name == "memory" { // where several attributes speak of memory, LLVM heeds only one
+			s.summary.ruledOut &= a.meaning().ruledOut
+		}
+	}
 	return s
 }
 

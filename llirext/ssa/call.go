@@ -59,22 +59,27 @@ type Call struct {
 
 // SetCallSite gives a call other attributes, another convention or another tail marker. Its bundles must stay.
 func (f *Func) SetCallSite(call *Value, site CallSite) {
+	call.Call.Site = site
+	f.redescribe(call)
+	f.altered(call)
+}
+
+// redescribe works out again what a call may do. To the observer it is then another instruction.
+func (f *Func) redescribe(call *Value) {
 	if f.Observer != nil {
 		f.Observer.Removing(call)
 	}
-	call.Call.Site = site
 	f.describe(call)
 	if f.Observer != nil {
 		f.Observer.Inserted(call)
 	}
-	f.altered(call)
 }
 
 // HasStaleCalls reports whether a call has got another callee since [Func.DescribeCalls].
 func (f *Func) HasStaleCalls() bool { return f.staleCalls }
 
 // DescribeCalls works out again what each call may do. A [Call] keeps that, since every pass asks for it many
-// times, and since MemorySSA needs it to hold still: so a new callee, or new [Func.Prototypes], show only from here on.
+// times, and since MemorySSA needs it to hold still: so a call that became direct, or new [Func.Prototypes], show only from here on.
 func (f *Func) DescribeCalls() {
 	for v := range f.Instructions() {
 		if v.Call != nil {

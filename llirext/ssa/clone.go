@@ -198,6 +198,7 @@ func (c *Cloner) Blocks(blocks []*Block, after *Block) {
 		b := f.blockOf(c.shell(old.label))
 		f.linkBlock(b, after)
 		b.Succs, b.repointed = f.mem.edges.Copy(old.Succs), old.repointed
+		b.AddressTaken = old.AddressTaken && c.verbatim
 		for v := old.first; v != nil; v = v.next {
 			if !c.find(v).given {
 				b.append(c.shell(v))
@@ -248,7 +249,7 @@ func (c *Cloner) fillBlock(old *Block) {
 	}
 }
 
-// Copy returns a copy of a function that can take its place, and in which no block's address is taken. Its memory
+// Copy returns a copy of a function, which can take its place if no block's address is taken. Its memory
 // is from a pool. If that is nil it has just as much as it needs, and is fit to be kept for long.
 func (c *Cloner) Copy(of *Func, pool *Pool) *Func {
 	f := new(Func)

@@ -297,3 +297,9 @@ func NewMetadataConst(t *Type, node *Metadata) *Const {
 
 // AsmUnwinds reports whether inline assembly may throw.
 func (c *Const) AsmUnwinds() bool { return strings.Contains(c.Data, "unwind") }
+
+// NewMetadataString returns the argument of type metadata that is a string, which needs no escapes.
+func NewMetadataString(t *Type, s string) *Const {
+	spelling := `!"` + s + `"`
+	return NewConst(Const{Kind: ConstMetadata, Typ: t, Metadata: &MetadataArg{String: spelling}}, spelling)
+}

@@ -25,7 +25,7 @@ type Local struct {
 
 // NewDraft starts the function that a global defines, in memory from a pool.
 func NewDraft(m *Module, g *Global, pool *Pool) Draft {
-	f := &Func{Global: g, Prototype: g.Prototype, Personality: g.Personality, Module: m, pool: pool, mem: pool.take()}
+	f := &Func{Global: g, Prototype: g.Prototype, Personality: g.Personality, GC: g.GC, Module: m, pool: pool, mem: pool.take()}
 	f.Args = make([]*Value, 0, len(g.Params))
 	return Draft{Func: f}
 }

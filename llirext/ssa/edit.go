@@ -10,20 +10,33 @@ func (f *Func) SetOperand(v *Value, i int, x *Value) { f.SetUse(&v.ops[i], x) }
 
 // SetUse makes x the operand that u is.
 func (f *Func) SetUse(u *Use, x *Value) {
-	if u.def == x {
+	old, user := u.def, u.user
+	if old == x {
 		return
 	}
-	if u.def.Type != x.Type {
-		u.user.state |= altered
+	if old.Type != x.Type {
+		user.state |= altered
 	}
 	u.unlink()
 	u.link(x)
 	u.changed = true
 	f.Edits.All++
-	if u.user.Call != nil && u.Is(0) {
-		f.staleCalls = true
-		f.locateCall(u.user)
+	if user.Call != nil && u.Is(0) {
+		f.calleeChanged(user)
 	}
+	if f.Observer != nil {
+		f.Observer.OperandChanged(u, old)
+	}
+}
+
+// calleeChanged follows a change to the callee. What a call says by itself stays true of any callee, so an
+// indirect call may wait for [Func.DescribeCalls]. What the old callee promised must go at once.
+func (f *Func) calleeChanged(call *Value) {
+	if call.Call.Callee != nil && call.Block != nil {
+		f.redescribe(call)
+	}
+	f.staleCalls = true
+	f.locateCall(call)
 }
 
 // ReplaceUses makes every operand and debug record that names old name x instead.
@@ -161,7 +174,7 @@ func (f *Func) make(spec *Spec, suffix string, operands []*Value) *Value {
 	v := f.newValue(spec.Op, spec.Type)
 	v.state, v.Source.Start = made, spec.For.Source.Start
 	if spec.Type.Kind != VoidType {
-		f.christen(v, spec.For, suffix)
+		f.nameAfter(v, spec.For, suffix)
 	}
 	v.ops = f.mem.uses.Make(len(operands))
 	for i, x := range operands {

@@ -11,7 +11,7 @@ func (f *Func) flowChanged() {
 func (f *Func) NewBlock(after *Block, suffix string) *Block {
 	label := f.newValue(OpLabel, f.Module.Types.Label)
 	label.state, label.Source.Start = made, after.label.Source.Start
-	f.christen(label, after.label, suffix)
+	f.nameAfter(label, after.label, suffix)
 	b := f.blockOf(label)
 	f.linkBlock(b, after)
 	return b
@@ -42,12 +42,10 @@ func Into(b *Block) Target { return Target{to: b, index: -1} }
 func IntoWith(b *Block, input func(phi *Value) *Value) Target { return Target{b, -1, input} }
 
 // Terminate gives b a new terminator that is no call, and removes those of b's edges that it does not take over.
-// The instruction like lends its place, its debug location and, if it is b's terminator, its loop hints.
+// The instruction like lends its place and its debug location. Loop hints are dropped: on a branch that
+// no longer closes their loop, they could come to speak of another.
 func (f *Func) Terminate(b *Block, op Op, operands []*Value, targets []Target, like *Value) *Value {
 	spec := Spec{Op: op, Type: f.Module.Types.Void, Loc: like.Loc, For: like}
-	if op.IsBranch() && like == b.last {
-		spec.Attachments = like.Attachments.Only(MDLoop)
-	}
 	return f.TerminateWith(b, spec, operands, targets)
 }
 

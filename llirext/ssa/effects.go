@@ -35,9 +35,41 @@ func (v *Value) Memory() ModRef {
 // exit or spin. Nothing that can trap may move above it.
 func (v *Value) MayNotReturn() bool {
 	if c := v.Call; c != nil {
-		return !c.Attrs.Has(AttrWillReturn) || !c.Attrs.Has(AttrNoUnwind) && v.Op != OpInvoke
+		return !c.Attrs.Has(AttrWillReturn) || v.unwindsOut()
 	}
 	return v.Volatile || ops[v.Op].traits&leaves != 0
+}
+
+// unwindsOut reports whether an exception may leave the function at a call. It does so at an invoke too,
+// if the landing pad neither catches it nor cleans up.
+func (v *Value) unwindsOut() bool {
+	switch {
+	case v.Call.Attrs.Has(AttrNoUnwind):
+		return false
+	case v.Op != OpInvoke:
+		return true
+	}
+	pad := v.Block.Succs[1].Block.FirstNonPhi()
+	return pad.Op == OpLandingPad && !pad.Cleanup && !pad.CatchesAll()
+}
+
+// CatchesAll reports whether v is a landing pad that no exception passes by, not even while the unwinder searches for a handler.
+func (v *Value) CatchesAll() bool {
+	for i := 0; v.Op == OpLandingPad && i < v.NumOperands(); i++ {
+		clause := v.Operand(i)
+		isEmptyFilter := clause.Type.Kind == ArrayType && clause.Type.Len == 0
+		if isEmptyFilter || clause.Type.Kind == PointerType && clause.IsZero() {
+			return true
+		}
+	}
+	return false
+}
+
+// NeedsWritable reports whether v is an atomic load that may fault on read-only memory: one
+// wider than a pointer is a compare-and-swap on most targets.
+func (v *Value) NeedsWritable() bool {
+	const narrowestPointer = 4 // bytes, for a module that states no layout
+	return v.Op == OpLoad && v.Ordering != NotAtomic && v.Type.Size > max(v.Address().Type.Size, narrowestPointer)
 }
 
 // CanTrap reports whether running the instruction where it did not run before could be

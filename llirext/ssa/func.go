@@ -10,9 +10,10 @@ import (
 // Func is one function. It is not safe for concurrent use, unless nobody edits it.
 type Func struct {
 	*Global
-	// Prototype and Personality start as the Global's, and follow the edits.
+	// Prototype, Personality and GC start as the Global's, and follow the edits.
 	Prototype
 	Personality *Const
+	GC          string
 	Module      *Module
 	// Args are the values of the parameters.
 	Args []*Value
@@ -60,8 +61,10 @@ type Observer interface {
 	Inserted(v *Value)
 	// Removing precedes the removal of an instruction, or the first half of a move.
 	Removing(v *Value)
-	// Altered follows a change to an instruction's flags, attributes or attachments.
+	// Altered follows a change to the flags, attributes or attachments of an instruction or a parameter.
 	Altered(v *Value)
+	// OperandChanged follows a change to an operand, which held old before.
+	OperandChanged(u *Use, old *Value)
 }
 
 // Entry returns the first block.
@@ -133,8 +136,23 @@ func (f *Func) ParamAttrs(param *Value) *Attrs {
 
 // SetAttributes gives the function's header other attributes.
 func (f *Func) SetAttributes(list AttrList) {
-	if !list.Equal(&f.Written) {
-		f.Prototype = NewPrototype(list)
+	if list.Equal(&f.Written) {
+		return
+	}
+	before := f.Written
+	f.Prototype = NewPrototype(list)
+	f.Edits.All++
+	for i, param := range f.Args {
+		if f.Observer != nil && before.Param(i) != list.Param(i) {
+			f.Observer.Altered(param)
+		}
+	}
+}
+
+// SetGC gives the function a garbage collector, named with its quotes.
+func (f *Func) SetGC(name string) {
+	if f.GC != name {
+		f.GC = name
 		f.Edits.All++
 	}
 }
@@ -184,21 +202,36 @@ func (f *Func) names() map[string]*Value {
 // After [Func.Renumber] it is the name in the output.
 func (f *Func) Spell(v *Value) string { return string(v.AppendName(nil)) }
 
-// christen gives v a name that f does not use, after that of another value. In a function that has only numbers it does nothing.
-func (f *Func) christen(v, after *Value, suffix string) {
+// nameAfter gives v a name that f does not use, after that of another value. In a function that has only numbers it does nothing.
+func (f *Func) nameAfter(v, after *Value, suffix string) {
 	if !f.hasNames {
 		return
 	}
-	stem, names := suffix, f.names()
+	stem := suffix
 	if base := after.name; base != "" && !after.IsMade() && base[0] != '"' && !token.IsDigit(base[0]) {
 		stem = base + "." + suffix
 	}
+	f.nameUniquely(v, stem)
+}
+
+func (f *Func) nameUniquely(v *Value, stem string) {
+	names := f.names()
 	v.name = stem
 	for names[v.name] != nil {
 		f.nameCount++
 		v.name = stem + strconv.Itoa(f.nameCount)
 	}
 	names[v.name] = v
+}
+
+// BlockAddress takes the address of a block that a pass made, as a pointer of some type.
+func (f *Func) BlockAddress(b *Block, t *Type) *Value {
+	if b.label.name == "" {
+		f.nameUniquely(b.label, "target")
+	}
+	b.AddressTaken = true
+	c := Const{Kind: ConstBlockAddress, Typ: t, Global: f.Global, Data: f.Spell(b.label)}
+	return f.Const(NewConst(c, "blockaddress("+f.Ident()+", "+c.Data+")"))
 }
 
 // Renumber numbers the unnamed values of an edited function without gaps, as LLVM 14 demands.
@@ -276,4 +309,14 @@ func (f *Func) HasAddressedBlocks() bool {
 		}
 	}
 	return false
+}
+
+// TargetOf returns the block of f that a blockaddress names, or nil.
+func (f *Func) TargetOf(address *Const) *Block {
+	for b := f.entry; b != nil && address.Global == f.Global; b = b.next {
+		if b.AddressTaken && token.NameOf(f.Spell(b.label)[1:]) == token.NameOf(address.Data[1:]) {
+			return b
+		}
+	}
+	return nil
 }

@@ -27,10 +27,11 @@ type Module struct {
 	// Loader decodes the parts that are read only when someone asks.
 	Loader Loader
 
-	byName map[token.Name]*Global
-
-	mu    sync.RWMutex
-	added map[string]*Global // the intrinsics that the file does not declare, and the tables of passes
+	byName      map[token.Name]*Global
+	typeTags    sync.Once
+	hasTypeTags bool
+	mu          sync.RWMutex
+	added       map[string]*Global // the intrinsics that the file does not declare, and the tables of passes
 }
 
 // Loader decodes a module's initializers and metadata on demand. It is safe for concurrent use.
@@ -46,8 +47,8 @@ type Loader interface {
 // Reference is one place where a global is named.
 type Reference struct {
 	To *Global
-	// IsCall is set if it is the callee of a call.
-	IsCall bool
+	// IsCall is set if it is the callee of a call, and IsAlwaysInline if that call itself may say alwaysinline.
+	IsCall, IsAlwaysInline bool
 }
 
 // NamedMetadata is a list such as !llvm.module.flags.
@@ -208,4 +209,10 @@ func (m *Module) Flag(name string) (int64, bool) {
 		}
 	}
 	return 0, false
+}
+
+// HasTypeTags reports whether any access in the module may have a !tbaa.
+func (m *Module) HasTypeTags() bool {
+	m.typeTags.Do(func() { m.hasTypeTags = strings.Contains(m.Text, "!tbaa") })
+	return m.hasTypeTags
 }

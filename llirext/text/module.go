@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -100,6 +101,18 @@ func (m *Module) inDebugRecord(at int32) bool {
 	return found && !strings.Contains(operands, ")")
 }
 
+// saysAlwaysInline reports whether the rest of a line, from a call's arguments on, has alwaysinline or a group that does.
+func (m *Module) saysAlwaysInline(at int32) bool {
+	const reach = 4096 // a whole function may stand on one line
+	line, _, _ := strings.Cut(m.src[at:min(int(at)+reach, len(m.src))], "\n")
+	if strings.Contains(line, "alwaysinline") {
+		return true
+	}
+	_, group, found := strings.Cut(line, ") #")
+	digits := group[:len(group)-len(strings.TrimLeft(group, "0123456789"))]
+	return found && digits != "" && slices.Contains(m.groups[token.Decimal(digits)].list, ssa.Attribute{Name: "alwaysinline"})
+}
+
 // loader decodes the parts of a module that are read on demand.
 type loader struct{ m *Module }
 
@@ -128,7 +141,8 @@ func (l loader) References(g *ssa.Global) iter.Seq[ssa.Reference] {
 				continue
 			}
 			isCall := int(end) < len(m.src) && m.src[end] == '('
-			if (isCall || !m.inDebugRecord(at)) && !yield(ssa.Reference{To: to, IsCall: isCall}) {
+			ref := ssa.Reference{To: to, IsCall: isCall, IsAlwaysInline: isCall && to.Defined && m.saysAlwaysInline(end)}
+			if (isCall || !m.inDebugRecord(at)) && !yield(ref) {
 				return
 			}
 		}

@@ -44,7 +44,7 @@ func Declaration(m *ssa.Module, g *ssa.Global) string {
 	p.attachments(" ", g.Attachments.List())
 	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
 	p.signature(g, &g.Written, nil)
-	p.clauses(g, nil)
+	p.clauses(g, g.GC, nil)
 	return p.filled()
 }
 

@@ -8,13 +8,13 @@ func (p *printer) header(f *ssa.Func) {
 	p.write("define")
 	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
 	p.signature(g, &f.Written, f.Args)
-	p.clauses(g, f.Personality)
+	p.clauses(g, f.GC, f.Personality)
 	p.attachments(" ", g.Attachments.List())
 	p.write(" {")
 }
 
 // clauses writes what follows a function's attributes.
-func (p *printer) clauses(g *ssa.Global, personality *ssa.Const) {
+func (p *printer) clauses(g *ssa.Global, gc string, personality *ssa.Const) {
 	p.clause("section", g.Section)
 	p.clause("partition", g.Partition)
 	if g.Comdat != nil {
@@ -30,7 +30,7 @@ func (p *printer) clauses(g *ssa.Global, personality *ssa.Const) {
 	for _, clause := range g.Clauses {
 		p.word(clause)
 	}
-	p.clause("gc", g.GC)
+	p.clause("gc", gc)
 	p.constantClause("prefix", g.Prefix)
 	p.constantClause("prologue", g.Prologue)
 	p.constantClause("personality", personality)

@@ -203,6 +203,7 @@ func (a *Analysis) derive(v *ssa.Value, depth int) (place, bool) {
 	if v.Type.Kind != ssa.PointerType {
 		return place{}, false
 	}
+	a.consult(v)
 	if from := sameAddressAs(v); from != nil {
 		return a.placeOf(from, depth), true
 	}
@@ -251,6 +252,7 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 			s.addConstant(t.widened(n, v.Type), &t)
 			return true
 		}
+		a.consult(v)
 		flags := a.view.Flags(v)
 		if v.Op == ssa.OpSExt || v.Op == ssa.OpZExt {
 			inner := v.Operand(0)

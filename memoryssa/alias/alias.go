@@ -38,16 +38,20 @@ type Analysis struct {
 	dom  *cfg.Tree
 	view View
 
-	// An entry of values is current if it has this epoch.
-	epoch      uint32
+	// An address is current if it has this epoch, and the origins of an object if they have this count of edits.
+	epoch, edits uint32
+	// version grows with every edit that may change an answer.
+	version uint32
+	// consulted has, by value ID, the last count of edits at which an address or an origin was worked out from the value.
+	consulted  []uint32
 	values     []*valueFacts // by value ID
 	globals    map[*ssa.Global]*Object
 	indexes    map[Index]*Index
 	numObjects int32
 	loopScopes answer // whether a scope is declared on a cycle
 	tags       tagCache
-	// hoisted is the earliest capture that was moved up, of a pointer whose object is not known.
-	hoisted capture
+	// traced has the objects whose captures are known.
+	traced []*Object
 
 	factSlab   slab.Slab[valueFacts]
 	objectSlab slab.Slab[Object]
@@ -79,7 +83,9 @@ func New(f *ssa.Func, dom *cfg.Tree) *Analysis {
 
 // Reset starts afresh, on the same function after any edit or on another.
 func (a *Analysis) Reset(f *ssa.Func, dom *cfg.Tree) {
-	a.f, a.dom, a.view, a.epoch, a.hoisted = f, dom, asWritten{}, 1, capture{floor: never}
+	a.f, a.dom, a.view, a.epoch, a.edits, a.traced = f, dom, asWritten{}, 1, 1, a.traced[:0]
+	a.version++
+	a.consulted = slab.Zeroed(a.consulted, f.NumValues())
 	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
 	a.globals, a.indexes = emptied(a.globals), emptied(a.indexes)
 	a.factSlab.Reset()
@@ -104,31 +110,8 @@ func (a *Analysis) SetView(view View) {
 	a.Forget()
 }
 
-// Forget drops the cached addresses. Call it when the view changes its mind, or an instruction loses a flag.
+// Forget drops the cached addresses. Call it when the view changes its mind.
 func (a *Analysis) Forget() { a.epoch++ }
-
-// ForgetValue drops what is cached about one instruction, after its operands or attachments changed.
-func (a *Analysis) ForgetValue(v *ssa.Value) {
-	if int(v.ID) < len(a.values) && a.values[v.ID] != nil {
-		a.values[v.ID].pointerEpoch, a.values[v.ID].accessEpoch = 0, 0
-	}
-}
-
-// NoteHoisted must follow the move of an instruction to a dominator, where it may capture a local object sooner.
-func (a *Analysis) NoteHoisted(v *ssa.Value) {
-	for i := range v.NumOperands() {
-		if captures, _ := effectOf(v.Use(i)); !captures || v.Operand(i).Type.Kind != ssa.PointerType {
-			continue
-		}
-		for _, origin := range a.origins(a.Address(v.Operand(i)).Object) {
-			if origin.kind == unknownObject {
-				a.note(&a.hoisted, v)
-			} else if origin.known {
-				a.note(&origin.capture, v)
-			}
-		}
-	}
-}
 
 func (a *Analysis) facts(v *ssa.Value) *valueFacts {
 	if int(v.ID) >= len(a.values) {

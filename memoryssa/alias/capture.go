@@ -25,7 +25,7 @@ func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor !=
 
 // capturedBy reports whether an instruction, or any that may run before it, may capture a local object.
 func (a *Analysis) capturedBy(o *Object, at *ssa.Value) bool {
-	return a.precedes(a.captureOf(o), at) || a.everCaptured(o) && a.precedes(&a.hoisted, at)
+	return a.precedes(a.captureOf(o), at)
 }
 
 func (a *Analysis) precedes(c *capture, at *ssa.Value) bool {
@@ -35,18 +35,29 @@ func (a *Analysis) precedes(c *capture, at *ssa.Value) bool {
 
 func (a *Analysis) captureOf(o *Object) *capture {
 	c := &o.capture
-	if c.known {
-		return c
+	if !c.known {
+		*c = capture{known: true, floor: never}
+		a.traced = append(a.traced, o)
+		a.trace(c, o.Value, math.MaxInt)
 	}
-	*c = capture{known: true, floor: never}
+	return c
+}
+
+// trace notes the captures of a pointer and of all that is derived from it. If that takes more than
+// a budget of uses, the object counts as captured from the start.
+func (a *Analysis) trace(c *capture, from *ssa.Value, budget int) {
 	var merges []*ssa.Value
-	stack := append(a.stack[:0], o.Value)
+	stack := append(a.stack[:0], from)
 	for len(stack) > 0 {
 		pointer := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		for u := range pointer.Uses() {
+			if budget--; budget < 0 {
+				c.floor, c.first = 0, nil
+				return
+			}
 			user := u.User()
-			if !a.dom.Has(user.Block) {
+			if user.Block == nil || !a.dom.Has(user.Block) {
 				continue
 			}
 			captures, derives := effectOf(u)
@@ -66,7 +77,6 @@ func (a *Analysis) captureOf(o *Object) *capture {
 		}
 	}
 	a.stack = stack
-	return c
 }
 
 func (a *Analysis) note(c *capture, at *ssa.Value) {

@@ -12,6 +12,25 @@ func (a *Analysis) MayWrite(v *ssa.Value, loc *Location) bool {
 	return !loc.Unchanging && a.touches(v, loc, mod)
 }
 
+// MayWriteLater is [Analysis.MayWrite] for a read that is to move down past the instruction. After a release another
+// thread may write there, and a write may give the bytes a new type.
+func (a *Analysis) MayWriteLater(v *ssa.Value, loc *Location) bool {
+	if loc.Unchanging {
+		return false
+	}
+	return a.touches(v, loc.Untyped(), mod) || mayRelease(v) && !a.IsPrivate(loc.Object, v)
+}
+
+// mayRelease reports whether an instruction may hand memory over to another thread.
+func mayRelease(v *ssa.Value) bool {
+	c := v.Call
+	if c == nil {
+		return v.Ordering.Releases()
+	}
+	isKnown := c.Intrinsic != ssa.NotIntrinsic && c.Intrinsic != ssa.IntrinsicOther
+	return !isKnown && !c.Attrs.Has(ssa.AttrNoSync) && v.Memory()&mod != 0
+}
+
 // MayAccess reports whether an instruction may read or write loc, or order an access to it.
 // It is what a write to loc must ask before it passes the instruction, so type tags do not count.
 func (a *Analysis) MayAccess(v *ssa.Value, loc *Location) bool {

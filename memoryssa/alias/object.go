@@ -18,6 +18,7 @@ type Object struct {
 	indexBits int64
 	size      int64 // -1 if not known
 	origins   []*Object
+	originsAt uint32 // the count of edits at which they were found
 	self      [1]*Object
 	capture
 }
@@ -55,14 +56,17 @@ func (a *Analysis) objectOf(v *ssa.Value) *Object {
 	}
 	facts := a.facts(v)
 	if facts.object == nil {
-		o := a.newObject(v.Type)
-		o.Value, o.kind = v, a.classify(v)
-		if v.Op == ssa.OpAlloca {
-			o.size = allocaSize(v)
-		}
-		facts.object = o
+		facts.object = a.newObject(v.Type)
+		a.describe(facts.object, v)
 	}
 	return facts.object
+}
+
+func (a *Analysis) describe(o *Object, v *ssa.Value) {
+	o.Value, o.kind = v, a.classify(v)
+	if v.Op == ssa.OpAlloca {
+		o.size = allocaSize(v)
+	}
 }
 
 func (a *Analysis) globalObject(g *ssa.Global, pointer *ssa.Type) *Object {
@@ -122,10 +126,10 @@ const maxOrigins = 24
 // origins returns the objects that o may point into: itself, unless it is a phi, a select
 // or an address that was not taken apart.
 func (a *Analysis) origins(o *Object) []*Object {
-	if o.origins != nil {
+	if o.originsAt == a.edits {
 		return o.origins
 	}
-	o.self[0] = o
+	o.self[0], o.originsAt = o, a.edits
 	o.origins = o.self[:]
 	if o.kind != unknownObject {
 		return o.origins
@@ -138,6 +142,7 @@ func (a *Analysis) origins(o *Object) []*Object {
 		}
 	}
 	for i := 0; i < len(seen); i++ {
+		a.consult(seen[i])
 		switch v := seen[i]; {
 		case len(seen) > maxOrigins || v.Type.Kind != ssa.PointerType || v.Op == ssa.OpPhi && v.NumOperands() > 4*maxOrigins:
 			return o.origins

@@ -20,6 +20,9 @@ import (
 type Pass struct {
 	live []bool // by value ID
 	work []*ssa.Value
+	// writesSlot marks, by value ID, what does nothing but write a stack slot.
+	writesSlot         []bool
+	effects, addresses []*ssa.Value
 }
 
 // Run deletes the dead code of the function that an editor has.
@@ -34,8 +37,17 @@ func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
 			work = append(work, v)
 		}
 	}
+	p.writesSlot, p.effects = slab.Zeroed(p.writesSlot, ed.NumValues()), p.effects[:0]
 	for v := range ed.Instructions() {
-		if v.HasEffect() && slotWrittenBy(v) == nil {
+		if v.HasEffect() {
+			p.effects = append(p.effects, v)
+		}
+		if v.Op == ssa.OpAlloca {
+			p.eachWriter(v, func(writer *ssa.Value) { p.writesSlot[writer.ID] = true })
+		}
+	}
+	for _, v := range p.effects {
+		if !p.writesSlot[v.ID] {
 			mark(v)
 		}
 	}
@@ -48,7 +60,7 @@ func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
 			}
 		}
 		if v.Op == ssa.OpAlloca {
-			markWriters(v, 0, mark)
+			p.eachWriter(v, mark)
 		}
 	}
 	p.live, p.work = live, work
@@ -61,9 +73,6 @@ func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
 		}
 	}
 }
-
-// maxSlotDepth bounds the steps from a stack slot to an address in it.
-const maxSlotDepth = 4
 
 func offsets(v *ssa.Value) bool { return v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast }
 
@@ -81,29 +90,16 @@ func writtenOperand(v *ssa.Value) int {
 	return -1
 }
 
-// slotWrittenBy returns the alloca that v writes, if that is all that it does.
-func slotWrittenBy(v *ssa.Value) *ssa.Value {
-	i := writtenOperand(v)
-	if i < 0 {
-		return nil
-	}
-	pointer := v.Operand(i)
-	for depth := 0; depth < maxSlotDepth && offsets(pointer); depth++ {
-		pointer = pointer.Operand(0)
-	}
-	if pointer.Op != ssa.OpAlloca {
-		return nil
-	}
-	return pointer
-}
-
-// markWriters marks the writes that slotWrittenBy traces to a slot, once something else needs the slot.
-func markWriters(pointer *ssa.Value, depth int, mark func(*ssa.Value)) {
-	for u := range pointer.Uses() {
-		if user := u.User(); offsets(user) && depth < maxSlotDepth {
-			markWriters(user, depth+1, mark)
-		} else if i := writtenOperand(user); i >= 0 && u.Is(i) {
-			mark(user)
+// eachWriter calls visit with each instruction that does nothing but write a slot.
+func (p *Pass) eachWriter(slot *ssa.Value, visit func(*ssa.Value)) {
+	p.addresses = append(p.addresses[:0], slot)
+	for i := 0; i < len(p.addresses); i++ {
+		for u := range p.addresses[i].Uses() {
+			if user := u.User(); offsets(user) {
+				p.addresses = append(p.addresses, user)
+			} else if written := writtenOperand(user); written >= 0 && u.Is(written) {
+				visit(user)
+			}
 		}
 	}
 }

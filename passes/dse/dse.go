@@ -32,6 +32,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.ed, p.writes, p.allocations = ed, p.writes[:0], p.allocations[:0]
+	p.search.budget = baseBudget + budgetPerValue*ed.NumValues()
 	fills := false
 	for v := range ed.Instructions() {
 		switch {

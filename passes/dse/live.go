@@ -10,6 +10,9 @@ import (
 // A search may look at so many instructions. One for a write to the stack succeeds far more often, and may go further.
 const heapBudget, stackBudget = 100, 500
 
+// All searches of a function share a base, and so much for each of its values. When that is spent, each still gets leastBudget.
+const baseBudget, budgetPerValue, leastBudget = 100_000, 10, 16
+
 // search finds the live bytes of one write. Each fact is a run of grain bytes that may still hold what it wrote.
 type search struct {
 	walker onward.Walker
@@ -20,6 +23,8 @@ type search struct {
 	// whole is set if the write can only go altogether.
 	whole     bool
 	all, live onward.Facts
+	// budget is what is left for the function.
+	budget int
 }
 
 func (s *search) liveBytes(ed *edit.Editor, write *ssa.Value) onward.Facts {
@@ -38,8 +43,11 @@ func (s *search) liveBytes(ed *edit.Editor, write *ssa.Value) onward.Facts {
 	if base := s.loc.Object.Value; base != nil && base.Op == ssa.OpAlloca {
 		budget = stackBudget
 	}
+	budget = min(budget, max(s.budget, leastBudget))
 	s.walker.Start(ed.Func, budget)
-	if !s.walker.Walk(write.Next(), s.all, s) {
+	ended := s.walker.Walk(write.Next(), s.all, s)
+	s.budget -= budget - s.walker.Budget
+	if !ended {
 		return s.all
 	}
 	return s.live

@@ -138,44 +138,8 @@ func (e *Editor) hasMemory() bool { return e.memoryAt == e.Edits.Flow }
 
 // Replace makes the users of old use x, and counts that as a change. old stays until it is removed.
 func (e *Editor) Replace(old, x *ssa.Value) {
-	if e.hasAlias() {
-		e.forgetAddresses(old, 0)
-	}
 	e.ReplaceUses(old, x)
 	e.changes++
-}
-
-// forgetAddresses drops the addresses that were worked out from v. Any that it misses stay true, but match less.
-func (e *Editor) forgetAddresses(v *ssa.Value, depth int) {
-	const deepest = 4
-	for u := range v.Uses() {
-		user := u.User()
-		e.alias.ForgetValue(user)
-		if depth < deepest && (user.Op == ssa.OpGEP || user.Op.IsCast() || user.Op == ssa.OpAdd) {
-			e.forgetAddresses(user, depth+1)
-		}
-	}
-}
-
-// Readdressed must follow when accesses have been pointed at other memory than before.
-func (e *Editor) Readdressed() {
-	if e.hasAlias() {
-		e.alias.Forget()
-	}
-	if e.hasMemory() {
-		e.memory.ForgetClobbers()
-	}
-	e.changes++
-}
-
-// Merge is [ssa.Func.Merge], after which a call may no longer be known to allocate.
-func (e *Editor) Merge(keep, gone *ssa.Value, moved bool) {
-	allocates := func() bool { return keep.Call != nil && keep.Call.Result.Has(ssa.AttrNoAlias) }
-	allocated := allocates()
-	e.Func.Merge(keep, gone, moved)
-	if e.hasAlias() && allocated != allocates() {
-		e.alias.Reset(e.Func, &e.dom)
-	}
 }
 
 // Hoist moves an instruction to the end of a block from which every path leads to it or to a copy of it.
@@ -188,9 +152,6 @@ func (e *Editor) Hoist(v *ssa.Value, to *ssa.Block) {
 	e.changes++
 	if e.hasMemory() {
 		e.memory.Hoist(v)
-	}
-	if e.hasAlias() && v.Op != ssa.OpLoad {
-		e.alias.NoteHoisted(v)
 	}
 }
 
@@ -212,7 +173,11 @@ func (e *Editor) SplitEdge(to *ssa.Block, i int) *ssa.Block {
 		return e.Func.SplitEdge(to, i)
 	}
 	hadAlias, hadMemory := e.hasAlias(), e.hasMemory()
+	from := to.Preds[i].Block
 	mid := e.Func.SplitEdge(to, i)
+	if e.dom.Dominates(to, from) && e.dom.Loop(from) == e.dom.Loop(to) {
+		e.MoveLoopHints(from.Term(), mid.Term())
+	}
 	e.dom.AddEdgeBlock(mid)
 	e.domAt = e.Edits.Flow
 	if hadAlias {
@@ -254,8 +219,12 @@ func (e *Editor) Verify() error {
 			return fmt.Errorf("the dominator of %s is out of date", e.Spell(b.Label()))
 		}
 	}
-	if !e.hasMemory() {
-		return nil
+	switch {
+	case e.hasMemory():
+		e.Alias()
+		return e.memory.Verify()
+	case e.hasAlias():
+		return e.alias.Verify()
 	}
-	return e.memory.Verify()
+	return nil
 }

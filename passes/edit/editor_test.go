@@ -106,3 +106,68 @@ func TestKeptRemarkLapsesWithItsInstruction(t *testing.T) {
 		t.Errorf("after the removal, got the remarks %v", remarks)
 	}
 }
+
+const twoSlots = `declare void @opaque()
+define i32 @f(ptr %out, i64 %i) {
+  %a = alloca [4 x i32]
+  %b = alloca [4 x i32]
+  %index = add i64 %i, 1
+  %written = getelementptr i32, ptr %a, i64 %index
+  %read = getelementptr i32, ptr %a, i64 %i
+  store i32 1, ptr %read
+  store ptr null, ptr %out
+  store i32 2, ptr %b
+  store i32 3, ptr %written
+  call void @opaque()
+  %v = load i32, ptr %read
+  ret i32 %v
+}`
+
+// Each case changes an operand so that a write, some instructions above the load, comes to clobber it.
+var operandEdits = map[string]struct {
+	above  int
+	change func(ed *edit.Editor, write *ssa.Value)
+}{
+	"a store's address": {3, func(ed *edit.Editor, store *ssa.Value) { ed.SetOperand(store, 1, ed.Lookup("read")) }},
+	"an index": {2, func(ed *edit.Editor, _ *ssa.Value) {
+		ed.SetOperand(ed.Lookup("index"), 1, ed.Zero(ed.Module.Types.I64))
+	}},
+	"a whole slot": {3, func(ed *edit.Editor, _ *ssa.Value) { ed.ReplaceUses(ed.Lookup("b"), ed.Lookup("a")) }},
+	"an escape":    {1, func(ed *edit.Editor, call *ssa.Value) { ed.SetOperand(above(call, 3), 0, ed.Lookup("a")) }},
+}
+
+func above(v *ssa.Value, steps int) *ssa.Value {
+	for range steps {
+		v = v.Prev()
+	}
+	return v
+}
+
+func TestClobbersFollowOperands(t *testing.T) {
+	for name, c := range operandEdits {
+		ed := edit.New(llvmtest.Func(t, twoSlots))
+		memory, load := ed.Memory(), ed.Lookup("v")
+		if memory.Clobber(memory.Of(load)).Inst != above(load, 5) {
+			t.Fatal("the load does not see the first store")
+		}
+		c.change(ed, above(load, c.above))
+		if err := ed.Verify(); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		if memory.Clobber(memory.Of(load)).Inst != above(load, c.above) {
+			t.Errorf("%s: the load keeps its old clobber", name)
+		}
+	}
+}
+
+func TestVerifyFindsAnEditThatNobodyHeard(t *testing.T) {
+	for name, c := range operandEdits {
+		ed := edit.New(llvmtest.Func(t, twoSlots))
+		ed.Memory().OptimizeUses()
+		ed.Observer = nil
+		c.change(ed, above(ed.Lookup("v"), c.above))
+		if ed.Verify() == nil {
+			t.Errorf("%s: the stale analysis passes", name)
+		}
+	}
+}

@@ -15,6 +15,9 @@ func (o *observer) Inserted(v *ssa.Value) {
 			e.stops[id] = v
 		}
 	}
+	if e.hasAlias() {
+		e.alias.Inserted(v)
+	}
 	if !e.hasMemory() || e.hoisting || !e.dom.Has(v.Block) {
 		return
 	}
@@ -43,14 +46,15 @@ func (o *observer) Removing(v *ssa.Value) {
 }
 
 func (o *observer) Altered(v *ssa.Value) {
-	e := (*Editor)(o)
-	if !e.hasAlias() {
-		return
+	if e := (*Editor)(o); e.hasAlias() {
+		e.alias.Altered(v)
 	}
-	if v.Op.IsPure() { // any address may rest on its flags
-		e.alias.Forget()
+}
+
+func (o *observer) OperandChanged(u *ssa.Use, old *ssa.Value) {
+	if e := (*Editor)(o); e.hasAlias() {
+		e.alias.OperandChanged(u, old)
 	}
-	e.alias.ForgetValue(v)
 }
 
 // FirstNonReturning returns the first instruction of b that control may not get past, or nil.

@@ -131,7 +131,7 @@ func (p *Pass) breaks(v *ssa.Value) (broken ssa.Attr) {
 	if v.Memory()&ssa.Mod == 0 {
 		promised |= ssa.AttrNoFree
 	}
-	if v.Op == ssa.OpInvoke && catchesAll(v.Block.Succs[1].Block.FirstNonPhi()) {
+	if v.Op == ssa.OpInvoke && v.Block.Succs[1].Block.FirstNonPhi().CatchesAll() {
 		promised |= ssa.AttrNoUnwind
 	}
 	return broken | (ssa.AttrNoFree|ssa.AttrNoSync|ssa.AttrNoUnwind|ssa.AttrWillReturn)&^promised
@@ -140,15 +140,4 @@ func (p *Pass) breaks(v *ssa.Value) (broken ssa.Attr) {
 // isMarker reports whether a call only tells the optimizer something.
 func isMarker(v *ssa.Value) bool {
 	return v.IsLifetimeMarker() || v.Is(ssa.IntrinsicAssume) || v.Is(ssa.IntrinsicScopeDecl)
-}
-
-// catchesAll reports whether no exception passes a pad by, not even while the unwinder searches for a handler.
-func catchesAll(pad *ssa.Value) bool {
-	for i := 0; pad.Op == ssa.OpLandingPad && i < pad.NumOperands(); i++ {
-		clause := pad.Operand(i)
-		if clause.Type.Kind == ssa.ArrayType && clause.Type.Len == 0 || clause.Type.Kind == ssa.PointerType && clause.IsZero() {
-			return true
-		}
-	}
-	return false
 }

@@ -101,6 +101,9 @@ func (fn *libraryFunction) attributes(list ssa.AttrList) ssa.AttrList {
 	if fn.memory != "" {
 		list.Func = list.Func.With(word("willreturn"), ssa.Attribute{Name: "memory", Value: fn.memory})
 	}
+	if fn.memory == readsArguments || fn.memory == usesArguments {
+		list.Func = list.Func.With(word("nosync"))
+	}
 	if !strings.HasPrefix(fn.signature[1:], "m") || fn.memory == "" {
 		list.Func = list.Func.With(word("nofree"))
 	}

@@ -38,6 +38,8 @@ func (p *Pass) effectsOf(v *ssa.Value) ssa.Effects {
 		return 0
 	case v.Volatile:
 		return ssa.AnyMem
+	case v.NeedsWritable() && v.IsUnordered():
+		return p.through(v.Address(), ssa.Ref|ssa.Mod)
 	case v.Op == ssa.OpLoad && v.IsUnordered(), v.Op == ssa.OpStore && v.IsUnordered():
 		return p.through(v.Address(), how)
 	case v.Call == nil:

@@ -51,6 +51,8 @@ func (p *Pass) follow(pointer *ssa.Value, mayReturn bool) ssa.Attr {
 func leaves(u *ssa.Use) ssa.Attr {
 	switch user := u.User(); {
 	case user.Volatile:
+	case user.NeedsWritable():
+		return untouched &^ (ssa.AttrNoRead | ssa.AttrNoWrite)
 	case user.Op == ssa.OpLoad:
 		return untouched &^ ssa.AttrNoRead
 	case user.Op == ssa.OpStore && u.Is(1):

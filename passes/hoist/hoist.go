@@ -221,7 +221,6 @@ func (p *Pass) hoistTo(to *ssa.Block, members int) {
 	}
 	if (keep.Has(ssa.MDScope) || keep.Has(ssa.MDNoAlias)) && p.ed.Memory().Alias.DeclaresScopeInLoop() {
 		p.f.DropAttachments(keep, ssa.MDScope, ssa.MDNoAlias) // it may now come before its scope is declared anew
-		p.ed.Memory().Alias.ForgetValue(keep)
 	}
 	for _, v := range copies {
 		p.region.drop(v)

@@ -40,12 +40,16 @@ func (x *expander) expand(ed *edit.Editor, call *ssa.Value, callee *program.Cand
 	if callee.Catches && ed.Personality == nil {
 		ed.SetPersonality(x.callee.Personality)
 	}
+	if x.callee.GC != "" {
+		ed.SetGC(x.callee.GC)
+	}
 	x.bindParameters()
 	x.moveSlots()
 	if callee.Dynamic {
 		x.stack = x.stackIntrinsic(call, "stacksave")
 	}
-	if len(x.blocks) == 1 && call.Op == ssa.OpCall && x.blocks[0].Term().Op == ssa.OpRet {
+	isPlain := call.Op == ssa.OpCall && !call.Call.Bundled && call.Call.Site.Tail != ssa.TailMust
+	if isPlain && len(x.blocks) == 1 && x.blocks[0].Term().Op == ssa.OpRet {
 		x.expandInPlace()
 	} else {
 		x.expandBlocks()
@@ -157,13 +161,53 @@ func (x *expander) adjust(v, original *ssa.Value) {
 	if v.Call == nil {
 		return
 	}
-	if site := v.Call.Site; site.Tail == ssa.TailMay && !x.keepsTail {
-		site.Tail = ssa.TailNone
+	if site := v.Call.Site; site.Tail != x.tailKind(site.Tail) {
+		site.Tail = x.tailKind(site.Tail)
 		x.ed.SetCallSite(v, site)
 	}
-	if v.Call.Intrinsic == ssa.NotIntrinsic {
+	if v.Op == ssa.OpCallBr {
+		x.readdressTargets(v, original)
+	}
+	if v.Call.Intrinsic == ssa.NotIntrinsic || callsOneOf(v, invocable) {
 		x.brought = append(x.brought, broughtCall{v, original})
 	}
+}
+
+// tailKind returns the marker that one of the callee's calls has once it is inlined.
+func (x *expander) tailKind(kind ssa.TailKind) ssa.TailKind {
+	switch {
+	case kind != ssa.TailMay && kind != ssa.TailMust, x.call.Call.Site.Tail == ssa.TailMust:
+		return kind
+	case x.keepsTail:
+		return ssa.TailMay
+	}
+	return ssa.TailNone
+}
+
+// readdressTargets makes an asm goto that is handed the addresses of its targets, as in LLVM 14, name their copies.
+func (x *expander) readdressTargets(v, original *ssa.Value) {
+	for i, operand := range original.Operands() {
+		if !operand.IsConst(ssa.ConstBlockAddress) || operand.Const.Global != x.callee.Global {
+			continue
+		}
+		for j, out := range original.Block.Succs {
+			if x.callee.TargetOf(operand.Const) == out.Block {
+				x.ed.SetOperand(v, i, x.ed.BlockAddress(v.Block.Succs[j].Block, operand.Type))
+			}
+		}
+	}
+}
+
+// mustTailCall returns the musttail call before a ret, or nil.
+func mustTailCall(ret *ssa.Value) *ssa.Value {
+	last := ret.Prev()
+	if last != nil && last.Op == ssa.OpBitCast {
+		last = last.Prev()
+	}
+	if last == nil || last.Call == nil || last.Call.Site.Tail != ssa.TailMust {
+		return nil
+	}
+	return last
 }
 
 // expandInPlace inlines a callee of one block, which leaves the caller's graph as it is.
@@ -200,12 +244,20 @@ func (x *expander) expandBlocks() {
 				x.adjust(x.cloner.Value(v), v)
 			}
 		}
-		if original.Term().Op == ssa.OpRet {
-			returns = append(returns, x.cloner.Value(original.Term()))
+		ret := x.cloner.Value(original.Term())
+		switch {
+		case ret.Op != ssa.OpRet:
+		case mustTailCall(ret) != nil: // it stays a ret, now of the caller
+			x.leave(mustTailCall(ret))
+		default:
+			returns = append(returns, ret)
 		}
 	}
 	if call.Op == ssa.OpInvoke {
 		x.redirectUnwinding()
+	}
+	if funclet := funcletOf(call); funclet != nil {
+		x.nestInFunclet(funclet)
 	}
 	results := make([]*ssa.Value, len(returns))
 	for i, ret := range returns {

@@ -34,10 +34,12 @@ type Pass struct {
 	// repeats counts the calls of each callee that the function had before this run.
 	repeats map[*ssa.Global]int
 	// room is how many more instructions the function may gain.
-	room      int
-	estimator estimator
-	expander  expander
-	fits      map[[2]*ssa.AttrSet]fit
+	room int
+	// mixesStrict is set once the function has both strict and ordinary floating point.
+	mixesStrict bool
+	estimator   estimator
+	expander    expander
+	fits        map[[2]*ssa.AttrSet]fit
 }
 
 // site is a call that waits for its turn.
@@ -76,6 +78,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(p.work) == 0 {
 		return
 	}
+	p.mixesStrict = false
 	p.thermometer.measure(ed.Func, ed.Dom())
 	p.repeats = slab.Emptied(p.repeats)
 	for i, s := range p.work {
@@ -89,6 +92,9 @@ func (p *Pass) Run(ed *edit.Editor) {
 		p.consider(s)
 	}
 	ed.RemoveUnreachable()
+	if p.mixesStrict {
+		constrainAll(ed)
+	}
 }
 
 func (p *Pass) consider(s site) {
@@ -181,7 +187,10 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 		inlined.Work = max(inlined.Work, callee.Work) + callee.Size
 	}
 	p.room -= callee.Size
-	adoptAttributes(p.ed, callee.Body)
+	p.mixesStrict = p.mixesStrict || p.ed.Attrs.Has(ssa.AttrStrictFP) != callee.Body.Attrs.Has(ssa.AttrStrictFP)
+	attrs := p.ed.Written
+	attrs.Func = mergeAttributes(attrs.Func, callee.Body.Written.Func)
+	p.ed.SetAttributes(attrs)
 	recursive := p.program.Node(callee.Body.Global).Recursive
 	for _, brought := range p.expander.expand(p.ed, s.call, callee) {
 		call, original := brought.call, brought.original
@@ -199,7 +208,7 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 
 // learnt reports whether the copy of a call has a constant or a stack slot where the original has a parameter.
 func learnt(call, original *ssa.Value) bool {
-	for i := range call.NumOperands() {
+	for i := range original.NumOperands() {
 		if x := call.Operand(i); original.Operand(i).Op == ssa.OpParam && (x.Const != nil || x.Op == ssa.OpAlloca) {
 			return true
 		}

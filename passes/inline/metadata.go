@@ -17,10 +17,20 @@ type metadataMap struct {
 	located bool
 	// site is a distinct copy of at, which tells this call from another in the same place.
 	site      *ssa.Metadata
-	locations map[*ssa.Metadata]*ssa.Metadata
+	locations map[*ssa.Metadata]inlinedLocation
 	nodes     map[*ssa.Node]*ssa.Metadata
 	lists     map[*ssa.Attachments]*ssa.Attachments
 }
+
+// inlinedLocation is one of the callee's locations as inlined, and how many calls were inlined on the way to it.
+type inlinedLocation struct {
+	loc   *ssa.Metadata
+	depth int
+}
+
+// maxInlinedDepth bounds the inlined frames that debug info tells apart. Deeper code counts as the call that led there.
+// Each function of a chain of wrappers would otherwise hold the variables of all below it.
+const maxInlinedDepth = 100
 
 func (m *metadataMap) start(caller *ssa.Func, call *ssa.Value, callee *ssa.Func) {
 	m.caller, m.at, m.located, m.site = caller, call.Loc, callee.Subprogram() != nil, nil
@@ -33,7 +43,7 @@ func (m *metadataMap) start(caller *ssa.Func, call *ssa.Value, callee *ssa.Func)
 func (m *metadataMap) adjust(v *ssa.Value) {
 	f := m.caller
 	if m.located {
-		f.SetLoc(v, m.location(v.Loc, false))
+		f.SetLoc(v, m.location(v.Loc))
 	} else {
 		f.SetLoc(v, m.at)
 	}
@@ -47,8 +57,9 @@ func (m *metadataMap) adjust(v *ssa.Value) {
 }
 
 func (m *metadataMap) adjustNote(n *ssa.Note) {
-	n.Loc = m.location(n.Loc, false)
-	if n.Loc == nil {
+	inlined := m.inlined(n.Loc, false)
+	n.Loc = inlined.loc
+	if n.Loc == nil || inlined.depth > maxInlinedDepth {
 		m.caller.DropNote(n)
 	}
 	for i := 0; n.Kind == "assign" && i < len(n.Args); i++ {
@@ -58,26 +69,33 @@ func (m *metadataMap) adjustNote(n *ssa.Note) {
 	}
 }
 
-// location returns one of the callee's locations as inlined here, or nil. A link in a chain of inlinedAt is distinct.
-func (m *metadataMap) location(loc *ssa.Metadata, isLink bool) *ssa.Metadata {
+// location returns one of the callee's locations as inlined here, or nil.
+func (m *metadataMap) location(loc *ssa.Metadata) *ssa.Metadata { return m.inlined(loc, false).loc }
+
+// inlined is [metadataMap.location] with the depth. A link in a chain of inlinedAt is distinct.
+func (m *metadataMap) inlined(loc *ssa.Metadata, isLink bool) inlinedLocation {
 	if loc == nil || m.at == nil {
-		return nil
+		return inlinedLocation{}
 	}
-	if known := m.locations[loc]; known != nil {
+	if known, ok := m.locations[loc]; ok {
 		return known
 	}
 	old := m.caller.Module.Node(loc)
 	if old == nil || old.Kind != "DILocation" {
-		return nil
+		return inlinedLocation{}
 	}
-	m.locations[loc] = m.at // ends a chain that leads back to itself
-	fields, outer := splitLocation(old)
-	moved := &ssa.Node{Kind: old.Kind, Distinct: isLink, Operands: fields, InlinedAt: m.location(outer, true)}
-	if moved.InlinedAt == nil {
-		moved.InlinedAt = m.callSite()
+	m.locations[loc] = inlinedLocation{loc: m.at} // ends a chain that leads back to itself
+	fields, link := splitLocation(old)
+	result := m.inlined(link, true)
+	if result.loc == nil {
+		result.loc = m.callSite()
 	}
-	m.locations[loc] = ssa.NewMetadata(moved)
-	return m.locations[loc]
+	result.depth++
+	if result.depth <= maxInlinedDepth {
+		result.loc = ssa.NewMetadata(&ssa.Node{Kind: old.Kind, Distinct: isLink, Operands: fields, InlinedAt: result.loc})
+	}
+	m.locations[loc] = result
+	return result
 }
 
 // splitLocation returns a location's inlinedAt, and its other fields.
@@ -153,7 +171,7 @@ func (m *metadataMap) loop(ref *ssa.Metadata, old *ssa.Node) *ssa.Metadata {
 	for i := 1; i < old.Len(); i++ {
 		if !isLocation(i) {
 			hints.Operands = append(hints.Operands, old.Operands[i])
-		} else if loc := m.location(old.Operands[i].Ref, false); loc != nil {
+		} else if loc := m.location(old.Operands[i].Ref); loc != nil {
 			hints.Operands = append(hints.Operands, ssa.NodeOperand{Ref: loc})
 		}
 	}

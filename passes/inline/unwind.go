@@ -21,8 +21,9 @@ func (x *expander) redirectUnwinding() {
 			resumes = append(resumes, x.cloner.Value(original.Term()))
 		}
 	}
+	x.redirectFunclets(ssa.IntoWith(pad, asInvoke))
 	for i := range slices.Backward(x.brought) {
-		if call := x.brought[i].call; call.Op == ssa.OpCall && mayUnwind(call) {
+		if call := x.brought[i].call; call.Op == ssa.OpCall && mayUnwind(call) && !unwindsWithin(funcletOf(x.brought[i].original)) {
 			x.brought[i].call = x.ed.CallToInvoke(call, ssa.IntoWith(pad, asInvoke))
 		}
 	}
@@ -39,6 +40,14 @@ func (x *expander) redirectUnwinding() {
 		}
 		x.ed.Terminate(resume.Block, ssa.OpBr, nil, []ssa.Target{ssa.IntoWith(handler, input)}, resume)
 	}
+}
+
+// padOf returns the pad that an invoke unwinds to.
+func padOf(invoke *ssa.Value) *ssa.Value { return invoke.Block.Succs[1].Block.FirstNonPhi() }
+
+// invocable are the intrinsics that may unwind, by the start of their names. LLVM lets no other be invoked, whatever its declaration omits.
+var invocable = []string{
+	"experimental.gc.statepoint", "experimental.patchpoint", "coro.resume", "coro.destroy", "coro.await.suspend", "wasm.throw", "wasm.rethrow",
 }
 
 func mayUnwind(call *ssa.Value) bool {

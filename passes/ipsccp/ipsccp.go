@@ -95,27 +95,39 @@ type Site struct {
 
 var handsOn = new(ssa.Const)
 
-// Sites returns a function's calls of those that are only ever called. Any other use of one counts as a call that passes no constant.
+// Sites returns a function's calls of those that are only ever called. Any other use of one, such as a
+// call through no_cfi, counts as a call that passes no constant.
 func Sites(p *program.Program, f *ssa.Func) (sites []Site) {
 	for v := range f.Instructions() {
 		for i := range v.NumOperands() {
 			c := v.Operand(i).Const
-			if c == nil || c.Global == nil || c.Global.Kind != ssa.GlobalFunction || !c.Global.Defined || !p.OnlyCalled(c.Global) {
+			if c == nil {
 				continue
 			}
-			site := Site{c.Global, make([]*ssa.Const, len(c.Global.Params))}
-			for j := 0; i == 0 && v.Call != nil && v.Call.Callee == c.Global && j < len(site.Args); j++ {
-				switch arg := v.Operand(j + 1); {
-				case f.Global == c.Global && arg == f.Args[j]:
-					site.Args[j] = handsOn
-				case canStandForParam(arg.Const) && arg.Type == c.Global.Type.Fields[j] && !isSpecial(v.Use(j+1).Attrs()):
-					site.Args[j] = arg.Const
+			c.Globals(func(g *ssa.Global) {
+				if g.Kind != ssa.GlobalFunction || !g.Defined || !p.OnlyCalled(g) {
+					return
 				}
-			}
-			sites = append(sites, site)
+				site := Site{g, make([]*ssa.Const, len(g.Params))}
+				if i == 0 && v.Call != nil && v.Call.Callee == g {
+					site.noteArgs(f, v)
+				}
+				sites = append(sites, site)
+			})
 		}
 	}
 	return sites
+}
+
+func (s Site) noteArgs(caller *ssa.Func, call *ssa.Value) {
+	for i := range s.Args {
+		switch arg := call.Operand(i + 1); {
+		case caller.Global == s.Callee && arg == caller.Args[i]:
+			s.Args[i] = handsOn
+		case canStandForParam(arg.Const) && arg.Type == s.Callee.Type.Fields[i] && !isSpecial(call.Use(i+1).Attrs()):
+			s.Args[i] = arg.Const
+		}
+	}
 }
 
 // canStandForParam reports whether a constant may take a parameter's place. It may not point to memory that

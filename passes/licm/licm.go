@@ -31,8 +31,8 @@ type Pass struct {
 	writers, readers []*ssa.Value
 	// certain has the loads and stores that are sure to run once the loop is entered.
 	certain []*ssa.Value
-	// mayThrow is set if the function may unwind from the loop, other than by an edge.
-	mayThrow bool
+	// stops are where control may leave the function without taking an exit of the loop: by unwinding, longjmp or exit.
+	stops []*ssa.Value
 	// queries is what is left of the loop's budget of alias queries.
 	queries int
 
@@ -67,7 +67,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 
 func (p *Pass) optimize(loop *cfg.Loop) {
 	p.loop, p.preheader = loop, loop.Preheader()
-	p.writers, p.readers, p.certain, p.mayThrow = p.writers[:0], p.readers[:0], p.certain[:0], false
+	p.writers, p.readers, p.certain, p.stops = p.writers[:0], p.readers[:0], p.certain[:0], p.stops[:0]
 	for v := range loop.Instructions() {
 		if v.Op.IsFuncletPad() {
 			return
@@ -77,7 +77,9 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 		} else if how != 0 {
 			p.readers = append(p.readers, v)
 		}
-		p.mayThrow = p.mayThrow || v.Op == ssa.OpCall && !v.Call.Attrs.Has(ssa.AttrNoUnwind)
+		if v.MayNotReturn() {
+			p.stops = append(p.stops, v)
+		}
 	}
 	p.queries = queriesPerAccess * (len(p.writers) + len(p.readers))
 	p.hoistAll()
@@ -199,9 +201,6 @@ func (p *Pass) hoist(v *ssa.Value, certain bool) {
 	p.ed.ForgetLine(v)
 	p.ed.Move(v, p.preheader.Term())
 	p.ed.NoteChange()
-	if v.Op != ssa.OpLoad {
-		p.alias.NoteHoisted(v)
-	}
 }
 
 // sinkAll moves each computation that only one block after the loop needs to that block.

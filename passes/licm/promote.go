@@ -128,7 +128,8 @@ func (p *Pass) promote(store *ssa.Value) {
 func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 	object := p.alias.Of(store).Object
 	isSlot := object.Value != nil && object.Value.Op == ssa.OpAlloca
-	if p.mayThrow && !isSlot { // the caller would see the old value
+	p.queries -= len(p.stops)
+	if slices.ContainsFunc(p.stops, func(v *ssa.Value) bool { return p.alias.SeenOnLeaving(v, object) }) { // the caller would see the old value
 		return false
 	}
 	exits := 0
@@ -207,7 +208,6 @@ func (p *Pass) rewrite(c *cell, exits []*ssa.Block) {
 	if !first.IsUsed() {
 		ed.Remove(first)
 	}
-	p.alias.Forget()
 }
 
 // replaceLoads gives each load of the group what the cell holds there.

@@ -67,7 +67,7 @@ func (p *Pass) copyOriginal(v *ssa.Value, earlier *memoryssa.Access, offset, siz
 	if isMove(first) { // it may itself overwrite its source
 		before = earlier.Defining()
 	}
-	if first.Call.Bundled || memory.Walk(memory.Of(v).Defining(), memoryssa.Query{Loc: &original}, before) != before {
+	if first.Call.Bundled || memory.Walk(memory.Of(v).Defining(), memoryssa.Query{Loc: &original, Down: true}, before) != before {
 		return false
 	}
 	if original.Address == memory.Alias.Of(v).Address {

@@ -35,6 +35,9 @@ func (m *merger) neverInterfere() bool {
 	apart := !slices.ContainsFunc(m.guest.accesses, func(a access) bool {
 		return (a.how&ssa.Mod != 0 || m.guest.escapes) && !m.walker.Walk(a.inst, 0, m)
 	})
+	apart = apart && !slices.ContainsFunc(m.guest.markers, func(v *ssa.Value) bool {
+		return m.mayRevive(v) && !m.walker.Walk(v.Next(), guestSet, m)
+	})
 	m.budget -= mergeBudget - m.walker.Budget
 	return apart
 }
@@ -99,14 +102,14 @@ func (m *merger) joins(v *ssa.Value) bool {
 // stepGuest follows an instruction that accesses the guest.
 func (m *merger) stepGuest(a *access, facts onward.Facts) (onward.Facts, bool) {
 	v, how := a.inst, a.how
-	if m.guest.escapes && v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic {
-		how = ssa.Ref | ssa.Mod
+	if m.guest.escapes && v.Call != nil {
+		how |= m.byOtherNames(v)
 	}
 	if how&ssa.Ref != 0 && facts&guestLost != 0 {
 		return 0, false
 	}
 	if how&ssa.Mod == 0 {
-		if !a.byValue && m.aa.MayWrite(v, &m.hostLoc) {
+		if !a.byValue && m.aa.MayWriteLater(v, &m.hostLoc) {
 			return 0, false
 		}
 		return m.stepHost(v, facts)
@@ -130,7 +133,7 @@ func (m *merger) stepHost(v *ssa.Value, facts onward.Facts) (onward.Facts, bool)
 			facts &^= hostLost
 		}
 	}
-	if facts&guestSet != 0 && m.aa.MayWrite(v, &m.hostLoc) {
+	if facts&guestSet != 0 && m.aa.MayWriteLater(v, &m.hostLoc) {
 		facts |= guestLost
 	}
 	return facts, true
@@ -149,4 +152,25 @@ func covers(outer, inner *alias.Location) bool {
 	}
 	gap := inner.Plus(-outer.Offset).Offset
 	return gap >= 0 && gap <= outer.Size-inner.Size
+}
+
+// byOtherNames returns how a call may access a guest whose address has escaped, whichever arguments plainly point to it.
+func (m *merger) byOtherNames(call *ssa.Value) (how ssa.ModRef) {
+	if call.Call.Intrinsic == ssa.NotIntrinsic {
+		return ssa.Ref | ssa.Mod
+	}
+	if m.aa.MayRead(call, &m.guestLoc) {
+		how |= ssa.Ref
+	}
+	if m.aa.MayWrite(call, &m.guestLoc) {
+		how |= ssa.Mod
+	}
+	return how
+}
+
+// mayRevive reports whether a marker may start a second life of the guest, in which an address that escaped in the first still works.
+func (m *merger) mayRevive(marker *ssa.Value) bool {
+	isOtherStart := func(v *ssa.Value) bool { return v != marker && v.Is(ssa.IntrinsicLifetimeStart) }
+	return m.guest.escapes && marker.Is(ssa.IntrinsicLifetimeStart) && m.dom.Has(marker.Block) &&
+		(m.dom.MayRepeat(marker.Block) || slices.ContainsFunc(m.guest.markers, isOtherStart))
 }

@@ -78,7 +78,7 @@ func removeCopy(ed *edit.Editor, v *ssa.Value) {
 func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
 	const smallest = 64
 	x, b, types := store.Operand(0), p.ed.Before(store), p.ed.Module.Types
-	if x.Type.Size < smallest || !store.IsSimple() || p.ed.Attrs.Has(ssa.AttrNoBuiltin) || holdsOpaque(p.ed.Module.Layout, x.Type) {
+	if x.Type.Size < smallest || !store.IsSimple() || p.ed.Attrs.Has(ssa.AttrNoBuiltin) || holdsOpaque(p.ed.Module.Layout, x.Type, map[*ssa.Type]bool{}) {
 		return store
 	}
 	var made *ssa.Value
@@ -97,12 +97,17 @@ func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
 }
 
 // holdsOpaque reports whether t has a member that cannot be copied as bytes, such as a pointer that a collector must see.
-func holdsOpaque(layout *ssa.Layout, t *ssa.Type) bool {
+// seen has the types that were found to have none: a type may hold another twice, at each of many levels.
+func holdsOpaque(layout *ssa.Layout, t *ssa.Type, seen map[*ssa.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
 	if t.Kind == ssa.ArrayType {
-		return holdsOpaque(layout, t.Elem)
+		return holdsOpaque(layout, t.Elem, seen)
 	}
 	return t.Kind == ssa.OtherType || layout.NonIntegral(t.Scalar()) ||
-		slices.ContainsFunc(t.Fields, func(field *ssa.Type) bool { return holdsOpaque(layout, field) })
+		slices.ContainsFunc(t.Fields, func(field *ssa.Type) bool { return holdsOpaque(layout, field, seen) })
 }
 
 // nothingWritten reports whether an instruction closely follows another, with no write between them.

@@ -55,11 +55,21 @@ func (m *merger) try(guestSide, hostSide int) bool {
 	}
 	m.findBase(hostSide)
 	listed := m.guest.list(slot, &m.budget)
-	if !listed || m.base.Type.AddrSpace != slot.Type.AddrSpace || !m.hostFits(guestSide == 1) || !m.neverInterfere() {
+	if !listed || m.base.Type.AddrSpace != slot.Type.AddrSpace || !m.typesAgree() || !m.hostFits(guestSide == 1) || !m.neverInterfere() {
 		return false
 	}
 	m.rewrite()
 	return true
+}
+
+// typesAgree reports whether the type tags of all accesses to the guest can be dropped, or stay true of the host.
+// A copy may change the type of the bytes, and a callee's tags are out of reach. A copy that has tags itself keeps the type.
+func (m *merger) typesAgree() bool {
+	isCallee := func(a access) bool {
+		return a.inst.Call != nil && a.inst.Call.Intrinsic == ssa.NotIntrinsic && !a.byValue
+	}
+	keepsType := m.copy.Has(ssa.MDTBAAStruct) || m.copy.Has(ssa.MDTBAA)
+	return keepsType || !slices.ContainsFunc(m.guest.accesses, isCallee) || !m.ed.Module.HasTypeTags()
 }
 
 func (m *merger) isSlot(v *ssa.Value) bool {
@@ -196,7 +206,7 @@ func (m *merger) rewrite() {
 	}
 	ed.Remove(slot)
 	removeCopy(ed, m.copy)
-	ed.Readdressed()
+	ed.NoteChange()
 }
 
 func (m *merger) removeAll(markers []*ssa.Value) {

@@ -1,6 +1,8 @@
 package simplifycfg
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/cleancfg"
 )
@@ -79,8 +81,9 @@ func (p *Pass) bypass(b *ssa.Block) (changed bool) {
 			return x
 		}
 		from := in.Block.Term()
-		if !from.Op.IsBranch() && from.Op != ssa.OpInvoke || b.Term().Has(ssa.MDLoop) && (from.Has(ssa.MDLoop) || len(b.Preds) > 1) ||
-			!p.canEnter(in.Block, to, input) {
+		canRedirect := from.Op.IsBranch() || from.Op == ssa.OpInvoke
+		splitsHints := b.Term().Has(ssa.MDLoop) && len(b.Preds) > 1
+		if !canRedirect || splitsHints || p.mixesLoops(in.Block, b) || !p.canEnter(in.Block, to, input) {
 			continue
 		}
 		p.ed.MoveLoopHints(b.Term(), from)
@@ -178,4 +181,16 @@ func canMergeExit(term *ssa.Value) bool {
 		last = last.Prev()
 	}
 	return last == nil || last.Call == nil || last.Call.Site.Tail != ssa.TailMust && !last.Is(ssa.IntrinsicGuard)
+}
+
+// leadsToHeader reports whether one of a block's edges leads to the header of a loop.
+func (p *Pass) leadsToHeader(b *ssa.Block) bool {
+	return slices.ContainsFunc(b.Succs, func(out ssa.Edge) bool { return p.blocks[out.Block.ID].header })
+}
+
+// mixesLoops reports whether hints would come to stand on a branch that closes two loops, if one block took over the edges of another.
+func (p *Pass) mixesLoops(b, other *ssa.Block) bool {
+	hinted := b.Term().Has(ssa.MDLoop) || other.Term().Has(ssa.MDLoop)
+	mayClose := func(b *ssa.Block) bool { return b.Term().Has(ssa.MDLoop) || p.leadsToHeader(b) }
+	return hinted && mayClose(b) && mayClose(other)
 }

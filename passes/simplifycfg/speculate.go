@@ -1,6 +1,7 @@
 package simplifycfg
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -131,12 +132,8 @@ func (p *Pass) flatten(b *ssa.Block) bool {
 		p.ed.SetOperand(phi, int(ends[0].Index), x)
 	}
 	last, condition := join.Preds[ends[0].Index], term.Operand(0)
-	for _, arm := range arms {
-		if arm != nil {
-			p.ed.MoveLoopHints(arm.Term(), term)
-		}
-	}
-	p.ed.Terminate(b, ssa.OpBr, nil, []ssa.Target{ssa.Existing(last.Block, int(last.Index))}, term)
+	hints := cmp.Or(last.Block.Term().LoopHints(), join.Preds[ends[1].Index].Block.Term().LoopHints())
+	p.ed.SetLoopHints(p.ed.Terminate(b, ssa.OpBr, nil, []ssa.Target{ssa.Existing(last.Block, int(last.Index))}, term), hints)
 	for _, arm := range arms {
 		if arm != nil {
 			p.remove(arm)
@@ -188,7 +185,7 @@ func (p *Pass) joinConditions(b *ssa.Block) bool {
 
 func (p *Pass) worthJoining(b, second *ssa.Block, common, again ssa.Edge) bool {
 	first, last := b.Term(), second.Term()
-	if first.Has(ssa.MDProf) || last.Has(ssa.MDProf) || first.Has(ssa.MDLoop) && last.Has(ssa.MDLoop) {
+	if first.Has(ssa.MDProf) || last.Has(ssa.MDProf) || p.mixesLoops(b, second) {
 		return false
 	}
 	x := subject(last.Operand(0))
@@ -229,8 +226,8 @@ func (p *Pass) join(b *ssa.Block, i, j int) {
 	}
 	var targets [2]ssa.Target
 	targets[i], targets[1-i] = ssa.Existing(second, j), ssa.Existing(b, 1-i)
-	p.ed.MoveLoopHints(second.Term(), term)
-	p.ed.Terminate(b, ssa.OpCondBr, []*ssa.Value{joined}, targets[:], term)
+	hints := cmp.Or(term.LoopHints(), second.Term().LoopHints())
+	p.ed.SetLoopHints(p.ed.Terminate(b, ssa.OpCondBr, []*ssa.Value{joined}, targets[:], term), hints)
 	p.remove(second)
 	p.ed.NoteChange()
 }

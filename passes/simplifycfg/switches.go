@@ -167,7 +167,9 @@ func (p *Pass) branchOnRun(b *ssa.Block, yes, no int) bool {
 		condition = build.Compare(ssa.PredLT, p.minus(build, x, low), p.ed.Number(x.Type, count))
 	}
 	p.unsettle(b.Succs)
+	hints := term.LoopHints()
 	term = p.ed.Terminate(b, ssa.OpCondBr, []*ssa.Value{condition}, []ssa.Target{ssa.Existing(b, yes), ssa.Existing(b, no)}, term)
+	p.ed.SetLoopHints(term, hints)
 	if weights != nil {
 		p.ed.SetWeights(term, sums)
 	}
@@ -214,7 +216,7 @@ func onlyTests(b *ssa.Block) bool {
 
 // gatherCases makes one switch of a chain of blocks that each compare the same value with constants.
 func (p *Pass) gatherCases(b *ssa.Block) bool {
-	if b.Term().Has(ssa.MDProf) || !onlyTests(b.Succs[0].Block) && (b.Term().Op == ssa.OpSwitch || !onlyTests(b.Succs[1].Block)) {
+	if b.Term().Has(ssa.MDProf) || b.Term().Has(ssa.MDLoop) || !onlyTests(b.Succs[0].Block) && (b.Term().Op == ssa.OpSwitch || !onlyTests(b.Succs[1].Block)) {
 		return false
 	}
 	p.cases = p.cases[:0]
@@ -222,7 +224,7 @@ func (p *Pass) gatherCases(b *ssa.Block) bool {
 	fallback, links := switchCase{nil, b, index}, 0
 	for x != nil {
 		next, count := fallback.edge().Block, len(p.cases)
-		if next == b || !onlyTests(next) {
+		if next == b || !onlyTests(next) || next.Term().Has(ssa.MDLoop) { // a latch keeps its hints
 			break
 		}
 		y, index := p.equalityTest(next)
@@ -231,7 +233,6 @@ func (p *Pass) gatherCases(b *ssa.Block) bool {
 			break
 		}
 		fallback, links = switchCase{nil, next, index}, links+1
-		p.ed.MoveLoopHints(next.Term(), b.Term())
 	}
 	if links == 0 {
 		return false

@@ -65,7 +65,7 @@ func (p *Pass) onlyFill(alloca *ssa.Value) (fill *ssa.Value) {
 		p.stack = p.stack[:len(p.stack)-1]
 		for u := range at.Uses() {
 			switch v := u.User(); {
-			case v.Volatile:
+			case v.Volatile || v.Ordering != ssa.NotAtomic: // an atomic load may be a compare-and-swap, which a constant faults on
 				return nil
 			case v.Op == ssa.OpLoad:
 			case v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast:

@@ -55,7 +55,7 @@ func (p *Pass) makeLoop(sites []site) {
 		}
 		return false
 	})
-	if len(sites) == 0 || !p.canLoop() {
+	if len(sites) == 0 || p.observed || !p.canLoop() {
 		for _, s := range sites {
 			p.mark(s)
 		}

@@ -22,8 +22,10 @@ type Pass struct {
 	inFrame []bool
 	// exposed marks, by block ID, the blocks at whose end such an address may have escaped.
 	exposed []bool
-	values  []*ssa.Value
-	blocks  []*ssa.Block
+	// observed is set if anything may learn where the frame lies, as a guard against deep recursion does.
+	observed bool
+	values   []*ssa.Value
+	blocks   []*ssa.Block
 }
 
 // site is a call after which the function returns, with no effect in between.
@@ -113,7 +115,7 @@ func (p *Pass) siteIn(b *ssa.Block) (s site, ok bool) {
 // traceFrame follows the addresses in the frame. It reports false if the frame can be reached in ways that it cannot follow.
 func (p *Pass) traceFrame() bool {
 	p.inFrame, p.exposed = slab.Zeroed(p.inFrame, p.ed.NumValues()), slab.Zeroed(p.exposed, p.ed.NumBlocks())
-	p.values, p.blocks = p.values[:0], p.blocks[:0]
+	p.values, p.blocks, p.observed = p.values[:0], p.blocks[:0], false
 	for _, param := range p.ed.Args {
 		if p.ed.ParamAttrs(param).Has(ssa.AttrByVal | ssa.AttrPinned) {
 			p.follow(param)
@@ -146,11 +148,14 @@ func (p *Pass) traceFrame() bool {
 func (p *Pass) visit(u *ssa.Use) {
 	user := u.User()
 	switch {
-	case user.Op == ssa.OpLoad, user.Op == ssa.OpStore && u.Is(1), user.Op == ssa.OpICmp:
+	case user.Op == ssa.OpLoad, user.Op == ssa.OpStore && u.Is(1), user.Op == ssa.OpICmp && comparesWithinSlot(user):
 	case user.Op == ssa.OpGEP, user.Op == ssa.OpBitCast, user.Op == ssa.OpAddrSpaceCast, user.Op == ssa.OpPhi, user.Op == ssa.OpSelect:
 		p.follow(user)
-	case user.Call != nil && u.Attrs()&ssa.AttrKeepsNoAccess != 0:
+	case user.Call != nil && u.Attrs()&ssa.AttrNoCapture != 0:
 		p.inFrame[user.ID] = true
+		if u.Attrs()&ssa.AttrReturned != 0 {
+			p.expose(user.Block)
+		}
 	default:
 		p.expose(user.Block)
 	}
@@ -162,7 +167,14 @@ func (p *Pass) follow(address *ssa.Value) {
 	}
 }
 
+// comparesWithinSlot reports whether a compare of an address in the frame is the same wherever the frame lies.
+func comparesWithinSlot(compare *ssa.Value) bool {
+	x, y := compare.Operand(0), compare.Operand(1)
+	return x.IsZero() || y.IsZero() || x.Base() == y.Base()
+}
+
 func (p *Pass) expose(b *ssa.Block) {
+	p.observed = true
 	if !p.exposed[b.ID] {
 		p.exposed[b.ID], p.blocks = true, append(p.blocks, b)
 	}

@@ -7,6 +7,8 @@
 package unroll
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
@@ -18,8 +20,16 @@ type Full struct {
 	ed     *edit.Editor
 	copier loops.Copier
 	run    simulation
+	plans  []fullPlan
 	// room is how much the function may still grow.
 	room int
+}
+
+// fullPlan is how one loop is unrolled completely.
+type fullPlan struct {
+	loop      *cfg.Loop
+	trips     int
+	decisions []decision
 }
 
 const (
@@ -36,10 +46,14 @@ func (p *Full) Run(ed *edit.Editor) {
 	p.ed, p.room = ed, baseRoom+ed.NumValues()
 	for range maxLevels {
 		nested := false
+		p.plans = p.plans[:0]
 		for _, loop := range loops.Canonical(ed) {
-			if loop.Height == 0 && loops.IsSimple(loop) && !isForbidden(ed, loop) && p.try(loop) {
+			if loop.Height == 0 && loops.IsSimple(loop) && !isForbidden(ed, loop) && p.plan(loop) {
 				nested = nested || loop.Parent != nil
 			}
+		}
+		for _, plan := range p.plans {
+			p.unroll(plan)
 		}
 		p.copier.Finish()
 		if !nested {
@@ -64,7 +78,8 @@ func askedFactor(ed *edit.Editor, loop *cfg.Loop) int {
 	return int(max(0, min(n, maxForced)))
 }
 
-func (p *Full) try(loop *cfg.Loop) bool {
+// plan lists a loop if it is to be unrolled, and reports whether it is.
+func (p *Full) plan(loop *cfg.Loop) bool {
 	ed := p.ed
 	size, forced := loops.Size(loop.Blocks), isForced(ed, loop)
 	limit := min(maxFull, p.room)
@@ -82,17 +97,18 @@ func (p *Full) try(loop *cfg.Loop) bool {
 	}
 	p.room -= p.run.trips * size
 	ed.Remarkf(loop.Latch().Term(), "loop unrolled completely")
-	p.unroll(loop)
+	p.plans = append(p.plans, fullPlan{loop, p.run.trips, slices.Clone(p.run.decisions)})
 	return true
 }
 
-func (p *Full) unroll(loop *cfg.Loop) {
+func (p *Full) unroll(plan fullPlan) {
+	loop := plan.loop
 	latch := loop.Index(loop.Latch())
 	p.ed.DropAttachments(loop.Latch().Term(), ssa.MDLoop)
 	p.copier.Select(p.ed, loop.Blocks)
-	bodies := repeat(&p.copier, loop.Blocks, p.run.trips)
+	bodies := repeat(&p.copier, loop.Blocks, plan.trips)
 	chain(p.ed, bodies, latch)
-	for _, d := range p.run.decisions {
+	for _, d := range plan.decisions {
 		p.ed.Jump(bodies[d.trip][d.block], d.way)
 	}
 }

@@ -178,9 +178,9 @@ func (p *Partial) unroll(plan plan) {
 	}
 	if plan.passes != nil {
 		p.putBefore(plan, preheader, first[0], last[latch])
-		setHints(ed, loop.Blocks[latch], unrolledHints(hints))
+		ed.SetLoopHints(loop.Blocks[latch].Term(), unrolledHints(hints))
 	}
-	setHints(ed, last[latch], unrolledHints(hints))
+	ed.SetLoopHints(last[latch].Term(), unrolledHints(hints))
 }
 
 // putBefore makes an unrolled copy of a loop run before it, for as long as the loop's test is sure to pass.
@@ -198,10 +198,6 @@ func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
 	ed.SetOperand(left, back, fewer)
 	ed.SetOperand(left, 1-back, ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask())))
 	ed.SetOperand(term, 0, ed.Before(term).Compare(ssa.PredNE, fewer, ed.Zero(t)))
-}
-
-func setHints(ed *edit.Editor, latch *ssa.Block, hints *ssa.Metadata) {
-	ed.SetAttachments(latch.Term(), latch.Term().Attachments.With(ssa.NewAttachment("llvm.loop", hints)))
 }
 
 // unrolledHints returns a loop's hints, with one that forbids unrolling it again in place of the others on unrolling.

@@ -12,7 +12,8 @@ import (
 )
 
 // Copier copies regions of a function, each with one entry and no block in common with another. A value that
-// is used after its region then has several definitions. [Copier.Finish] joins those, for all regions at once.
+// is used after its region then has several definitions. [Copier.Finish] joins those, for all regions at once,
+// whenever the use was made. Until then the function is not in SSA form: a pass makes all of its plans first.
 type Copier struct {
 	// Cloner knows the values and blocks of the latest copy.
 	ssa.Cloner
@@ -20,9 +21,10 @@ type Copier struct {
 	ed        *edit.Editor
 	blocks    []*ssa.Block // of the present region
 	regions   int32
-	regionOf  []int32 // by block ID, from 1; copies and other touched blocks have -1
-	variables []variable
-	first     int // the first variable of the present region
+	regionOf  []int32      // by block ID, from 1; copies and other touched blocks have -1
+	originals []*ssa.Value // the results of all regions
+	copies    []*ssa.Value // of those, copy by copy
+	spans     []span       // by region
 
 	phis     phis.Builder
 	simplify simplify.Simplifier
@@ -32,11 +34,8 @@ type Copier struct {
 	args     []*ssa.Value
 }
 
-// variable is a value and its copies.
-type variable struct {
-	value  *ssa.Value
-	copies []*ssa.Value
-}
+// span says where a region's values lie among the originals, and their copies among the copies.
+type span struct{ firstOriginal, values, firstCopy, copies int }
 
 // CanCopy reports whether some blocks may be duplicated.
 func CanCopy(blocks []*ssa.Block) bool {
@@ -60,19 +59,20 @@ func (c *Copier) Select(ed *edit.Editor, blocks []*ssa.Block) {
 		c.ed, c.regionOf = ed, slab.Zeroed(c.regionOf, ed.NumBlocks())
 	}
 	c.regions++
-	c.blocks, c.first, c.regionOf = blocks, len(c.variables), slab.Extended(c.regionOf, ed.NumBlocks())
+	c.blocks, c.regionOf = blocks, slab.Extended(c.regionOf, ed.NumBlocks())
 	for _, b := range blocks {
 		c.regionOf[b.ID] = c.regions
 	}
-	declaresScope := false
+	declaresScope, first := false, len(c.originals)
 	for _, b := range blocks {
 		for v := range b.Instructions() {
 			declaresScope = declaresScope || v.Is(ssa.IntrinsicScopeDecl)
-			if v.Type.Kind != ssa.VoidType && (ed.HasDebugRecords() || c.isUsedOutside(v)) {
-				c.variables = append(c.variables, variable{value: v})
+			if v.Type.Kind != ssa.VoidType {
+				c.originals = append(c.originals, v)
 			}
 		}
 	}
+	c.spans = append(c.spans, span{firstOriginal: first, values: len(c.originals) - first, firstCopy: len(c.copies)})
 	if !declaresScope {
 		return
 	}
@@ -84,24 +84,16 @@ func (c *Copier) Select(ed *edit.Editor, blocks []*ssa.Block) {
 	}
 }
 
-func (c *Copier) isUsedOutside(v *ssa.Value) bool {
-	for u := range v.Uses() {
-		if !c.sameRegion(u.Block(), v.Block) {
-			return true
-		}
-	}
-	return false
-}
-
 func (c *Copier) sameRegion(a, b *ssa.Block) bool { return c.regionOf[a.ID] == c.regionOf[b.ID] }
 
 // Copy makes a copy of the region, written after a block, and returns its blocks. Nothing leads to it yet.
 func (c *Copier) Copy(after *ssa.Block) []*ssa.Block {
 	c.Start(c.ed.Func, c.ed.Func)
 	c.Blocks(c.blocks, after)
-	for i := c.first; i < len(c.variables); i++ {
-		v := &c.variables[i]
-		v.copies = append(v.copies, c.Value(v.value))
+	region := &c.spans[len(c.spans)-1]
+	region.copies++
+	for _, v := range c.originals[region.firstOriginal:] {
+		c.copies = append(c.copies, c.Value(v))
 	}
 	c.regionOf = slab.Extended(c.regionOf, c.ed.NumBlocks())
 	copies := make([]*ssa.Block, len(c.blocks))
@@ -147,10 +139,14 @@ func (c *Copier) Finish() bool {
 	dom := c.ed.Dom()
 	c.regionOf = slab.Extended(c.regionOf, c.ed.NumBlocks())
 	records := c.findRecords(dom)
-	for _, v := range c.variables {
-		c.join(dom, v, records[v.value])
+	for _, region := range c.spans {
+		for i, v := range c.originals[region.firstOriginal:][:region.values] {
+			if c.findUses(dom, v); len(c.uses)+len(records[v]) > 0 {
+				c.join(dom, region, i, records[v])
+			}
+		}
 	}
-	c.variables, c.regions = c.variables[:0], 0
+	c.originals, c.copies, c.spans, c.regions = c.originals[:0], c.copies[:0], c.spans[:0], 0
 	c.ed.RemoveUnreachable()
 	c.fold()
 	c.clean.Run(c.ed)
@@ -185,26 +181,34 @@ func (c *Copier) findRecords(dom *cfg.Tree) map[*ssa.Value][]record {
 	return records
 }
 
-// join gives each use of a variable outside its region the definition that reaches it.
-func (c *Copier) join(dom *cfg.Tree, v variable, records []record) {
-	c.phis.Start(c.ed.Func, dom, nil)
+// findUses lists in c.uses those of a value that lie outside its region.
+func (c *Copier) findUses(dom *cfg.Tree, v *ssa.Value) {
 	c.uses = c.uses[:0]
-	for u := range v.value.Uses() {
-		if b := u.Block(); dom.Has(b) && !c.sameRegion(b, v.value.Block) {
+	for u := range v.Uses() {
+		if b := u.Block(); dom.Has(b) && !c.sameRegion(b, v.Block) {
 			c.uses = append(c.uses, u)
-			c.phis.Want(b)
 		}
 	}
-	if len(c.uses)+len(records) == 0 {
-		return
+}
+
+// join gives each of c.uses, and some debug records, the definition of a region's value i that reaches it.
+func (c *Copier) join(dom *cfg.Tree, region span, i int, records []record) {
+	v := c.originals[region.firstOriginal+i]
+	c.phis.Start(c.ed.Func, dom, nil)
+	for _, u := range c.uses {
+		c.phis.Want(u.Block())
 	}
-	for _, def := range append(v.copies, v.value) {
+	define := func(def *ssa.Value) {
 		if dom.Has(def.Block) {
 			c.phis.Define(def.Block, def)
 		}
 	}
-	c.phis.Plan(v.value.Type)
-	c.phis.Build(v.value.Type, v.value)
+	for n := range region.copies {
+		define(c.copies[region.firstCopy+n*region.values+i])
+	}
+	define(v)
+	c.phis.Plan(v.Type)
+	c.phis.Build(v.Type, v)
 	for _, u := range c.uses {
 		c.ed.SetUse(u, c.phis.At(u.Block()))
 	}
@@ -212,7 +216,7 @@ func (c *Copier) join(dom *cfg.Tree, v variable, records []record) {
 		if x := c.phis.Find(r.block); x != nil && x.Const == nil {
 			*r.operand = ssa.WeakUse{Value: x}
 		} else {
-			*r.operand = ssa.WeakUse{Const: v.value.Type.Poison()}
+			*r.operand = ssa.WeakUse{Const: v.Type.Poison()}
 		}
 	}
 }

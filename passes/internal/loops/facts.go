@@ -100,6 +100,10 @@ var signs = [...]ssa.Pred{0, ssa.PredSigned}
 
 // LearnLimit notes what a test that runs in every iteration says about its variable, by induction on the iterations.
 func (f *Facts) LearnLimit(loop *cfg.Loop, t *Test) {
+	// The first iteration comes before the test, so there a limit that is poison is no undefined behaviour yet.
+	if !f.isDefined(loop.Preheader(), t.Limit, 0) && !isReachedFirst(loop, t.Block) {
+		return
+	}
 	before := t.Direction().Swapped() // how the variable compares with a limit that it has yet to reach
 	try := func(pred ssa.Pred) bool {
 		holds := f.Holds(loop.Preheader(), pred, t.Start, t.Limit)
@@ -236,4 +240,32 @@ func passesOn(user *ssa.Value, u *ssa.Use, value bool) bool {
 		return !u.Is(1) && user.Operand(1).IsConst(ssa.ConstInt) && !user.Operand(1).IsZero()
 	}
 	return user.Op == ssa.OpAnd && value || user.Op == ssa.OpOr && !value
+}
+
+// isDefined reports whether a value is sure not to be poison in a block.
+func (f *Facts) isDefined(at *ssa.Block, v *ssa.Value, depth int) bool {
+	const maxCasts = 3
+	f.at = at
+	if f.simplify.NeverPoison(v) || v.Op != ssa.OpPhi && len((*env)(f).direct(v, nil)) > 0 { // a branch on poison is undefined
+		return true
+	}
+	return depth < maxCasts && (v.Op == ssa.OpSExt || v.Op == ssa.OpZExt && v.Flags == 0) && f.isDefined(at, v.Operand(0), depth+1)
+}
+
+// isReachedFirst reports whether the end of a block is sure to be reached once its loop is entered.
+func isReachedFirst(loop *cfg.Loop, to *ssa.Block) bool {
+	last := loop.Index(to)
+	for i, b := range loop.Blocks[:last+1] {
+		for v := range b.Instructions() {
+			if v.MayNotReturn() {
+				return false
+			}
+		}
+		for _, out := range b.Succs {
+			if next := loop.Index(out.Block); i < last && (next <= i || next > last) {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -35,7 +35,7 @@ func Canonical(ed *edit.Editor) []*cfg.Loop {
 		if loop.Preheader() == nil {
 			ed.SplitPreds(loop.Header, "preheader", func(from *ssa.Block) bool { return !loop.Contains(from) })
 		}
-		if loop.Latch() == nil && len(loop.Header.Preds) <= maxBackEdges+1 {
+		if !loop.HasOwnLatch() && len(loop.Header.Preds) <= maxBackEdges+1 {
 			joinBackEdges(ed, dom, loop)
 		}
 	}
@@ -71,11 +71,10 @@ func Sides(loop *cfg.Loop) (entry, back int) {
 
 // Hint returns the property of a loop that has a name, after "llvm.loop.", or nil.
 func Hint(ed *edit.Editor, loop *cfg.Loop, name string) *ssa.Node {
-	latch := loop.Latch()
-	if latch == nil {
+	if !loop.HasOwnLatch() {
 		return nil
 	}
-	hints := ed.Attachment(latch.Term(), ssa.MDLoop)
+	hints := ed.Attachment(loop.Latch().Term(), ssa.MDLoop)
 	for i := 1; i < hints.Len(); i++ {
 		hint := hints.Node(i)
 		if rest, ok := strings.CutPrefix(hint.Text(0), "llvm.loop."); ok && rest == name {

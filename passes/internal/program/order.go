@@ -17,6 +17,7 @@ func (p *Program) Schedule(inUse, escaping []*ssa.Global) {
 		for _, ref := range p.Node(g).References {
 			if n := p.Node(ref.To); ref.IsCall {
 				n.Calls++
+				n.AlwaysInlined = n.AlwaysInlined || ref.IsAlwaysInline
 			} else {
 				n.AddressTaken = true
 			}
@@ -27,7 +28,9 @@ func (p *Program) Schedule(inUse, escaping []*ssa.Global) {
 	order := p.postorder(inUse, func(ssa.Reference) bool { return true })
 	order = p.postorder(order, isCall)
 	p.findCycles(order)
-	order = p.postorder(order, func(ref ssa.Reference) bool { return ref.IsCall && ref.To.Attrs.Has(ssa.AttrAlwaysInline) })
+	order = p.postorder(order, func(ref ssa.Reference) bool {
+		return ref.IsAlwaysInline || ref.IsCall && ref.To.Attrs.Has(ssa.AttrAlwaysInline)
+	})
 	p.Order = p.byLevel(order)
 	for i, g := range p.Order {
 		n := p.Node(g)

@@ -35,6 +35,8 @@ type Node struct {
 	Calls int
 	// AddressTaken is set if anything but a call names it, and Recursive if it lies on a cycle of calls.
 	AddressTaken, Recursive bool
+	// AlwaysInlined is set if some call of it says alwaysinline.
+	AlwaysInlined bool
 	// Inlined is for the function's own worker, which notes there what it has inlined.
 	Inlined Inlined
 	// ConstantArgs has, for each parameter, the constant that every call passes, or nil. It is set once all summaries are.
@@ -61,6 +63,8 @@ type Candidate struct {
 	// Body is nil if the function will not be inlined anywhere. Refusal then says why.
 	Body    *ssa.Func
 	Refusal string
+	// Objection, if not empty, says why it is inlined only where alwaysinline demands that.
+	Objection string
 	Inlined
 	// Cost estimates its machine instructions, and Size counts those of the IR.
 	Cost, Size int
@@ -68,8 +72,10 @@ type Candidate struct {
 	SlotSavings []int
 	// Frame is the bytes of its stack slots.
 	Frame int64
-	// What it holds that needs care: allocas that are not fixed, landing pads, calls that pass vectors.
-	Dynamic, Catches, PassesVectors bool
+	// What it holds that needs care: allocas that are not fixed, pads of any kind, funclets, calls that pass wide vectors.
+	Dynamic, Catches, Funclets, PassesVectors bool
+	// Dispatches is set if it calls through a pointer that may well be to itself.
+	Dispatches bool
 }
 
 // Inlined says how much inlining has gone into a function.

@@ -64,7 +64,10 @@ func (p *Printer) Add(file File) {
 	if len(file.Warnings) > 0 {
 		cli.Printf(stderr, "%s", remarkLines(file.Name, file.Warnings))
 	}
-	if file.Unsettled {
+	if file.Unsettled && !file.Changed {
+		cli.Printf(stderr, "%s: the text keeps growing under these passes, so it is left as it is; -o gives the result of one run\n",
+			cli.Printable(file.Name))
+	} else if file.Unsettled {
 		cli.Printf(stderr, "%s: the text never stops changing under these passes, so this is the result of one run, "+
 			"and --check will list it again\n", cli.Printable(file.Name))
 	}
