@@ -136,7 +136,7 @@ func (g *generator) leave() {
 		g.ret()
 	default:
 		g.do(fmt.Sprintf("call void @emit(%s)", g.result()))
-		g.do("call void @quit()")
+		g.do(pick(g.noise, "call void @exit_now()", "call void @longjmp_now()"))
 		g.do("unreachable")
 	}
 	g.enter(rest)

@@ -23,9 +23,31 @@ func (g *generator) call() {
 	}
 }
 
+// seldom writes a condition that holds for few inputs.
+func (g *generator) seldom() value { return g.compare("eq", g.selector(), number(g.word, 3)) }
+
 // mayThrow throws for some inputs, from a call that touches none of the program's memory.
 func (g *generator) mayThrow() {
-	g.do(fmt.Sprintf("call void @throw_if(%s)", g.compare("eq", g.selector(), number(g.word, 3))))
+	g.do(fmt.Sprintf("call void @throw_if(%s)", g.seldom()))
+}
+
+// mayLeave ends the function if a condition holds, from inside a call: by a throw, or by exit or longjmp, which are nounwind.
+func (g *generator) mayLeave(leaves value) {
+	g.do(fmt.Sprintf("call void @%s(%s)", pick(g.noise, "throw_if", "exit_if", "longjmp_if", "longjmp_if"), leaves))
+}
+
+// interruptedLoop updates one place in each trip of a loop that a call may leave. Whoever runs next sees the place.
+func (g *generator) interruptedLoop() {
+	p := g.address(g.word.size(), true)
+	// No call can read through a noalias parameter, so only the way out keeps the store in the loop.
+	if hasN := g.self == nil || g.self.private; hasN && g.shape.percent(60) {
+		p = startOf(parameterN)
+	}
+	fatal := g.resize(g.masked(g.leaf(), 7), i32, false)
+	g.doTimes(number(i32, pick[int64](g.shape, 2, 3, 4)), func(counter value) {
+		g.storeAt(p, g.binary("add", g.loadAt(p, g.word), g.leaf()))
+		g.mayLeave(g.compare("eq", counter, fatal))
+	})
 }
 
 // observe puts a value into the checksum at once, whatever the function does later.
@@ -121,7 +143,7 @@ func (g *generator) guarded() {
 			g.either(condition{value: isFatal()}, nil, work)
 			return
 		}
-		g.do(fmt.Sprintf("call void @%s(%s)", pick(g.noise, "quit_if", "throw_if"), isFatal()))
+		g.mayLeave(isFatal())
 		work()
 	}
 	switch g.shape.IntN(3) {

@@ -79,9 +79,11 @@ func (b *builder) do(text string) {
 	b.current.body = append(b.current.body, instruction{text: text})
 }
 
-func (b *builder) alloca(t typ) value {
+func (b *builder) alloca(t typ) value { return b.allocaAligned(t, objectAlign) }
+
+func (b *builder) allocaAligned(t typ, align int) value {
 	v := unknown(ptr, b.fresh("v"))
-	b.allocas = append(b.allocas, instruction{v, fmt.Sprintf("alloca %s, align %d", t, objectAlign)})
+	b.allocas = append(b.allocas, instruction{v, fmt.Sprintf("alloca %s, align %d", t, align)})
 	return v
 }
 

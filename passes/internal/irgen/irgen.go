@@ -10,6 +10,7 @@
 //   - Every pointer that is followed has a window of initialized bytes after it, and no
 //     address reaches the checksum.
 //   - Every cycle takes a counter to a near limit, and every recursion lessens a small depth.
+//   - Memory that is lent to the second thread is left alone until it is taken back.
 //
 // [Functions] are for a prover such as Alive2. They come from the same grammar with the
 // guards off: any flag, undef and poison may appear anywhere.

@@ -65,6 +65,10 @@ var comdat = regexp.MustCompile(`(?m)^(define .*) comdat\b`)
 // Run puts a module through passes of opt, and runs it. The output has a line for each
 // program: its seed and its checksum.
 func (m *Machine) Run(ctx context.Context, module, passes string) (string, error) {
+	if passes == Exploit {
+		// LLVM 22 sinks and deletes stores through a noalias parameter across a nounwind call, though it may longjmp.
+		module = strings.ReplaceAll(module, " nounwind", ` "may-longjmp"`)
+	}
 	// With memset at hand, LLVM 22 merges stores into one across a call that throws.
 	bitcode, err := llvmtest.Exec(ctx, m.opt, comdat.ReplaceAllString(module, "$1"), "-passes="+passes, "-disable-builtin=memset")
 	if err != nil {

@@ -62,11 +62,13 @@ var (
 )
 
 // programGlobals is the memory that programs share with the runtime. Each of the slots
-// always holds a pointer into the common region.
+// always holds a pointer into the common region. @lent and @turn are for the second thread.
 const programGlobals = `@g = global [64 x i8] zeroinitializer, align 16
 @h = global [16 x i32] zeroinitializer, align 16
 @u = global { i64, [14 x float] } zeroinitializer, align 16
 @slots = global [4 x ptr] zeroinitializer, align 16
+@lent = global ptr null, align 8
+@turn = global i32 0, align 4
 
 `
 

@@ -177,7 +177,7 @@ func (g *generator) overwrite() {
 			g.storeAt(g.offset(p, from), g.convert(g.leaf(), t))
 		}
 		if g.shape.percent(12) {
-			g.mayThrow()
+			g.mayLeave(g.seldom())
 		}
 		g.interlude()
 	}

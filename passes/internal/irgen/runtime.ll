@@ -9,6 +9,7 @@
 @h = external global [64 x i8]
 @u = external global [64 x i8]
 @slots = external global [4 x ptr]
+@lent = external global ptr
 @first = external constant i64
 @count = external constant i64
 @programs = external constant [0 x ptr]
@@ -89,6 +90,11 @@ define void @keep(ptr %p) nounwind willreturn memory(write, argmem: none) {
   ret void
 }
 
+define void @keep_in(ptr captures(none) %holder, ptr %p) nounwind willreturn memory(argmem: write) {
+  store ptr %p, ptr %holder
+  ret void
+}
+
 ; It reads through the first two slots.
 define i32 @survey() nounwind willreturn memory(read) {
   %p = load ptr, ptr @slots
@@ -135,18 +141,60 @@ done:
   ret void
 }
 
-; To a program this is exit. It counts as reading, since the next call sees the variables of the program.
-define void @quit() noreturn nounwind memory(read, inaccessiblemem: readwrite) {
+; To a program this is exit. Its handlers see the globals, but not what a noalias parameter points to.
+define void @exit_now() noreturn nounwind memory(read, inaccessiblemem: readwrite) {
+  call void @digest(ptr @g)
+  call void @digest(ptr @h)
+  call void @digest(ptr @u)
   call void @_longjmp(ptr @landing, i32 1)
   unreachable
 }
 
-define void @quit_if(i1 %quits) nounwind memory(read, inaccessiblemem: readwrite) {
-  br i1 %quits, label %quit, label %done
-quit:
-  call void @quit()
+define void @exit_if(i1 %leaves) nounwind memory(read, inaccessiblemem: readwrite) {
+  br i1 %leaves, label %leave, label %done
+leave:
+  call void @exit_now()
   unreachable
 done:
+  ret void
+}
+
+; It returns to the program's caller, which then sees all memory.
+define void @longjmp_now() noreturn nounwind memory(read, inaccessiblemem: readwrite) {
+  call void @_longjmp(ptr @landing, i32 2)
+  unreachable
+}
+
+define void @longjmp_if(i1 %leaves) nounwind memory(read, inaccessiblemem: readwrite) {
+  br i1 %leaves, label %leave, label %done
+leave:
+  call void @longjmp_now()
+  unreachable
+done:
+  ret void
+}
+
+; To a program this only takes time. It is when the second thread runs, whose accesses are not the call's.
+define void @yield(ptr captures(none) %turn) nounwind willreturn nosync memory(argmem: read, inaccessiblemem: readwrite) {
+  %state = load atomic i32, ptr %turn acquire, align 4
+  %is.lent = icmp ne i32 %state, 0
+  br i1 %is.lent, label %work, label %done
+work:
+  %low = load ptr, ptr @lent
+  %high = getelementptr i64, ptr %low, i64 1
+  call void @digest_and_replace(ptr %low)
+  call void @digest_and_replace(ptr %high)
+  store atomic i32 0, ptr %turn release, align 4
+  br label %done
+done:
+  ret void
+}
+
+define internal void @digest_and_replace(ptr %p) {
+  %old = load i64, ptr %p, align 4
+  call void @emit(i64 %old)
+  %new = call i64 @scramble(i64 %old)
+  store i64 %new, ptr %p, align 4
   ret void
 }
 
@@ -238,6 +286,7 @@ define internal void @each_object(ptr %visit) {
 
 ; Calls a program once, and sums up how it ended and what it left in memory.
 define internal void @round(ptr %program) personality ptr @__gxx_personality_v0 {
+entry:
   call void @each_object(ptr @fill)
   %x = call i64 @number()
   %y = call i64 @number()
@@ -251,8 +300,8 @@ define internal void @round(ptr %program) personality ptr @__gxx_personality_v0 
   store ptr %b, ptr getelementptr (ptr, ptr @slots, i64 2)
   store ptr @g, ptr getelementptr (ptr, ptr @slots, i64 3)
   %jumped = call i32 @_setjmp(ptr @landing)
-  %fresh = icmp eq i32 %jumped, 0
-  br i1 %fresh, label %run, label %quit
+  switch i32 %jumped, label %ended [ i32 0, label %run
+                                     i32 1, label %exited ]
 run:
   %result = invoke i64 %program(i64 %x, i64 %y, i64 %z, ptr %a, ptr %b, ptr %t, ptr @unshared)
           to label %ended unwind label %threw
@@ -263,11 +312,11 @@ threw:
   call void @__cxa_end_catch()
   br label %ended
 ended:
-  %outcome = phi i64 [ %result, %run ], [ 1234567, %threw ]
+  %outcome = phi i64 [ %result, %run ], [ 1234567, %threw ], [ 2345678, %entry ]
   call void @emit(i64 %outcome)
   call void @each_object(ptr @digest)
   ret void
-quit:
+exited:
   call void @emit(i64 7654321)
   ret void
 }
@@ -276,6 +325,7 @@ define i32 @main() {
 entry:
   ; A trap ends the process at once, without LLVM's slow stack trace.
   %on.illegal = call ptr @signal(i32 4, ptr null)
+  %on.bus = call ptr @signal(i32 7, ptr null)
   %on.arithmetic = call ptr @signal(i32 8, ptr null)
   %on.segment = call ptr @signal(i32 11, ptr null)
   %first = load i64, ptr @first

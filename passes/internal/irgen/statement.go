@@ -60,6 +60,10 @@ func (g *generator) statementKinds() []statementKind {
 		{g.ranged, 1, 1, nesting | memory},
 		{g.realigned, 1, 0, nesting | memory},
 		{g.lateInit, 1, 2, nesting},
+		{g.interruptedLoop, 4, 0, nesting | memory},
+		{g.lend, 5, 0, nesting | memory},
+		{g.writeByOtherName, 3, 0, memory},
+		{g.loopSequence, 5, 0, nesting},
 	}
 }
 
