@@ -3,7 +3,7 @@ package llirext
 import (
 	"github.com/llir/llvm/ir"
 
-	"github.com/llopt/llopt/llirext/downgrade"
+	"github.com/llopt/llopt/internal/downgrade"
 )
 
 // ParseLLIR turns the text of LLVM 14 to 23 into a module of llir's, read by llir's own parser.

@@ -17,8 +17,8 @@ package memoryssa
 import (
 	"iter"
 
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 )

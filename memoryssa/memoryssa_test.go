@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/llirext/ssa"
 	irtext "github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/memoryssa"

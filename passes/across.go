@@ -5,11 +5,11 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
-	"github.com/llopt/llopt/passes/funcattrs"
-	"github.com/llopt/llopt/passes/globals"
-	"github.com/llopt/llopt/passes/inline"
-	"github.com/llopt/llopt/passes/internal/program"
-	"github.com/llopt/llopt/passes/ipsccp"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/ipo/funcattrs"
+	"github.com/llopt/llopt/passes/internal/ipo/globals"
+	"github.com/llopt/llopt/passes/internal/ipo/inline"
+	"github.com/llopt/llopt/passes/internal/ipo/ipsccp"
 )
 
 // This file is what a job does for a pipeline that crosses functions:

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // On these shapes the work could grow much faster than the input. Each test counts what comes out, and measures no time.

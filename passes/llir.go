@@ -7,10 +7,10 @@ import (
 
 	"github.com/llir/llvm/ir"
 
+	"github.com/llopt/llopt/internal/downgrade"
+	"github.com/llopt/llopt/internal/dump"
+	"github.com/llopt/llopt/internal/graft"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/downgrade"
-	"github.com/llopt/llopt/llirext/dump"
-	"github.com/llopt/llopt/llirext/graft"
 	"github.com/llopt/llopt/llirext/token"
 )
 

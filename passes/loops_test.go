@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // countedLoop is a loop on an i8 counter, which makes every wrap easy to reach.

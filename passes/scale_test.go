@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes"
 )
 

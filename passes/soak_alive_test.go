@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes/internal/irgen"
 )
 

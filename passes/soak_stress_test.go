@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 var soakStress = flag.Int("soak.stress", 0, "how many llvm-stress modules to optimize and verify")

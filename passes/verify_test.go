@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/passes"
 )
 

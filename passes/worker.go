@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/llirext/verify"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/program"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
 )
 
 // worker takes one function at a time from text to text. Its memory serves each in turn.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )

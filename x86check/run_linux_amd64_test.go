@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )

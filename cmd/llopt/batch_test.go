@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 func TestOutDirKeepsTheTree(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // record spells out the JSON form, so that a renamed field fails a test.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // stopMidWrite starts cmd and returns once it is suspended with a temporary file in dir that

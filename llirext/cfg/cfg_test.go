@@ -7,9 +7,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

@@ -3,7 +3,7 @@ package cfg
 import (
 	"slices"
 
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

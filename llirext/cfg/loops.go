@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

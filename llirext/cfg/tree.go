@@ -11,7 +11,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

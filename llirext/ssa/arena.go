@@ -1,6 +1,6 @@
 package ssa
 
-import "github.com/llopt/llopt/llirext/slab"
+import "github.com/llopt/llopt/internal/slab"
 
 // arena is the memory of one function.
 type arena struct {

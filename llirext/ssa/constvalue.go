@@ -3,7 +3,7 @@ package ssa
 import (
 	"math/big"
 
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 )
 
 // constTable finds the value that stands for a constant in one function, by open addressing.

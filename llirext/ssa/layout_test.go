@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/llvmtest"
 )
 
 // TestSizesAreLLVMs has opt fold the address of a second array element, and of a field that follows a byte.

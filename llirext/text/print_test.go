@@ -11,7 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext/text"
 )
 

@@ -14,8 +14,8 @@ package alias
 import (
 	"math/bits"
 
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/llvmtest"
 	"github.com/llopt/llopt/memoryssa/alias"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/llir/llvm/ir"
 
+	"github.com/llopt/llopt/internal/graft"
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/graft"
 	"github.com/llopt/llopt/llirext/verify"
 	"github.com/llopt/llopt/memoryssa"
 )

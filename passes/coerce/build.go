@@ -6,7 +6,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
 // Builder turns pieces into a value. It can also tell what that would cost, by the same steps with nothing inserted.

@@ -1,7 +1,7 @@
 package edit
 
 import (
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
-	"github.com/llopt/llopt/passes/internal/phis"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
 
 // maxEdges bounds the joins at which an expression is looked for on each edge.

@@ -14,17 +14,17 @@
 package gvn
 
 import (
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
-	"github.com/llopt/llopt/passes/cleancfg"
 	"github.com/llopt/llopt/passes/coerce"
-	"github.com/llopt/llopt/passes/dce"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/numbering"
-	"github.com/llopt/llopt/passes/internal/phis"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
+	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
+	"github.com/llopt/llopt/passes/internal/rewrite/dce"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
 
 // Options turn parts of the pass off.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/numbering"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 )
 
 // This file is the cost table: about how many bytes of x86-64 code llc -O2 makes of an

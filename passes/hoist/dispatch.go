@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
 // dispatch is a switch, or a chain of tests of one value for equality with constants.

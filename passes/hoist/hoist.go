@@ -14,11 +14,11 @@
 package hoist
 
 import (
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
-	"github.com/llopt/llopt/llirext/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/numbering"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 )
 
 // Options say when a switch is split. By default that is when the cost table says that it pays.

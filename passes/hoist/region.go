@@ -1,7 +1,7 @@
 package hoist
 
 import (
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/numbering"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 )
 
 // arm is a block that only one dispatch leads to, with the values that could be computed just before it.

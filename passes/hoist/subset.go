@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/llopt/llopt/passes/internal/numbering"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 )
 
 // maxExact bounds the distinct sets of values for which every group is tried. Finding the densest is NP-hard.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/llopt/llopt/passes/internal/numbering"
+	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 )
 
 func armsOfSets(sets ...uint) (arms []arm) {

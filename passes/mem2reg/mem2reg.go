@@ -17,10 +17,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llopt/llopt/llirext/slab"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/phis"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // Runtime is the module that programs are linked with. To run one by hand:

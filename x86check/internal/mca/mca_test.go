@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
 

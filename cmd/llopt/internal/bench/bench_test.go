@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 func TestCountInstructions(t *testing.T) {

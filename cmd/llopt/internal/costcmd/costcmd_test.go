@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/x86check"
 )
 

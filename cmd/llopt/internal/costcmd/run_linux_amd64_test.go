@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
-	"github.com/llopt/llopt/llirext/llvmtest"
+	"github.com/llopt/llopt/internal/llvmtest"
 )
 
 // touches returns a program that makes the folder named by its first argument, and exits with a status.

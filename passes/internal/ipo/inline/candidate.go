@@ -1,0 +1,91 @@
+package inline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+)
+
+// maxKept bounds the cost of a function whose body is kept for calls whose arguments might fold most of it away.
+const maxKept = 6 * hotThreshold
+
+// Summarize decides whether a function, as it is now, may be inlined anywhere, and what it costs.
+// If it may, keep is called for a copy of it that will not change.
+func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.Candidate {
+	node := p.Node(f.Global)
+	forced := f.Attrs.Has(ssa.AttrAlwaysInline) || node.AlwaysInlined
+	c := &program.Candidate{Inlined: node.Inlined, Refusal: headerRefusal(f), Objection: headerObjection(f)}
+	for v := range f.Instructions() {
+		if c.Refusal != "" || c.Objection != "" && !forced {
+			break
+		}
+		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(f, v))
+		measure(c, f, v, node.AddressTaken)
+	}
+	if c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall) {
+		c.Objection = cmp.Or(c.Objection, "it is too large")
+	}
+	switch {
+	case c.Refusal != "":
+	case c.Objection != "" && !forced:
+		c.Refusal = c.Objection
+	case node.Calls == 0 && !node.AddressTaken:
+		c.Refusal = "nothing calls it"
+	case c.Work > maxWork && forced:
+		c.Refusal = "inlining has already made it too large"
+	default:
+		c.SlotSavings = make([]int, len(f.Args))
+		for i, arg := range f.Args {
+			if arg.Type.Kind == ssa.PointerType {
+				c.SlotSavings[i], _ = slotSavings(arg, 0)
+			}
+		}
+		c.Body = keep()
+	}
+	return c
+}
+
+// isFixedSlot reports whether an alloca runs once in each call of its function, and has a constant size.
+func isFixedSlot(f *ssa.Func, v *ssa.Value) bool {
+	return v.Op == ssa.OpAlloca && v.Block == f.Entry() && !v.InAlloca && (v.NumOperands() == 0 || v.Operand(0).IsConst(ssa.ConstInt))
+}
+
+func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool) {
+	c.Cost += costOf(v)
+	c.Size++
+	switch {
+	case isFixedSlot(f, v):
+		count := uint64(1)
+		if v.NumOperands() > 0 {
+			count, _ = v.Operand(0).Int()
+		}
+		strides := v.Elem.Strides()
+		c.Frame += min(max(slices.Max(strides[:]), 0), maxFrame+1) * int64(min(count, maxFrame+1))
+	case v.Op == ssa.OpAlloca:
+		c.Dynamic = true
+	case v.Op == ssa.OpLandingPad || v.Op == ssa.OpResume:
+		c.Catches = true
+	case v.Op.IsFuncletPad():
+		c.Catches, c.Funclets = true, true
+	case v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic:
+		c.Dispatches = c.Dispatches || addressTaken && v.Operand(0).Const == nil && v.Signature(f.Module.Types) == f.Type
+		c.PassesVectors = c.PassesVectors || holdsVector(v.Type)
+		for i := 1; i < v.NumOperands(); i++ {
+			c.PassesVectors = c.PassesVectors || holdsVector(v.Operand(i).Type)
+		}
+	}
+}
+
+// holdsVector reports whether a type is, or might hold, a vector so wide that how it is passed depends on the target's features.
+func holdsVector(t *ssa.Type) bool {
+	const baselineBits = 128
+	isPlain := func(t *ssa.Type) bool {
+		return !t.IsAggregate() && (t.Kind != ssa.VectorType || !t.Scalable && t.Bits <= baselineBits)
+	}
+	if t.Kind == ssa.StructType {
+		return slices.ContainsFunc(t.Fields, func(field *ssa.Type) bool { return !isPlain(field) })
+	}
+	return !isPlain(t) && (t.Kind != ssa.ArrayType || !isPlain(t.Elem))
+}

@@ -1,0 +1,195 @@
+package inline
+
+import (
+	"github.com/llopt/llopt/internal/slab"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+)
+
+// callCost is what a call takes besides its arguments: itself, and the registers that it spoils.
+const callCost = 6
+
+// promotionBonus is what a caller is taken to save on its own accesses to a stack slot that no longer escapes.
+const promotionBonus = 8
+
+// costOf estimates the machine instructions that one of the IR becomes.
+func costOf(v *ssa.Value) int {
+	switch v.Op {
+	case ssa.OpPhi, ssa.OpBr, ssa.OpRet, ssa.OpUnreachable, ssa.OpAlloca, ssa.OpBitCast, ssa.OpPtrToInt, ssa.OpIntToPtr,
+		ssa.OpTrunc, ssa.OpFreeze, ssa.OpExtractValue, ssa.OpInsertValue:
+		return 0
+	case ssa.OpGEP:
+		if isConstantOffset(v) {
+			return 0
+		}
+	case ssa.OpSwitch:
+		cases := v.NumOperands() - 1
+		return min(2*cases, 4+cases)
+	}
+	switch c := v.Call; {
+	case c == nil || c.Intrinsic.IsArithmetic():
+		return 1
+	case c.Intrinsic == ssa.NotIntrinsic || c.Intrinsic.IsTransfer() && v.Operand(3).Const == nil:
+		return callCost + int(c.NumArgs)
+	case c.Intrinsic.IsTransfer():
+		return 3
+	case c.Intrinsic == ssa.IntrinsicOther:
+		return 1
+	}
+	return 0
+}
+
+func isConstantOffset(gep *ssa.Value) bool {
+	for i := 1; i < gep.NumOperands(); i++ {
+		if gep.Operand(i).Const == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// slotSavings returns the cost of the accesses through a pointer, which go if it is a stack slot that
+// can be promoted. It reports false if a use would keep the slot in memory.
+func slotSavings(pointer *ssa.Value, depth int) (saved int, promotable bool) {
+	const deepest = 8
+	for u := range pointer.Uses() {
+		switch user := u.User(); {
+		case user.Op == ssa.OpLoad || user.Op == ssa.OpStore && u.Is(1) || user.Op == ssa.OpICmp:
+			saved++
+		case user.Op == ssa.OpBitCast || user.Op == ssa.OpGEP && isConstantOffset(user):
+			more, ok := slotSavings(user, depth+1)
+			if !ok || depth == deepest {
+				return 0, false
+			}
+			saved += more
+		case user.IsLifetimeMarker(), user.Call != nil && user.Call.Intrinsic.IsTransfer() && user.Operand(3).Const != nil:
+		default:
+			return 0, false
+		}
+	}
+	return saved, true
+}
+
+func isSlot(pointer *ssa.Value) bool {
+	for depth := 0; depth < 4 && (pointer.Op == ssa.OpBitCast || pointer.Op == ssa.OpGEP && isConstantOffset(pointer)); depth++ {
+		pointer = pointer.Operand(0)
+	}
+	return pointer.Op == ssa.OpAlloca
+}
+
+// estimator works out what a callee costs at one call. It only reads the callee, whose constants it makes anew in the caller.
+type estimator struct {
+	caller *ssa.Func
+	simp   simplify.Simplifier
+	known  []*ssa.Value // by the ID of a value of the callee: the constant that it is here
+	queued []bool       // by the ID of a block of the callee
+	blocks []*ssa.Block
+	args   []*ssa.Value
+}
+
+// cost returns by how much inlining a call would grow its function. Past a limit it may return any greater number.
+func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Candidate, limit int) int {
+	saved, folds := costOf(call), false
+	for i, param := range callee.Body.Args {
+		arg := call.Operand(i + 1)
+		folds = folds || arg.Const != nil && param.IsUsed()
+		if isSlot(arg) && callee.SlotSavings[i] > 0 {
+			saved += callee.SlotSavings[i] + promotionBonus
+		}
+	}
+	if !folds || callee.Cost <= saved {
+		return callee.Cost - saved
+	}
+	e.caller, e.known = caller, slab.Zeroed(e.known, callee.Body.NumValues())
+	e.simp.Reset(caller, nil)
+	for i, param := range callee.Body.Args {
+		if arg := call.Operand(i + 1); arg.Const != nil && arg.Type == param.Type {
+			e.known[param.ID] = arg
+		}
+	}
+	return e.walk(callee.Body, limit+saved) - saved
+}
+
+// walk adds up what is left of the blocks that can still be reached.
+func (e *estimator) walk(callee *ssa.Func, limit int) (cost int) {
+	const indirectCallBonus = 20 // the call becomes direct, and may be inlined in turn
+	e.queued, e.blocks = slab.Zeroed(e.queued, callee.NumBlocks()), e.blocks[:0]
+	e.enqueue(callee.Entry())
+	for i := 0; i < len(e.blocks) && cost <= limit; i++ {
+		b := e.blocks[i]
+		for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
+			if !e.folds(v) {
+				cost += costOf(v)
+			}
+			if v.Call != nil && e.known[v.Operand(0).ID] != nil {
+				cost -= indirectCallBonus
+			}
+		}
+		if taken := e.taken(b); taken != nil {
+			e.enqueue(taken)
+			continue
+		}
+		cost += costOf(b.Term())
+		for _, out := range b.Succs {
+			e.enqueue(out.Block)
+		}
+	}
+	return cost
+}
+
+func (e *estimator) enqueue(b *ssa.Block) {
+	if !e.queued[b.ID] {
+		e.queued[b.ID], e.blocks = true, append(e.blocks, b)
+	}
+}
+
+// folds reports whether an instruction becomes a constant, and notes that.
+func (e *estimator) folds(v *ssa.Value) bool {
+	if !v.Op.IsBinary() && !v.Op.IsCast() && v.Op != ssa.OpSelect {
+		return false
+	}
+	learnt := false
+	for i := range v.NumOperands() {
+		x := v.Operand(i)
+		if e.known[x.ID] == nil && x.Const == nil {
+			return v.Op == ssa.OpSelect && i > 0
+		}
+		learnt = learnt || x.Const == nil
+	}
+	if !learnt {
+		return false
+	}
+	e.args = e.args[:0]
+	for i := range v.NumOperands() {
+		x := e.known[v.Operand(i).ID]
+		if x == nil {
+			x = e.caller.Const(v.Operand(i).Const)
+		}
+		e.args = append(e.args, x)
+	}
+	expr := simplify.Like(v, e.args)
+	e.known[v.ID] = e.simp.Simplify(&expr)
+	return e.known[v.ID] != nil
+}
+
+// taken returns the one block that b goes on to here, or nil.
+func (e *estimator) taken(b *ssa.Block) *ssa.Block {
+	term := b.Term()
+	if term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch || e.known[term.Operand(0).ID] == nil {
+		return nil
+	}
+	n, ok := e.known[term.Operand(0).ID].Int()
+	switch {
+	case !ok:
+		return nil
+	case term.Op == ssa.OpCondBr:
+		return b.Succs[1-n].Block
+	}
+	for i := 1; i < len(b.Succs); i++ {
+		if value, _ := term.Operand(i).Int(); value == n {
+			return b.Succs[i].Block
+		}
+	}
+	return b.Succs[0].Block
+}

@@ -1,0 +1,151 @@
+package inline
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/internal/slab"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+)
+
+// heat is a guess at how often a block runs.
+type heat uint8
+
+const (
+	unreachable heat = iota
+	// cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
+	cold
+	// tepid blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
+	tepid
+	warm
+	// hot blocks run in a good share of the rounds of a loop.
+	hot
+)
+
+// thermometer guesses the heat of blocks from the shape of the graph.
+type thermometer struct {
+	heats []heat // by block ID
+	// shares has, by block ID, the chance that a round of its loop, or a call of the function, runs a block.
+	shares []float32
+}
+
+// The least share of a hot block, and of a warm one.
+const hotShare, warmShare = 0.25, 0.03
+
+// measure fills in the heats.
+func (t *thermometer) measure(f *ssa.Func, dom *cfg.Tree) {
+	t.heats, t.shares = slab.Zeroed(t.heats, f.NumBlocks()), slab.Zeroed(t.shares, f.NumBlocks())
+	t.findCold(f, dom)
+	for _, b := range dom.Order() {
+		loop := dom.Loop(b)
+		if b == f.Entry() || loop != nil && loop.Header == b {
+			t.shares[b.ID] = 1
+		}
+		t.passOn(b, dom)
+		switch share := t.shares[b.ID]; {
+		case t.heats[b.ID] == cold:
+		case loop != nil && share >= hotShare:
+			t.heats[b.ID] = hot
+		case loop == nil && share < warmShare:
+			t.heats[b.ID] = tepid
+		}
+	}
+}
+
+// findCold marks each block that can be reached as cold or warm.
+func (t *thermometer) findCold(f *ssa.Func, dom *cfg.Tree) {
+	isWarm := func(e ssa.Edge) bool { return t.heats[e.Block.ID] == warm }
+	for _, b := range dom.Order() {
+		t.heats[b.ID] = cold
+		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isRare(f, in) }) {
+			t.heats[b.ID] = warm
+		}
+	}
+	// A function that never returns, such as a main that calls exit, does its work on the way to unreachable.
+	if !slices.ContainsFunc(dom.Order(), func(b *ssa.Block) bool { return b.Term().Op == ssa.OpRet }) {
+		return
+	}
+	for _, b := range slices.Backward(dom.Order()) {
+		if b.Term().Op != ssa.OpRet && dom.Loop(b) == nil && !slices.ContainsFunc(b.Succs, isWarm) {
+			t.heats[b.ID] = cold
+		}
+	}
+}
+
+// passOn divides a block's share evenly among the ways on that are not cold. A way out of a loop
+// takes none of it: where that leads is as likely as the loop's own start.
+func (t *thermometer) passOn(b *ssa.Block, dom *cfg.Tree) {
+	loop, ways := dom.Loop(b), 0
+	stays := func(to *ssa.Block) bool { return dom.LoopDepth(to) >= dom.LoopDepth(b) }
+	for _, out := range b.Succs {
+		if t.heats[out.Block.ID] != cold && stays(out.Block) {
+			ways++
+		}
+	}
+	for _, out := range b.Succs {
+		switch to := out.Block; {
+		case t.heats[to.ID] == cold || dom.LeadsBack(b, to):
+		case stays(to):
+			t.shares[to.ID] += t.shares[b.ID] / float32(ways)
+		case dom.Parent(loop.Header) != nil:
+			t.shares[to.ID] = max(t.shares[to.ID], t.shares[dom.Parent(loop.Header).ID])
+		}
+	}
+}
+
+// isRare reports whether an edge, as its target lists it, unwinds or has hardly any of its branch's weight.
+func isRare(f *ssa.Func, in ssa.Edge) bool {
+	const rareShare = 50
+	term := in.Block.Term()
+	if term.Op == ssa.OpInvoke {
+		return in.Index == 1
+	}
+	if term.Op != ssa.OpCondBr || !term.Has(ssa.MDProf) {
+		return false
+	}
+	weights := f.Weights(term)
+	return weights != nil && weights[in.Index]*rareShare < weights[1-in.Index]
+}
+
+// The thresholds: how much larger than the call, in machine instructions, an inlined body may be.
+const (
+	coldThreshold     = 3
+	smallThreshold    = 8
+	smallHotThreshold = 25
+	tepidThreshold    = 12
+	warmThreshold     = 40
+	hintedThreshold   = 60
+	hotThreshold      = 85
+)
+
+// threshold returns that of a call, given how many of the same callee the function has.
+// Past a few they share their allowance: they multiply the growth, and are seldom all hot.
+func threshold(ed *edit.Editor, s site, repeats int) int {
+	const few = 4
+	alone := thresholdByHeat(ed, s)
+	if repeats <= few || alone <= tepidThreshold {
+		return alone
+	}
+	return max(tepidThreshold, alone*few/repeats)
+}
+
+func thresholdByHeat(ed *edit.Editor, s site) int {
+	switch callee := &s.call.Call.Attrs; {
+	case ed.Attrs.Has(ssa.AttrMinSize):
+		return 0
+	case s.heat == cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
+		return coldThreshold
+	case ed.WantsSmall() && s.heat == hot:
+		return smallHotThreshold
+	case ed.WantsSmall():
+		return smallThreshold
+	case s.heat == hot:
+		return hotThreshold
+	case s.heat == tepid:
+		return tepidThreshold
+	case callee.Has(ssa.AttrInlineHint):
+		return hintedThreshold
+	}
+	return warmThreshold
+}

@@ -1,0 +1,82 @@
+package ipsccp
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+)
+
+// DeadArgs is the pass that has calls pass poison for the parameters that their callees do not use.
+type DeadArgs struct{ program *program.Program }
+
+// Use gives the pass its program.
+func (p *DeadArgs) Use(of *program.Program) { p.program = of }
+
+// Run optimizes the function that an editor has.
+func (p *DeadArgs) Run(ed *edit.Editor) {
+	for v := range ed.Instructions() {
+		if v.Call == nil || v.Call.Callee == nil || !v.Call.Callee.Defined {
+			continue
+		}
+		if s := p.program.Summary(ed.Global, v.Call.Callee); s != nil {
+			for i, dead := range s.Dead {
+				if dead {
+					passPoison(ed, v, i)
+				}
+			}
+		}
+	}
+	if !knowsBody(ed.Func) || !p.program.Whole || p.program.Node(ed.Global).Calls == 0 {
+		return
+	}
+	for i := range ed.Args {
+		if isUnused(ed.Func, i) {
+			ed.SetAttributes(allowingPoison(ed.Written, i))
+			ed.HideFromDebugInfo(ed.Args[i])
+		}
+	}
+}
+
+func isUnused(f *ssa.Func, i int) bool {
+	arg := f.Args[i]
+	return !arg.IsUsed() && arg.Type.CanBePhi() && arg.Type.HasConstants() && !isSpecial(f.ParamAttrs(arg).Set)
+}
+
+// forbidsPoison reports whether an attribute of a parameter may make it undefined behaviour to pass poison.
+func forbidsPoison(a ssa.Attribute) bool {
+	return a.Set()&(ssa.AttrNoUndef|ssa.AttrDereferenceable|ssa.AttrWritable) != 0 || a.Name == "initializes"
+}
+
+func allowingPoison(list ssa.AttrList, i int) ssa.AttrList {
+	return list.WithParam(i, list.Param(i).Without(forbidsPoison))
+}
+
+func passPoison(ed *edit.Editor, call *ssa.Value, i int) {
+	arg := call.Operand(i + 1)
+	if arg.IsConst(ssa.ConstPoison) || isSpecial(call.Use(i+1).Attrs()) {
+		return
+	}
+	ed.Remarkf(call, "argument %s dropped: the callee does not need it", arg)
+	site := call.Call.Site
+	site.Attrs = allowingPoison(site.Attrs, i)
+	ed.SetOperand(call, i+1, ed.Poison(arg.Type))
+	ed.SetCallSite(call, site)
+}
+
+// DeadParams says, for each parameter of a function, whether a call may pass poison. It returns nil if none may.
+func DeadParams(p *program.Program, f *ssa.Func) (dead []bool) {
+	for i := 0; p.Whole && knowsBody(f) && i < len(f.Args); i++ {
+		if isUnused(f, i) && !slices.ContainsFunc(f.Written.Param(i).List(), forbidsPoison) {
+			if dead == nil {
+				dead = make([]bool, len(f.Args))
+			}
+			dead[i] = true
+		}
+	}
+	return dead
+}
+
+// CanTakeConstants reports whether a function's parameters may be replaced by what its calls pass.
+func CanTakeConstants(f *ssa.Func) bool { return knowsBody(f) && !f.Attrs.Has(ssa.AttrNullIsValid) }

@@ -1,0 +1,245 @@
+// Package licm moves out of a loop what is the same in every iteration.
+//
+//	do {                            k = *q * n; s = *sum
+//	  *sum += p[i] * (*q * n)       do s += p[i] * k
+//	} while (++i < n)               while (++i < n); *sum = s
+//
+// It hoists instructions to the preheader, sinks those that only code after the loop needs, and keeps
+// a cell of memory in a register while the loop runs. Inner loops go first, so a value rises through a whole nest.
+package licm
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
+)
+
+// Pass is the state of the pass, which one worker reuses from function to function.
+type Pass struct {
+	ed        *edit.Editor
+	dom       *cfg.Tree
+	alias     *alias.Analysis
+	loop      *cfg.Loop
+	preheader *ssa.Block
+
+	// writers may write memory, and readers only read it.
+	writers, readers []*ssa.Value
+	// certain has the loads and stores that are sure to run once the loop is entered.
+	certain []*ssa.Value
+	// stops are where control may leave the function without taking an exit of the loop: by unwinding, longjmp or exit.
+	stops []*ssa.Value
+	// queries is what is left of the loop's budget of alias queries.
+	queries int
+
+	group []*ssa.Value
+	phis  phis.Builder
+}
+
+// queriesPerAccess bounds the alias queries in a loop, for each access that it has.
+const queriesPerAccess = 48
+
+// maxSmallLoop bounds the blocks of a loop whose conditional parts are hoisted from. In a larger one most
+// parts seldom run, and what is hoisted from them takes registers from the others.
+const maxSmallLoop = 12
+
+// Run works on the loops of the function that an editor has.
+func (p *Pass) Run(ed *edit.Editor) {
+	p.ed = ed
+	all := loops.Canonical(ed)
+	for height, found := 0, len(all) > 0; found && height <= loops.MaxHeight; height++ {
+		if ed.Dom().IsPatched() {
+			ed.Refresh()
+		}
+		p.dom, p.alias, found = ed.Dom(), ed.Alias(), false
+		for _, loop := range p.dom.Loops() {
+			found = found || loop.Height > height
+			if loop.Height == height && loop.Preheader() != nil {
+				p.optimize(loop)
+			}
+		}
+	}
+}
+
+func (p *Pass) optimize(loop *cfg.Loop) {
+	p.loop, p.preheader = loop, loop.Preheader()
+	p.writers, p.readers, p.certain, p.stops = p.writers[:0], p.readers[:0], p.certain[:0], p.stops[:0]
+	for v := range loop.Instructions() {
+		if v.Op.IsFuncletPad() {
+			return
+		}
+		if how := v.Memory(); how&ssa.Mod != 0 {
+			p.writers = append(p.writers, v)
+		} else if how != 0 {
+			p.readers = append(p.readers, v)
+		}
+		if v.MayNotReturn() {
+			p.stops = append(p.stops, v)
+		}
+	}
+	p.queries = queriesPerAccess * (len(p.writers) + len(p.readers))
+	p.hoistAll()
+	p.sinkAll()
+	if !p.ed.CallsReturnsTwice {
+		p.promoteAll()
+	}
+}
+
+// hoistAll goes through the loop in order. A block is certain to run if no edge so far leads past it.
+func (p *Pass) hoistAll() {
+	reach, never, latch := 0, len(p.loop.Blocks), p.loop.Latch()
+	for i, b := range p.loop.Blocks {
+		likely := len(p.loop.Blocks) <= maxSmallLoop || latch != nil && p.dom.Dominates(b, latch)
+		for v := range b.Instructions() {
+			certain := reach <= i
+			if (certain || likely) && p.canHoist(v, certain) {
+				p.hoist(v, certain)
+				continue
+			}
+			if certain && (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) {
+				p.certain = append(p.certain, v)
+			}
+			if reach < never && v.MayNotReturn() {
+				reach = never
+			}
+			p.joinLimits(v)
+		}
+		for _, e := range b.Succs {
+			if to := p.loop.Index(e.Block); to > i {
+				reach = max(reach, to)
+			} else if to <= 0 || !p.ends(e.Block, b) {
+				reach = never
+			}
+		}
+	}
+}
+
+// ends reports whether the cycle that an edge inside the loop closes may be taken to end.
+func (p *Pass) ends(header, latch *ssa.Block) bool {
+	inner := p.dom.Loop(header)
+	if inner.Header != header || inner.Latch() != latch || !loops.MustProgress(p.ed, inner) {
+		return false
+	}
+	for v := range inner.Instructions() {
+		if v.Ordering != ssa.NotAtomic || v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic && v.Memory()&ssa.Mod != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Pass) canHoist(v *ssa.Value, certain bool) bool {
+	if v.Op == ssa.OpPhi {
+		return false
+	}
+	for i := range v.NumOperands() {
+		if !p.loop.IsInvariant(v.Operand(i)) {
+			return false
+		}
+	}
+	if !v.IsRepeatable() || !v.CanMove() || v.MayNotReturn() {
+		return false
+	}
+	if !certain && !p.canSpeculate(v) {
+		return false
+	}
+	if v.Memory() == 0 {
+		return true
+	}
+	writer := p.clobber(v)
+	if writer != nil {
+		p.ed.Kept(v, "%s may change it in the loop", writer)
+	}
+	return writer == nil
+}
+
+func (p *Pass) canSpeculate(v *ssa.Value) bool {
+	if v.Op == ssa.OpLoad {
+		return v.IsSimple() && p.canLoad(v)
+	}
+	return !v.CanTrap()
+}
+
+// canLoad reports whether the place of an access may be read in the preheader.
+func (p *Pass) canLoad(v *ssa.Value) bool {
+	return !p.ed.Attrs.Has(ssa.AttrSanitized) && p.alias.CanLoad(v.Address(), v.AccessType().Size, v.Align())
+}
+
+// clobber returns an instruction of the loop that may change what a load or a call reads, or nil.
+func (p *Pass) clobber(v *ssa.Value) *ssa.Value {
+	var loc *alias.Location
+	if v.Op == ssa.OpLoad {
+		loc = p.alias.AcrossIterations(p.alias.Of(v))
+		if loc.Unchanging {
+			return nil
+		}
+	}
+	scoped := loc == nil && (v.Has(ssa.MDScope) || v.Has(ssa.MDNoAlias))
+	for _, writer := range p.writers {
+		p.queries--
+		if p.queries < 0 || scoped || loc != nil && p.alias.MayWrite(writer, loc) || loc == nil && p.alias.MayChangeResult(writer, v) {
+			return writer
+		}
+	}
+	return nil
+}
+
+func (p *Pass) hoist(v *ssa.Value, certain bool) {
+	p.ed.Remarkf(v, v.Op.String()+" hoisted: it is the same in every iteration")
+	if !certain {
+		p.ed.Speculate(v)
+	}
+	if v.Has(ssa.MDScope) || v.Has(ssa.MDNoAlias) {
+		if p.alias.DeclaresScopeInLoop() { // it may leave its scope
+			p.ed.DropAttachments(v, ssa.MDScope, ssa.MDNoAlias)
+		}
+	}
+	p.ed.ForgetLine(v)
+	p.ed.Move(v, p.preheader.Term())
+	p.ed.NoteChange()
+}
+
+// sinkAll moves each computation that only one block after the loop needs to that block.
+func (p *Pass) sinkAll() {
+	for _, b := range slices.Backward(p.loop.Blocks) {
+		for v := b.Term().Prev(); v != nil; {
+			prev := v.Prev()
+			if before := p.onlyNeedAfter(v); before != nil {
+				p.ed.Remarkf(v, v.Op.String()+" sunk: only its last value is needed")
+				p.ed.Move(v, before)
+				p.ed.HideFromDebugInfo(v)
+			}
+			v = prev
+		}
+	}
+}
+
+// onlyNeedAfter returns the first instruction that needs v, if all are in one block that runs no more often than the preheader.
+func (p *Pass) onlyNeedAfter(v *ssa.Value) (first *ssa.Value) {
+	if !v.Op.IsPure() {
+		return nil
+	}
+	for u := range v.Uses() {
+		at := u.User()
+		if at.Op == ssa.OpPhi {
+			at = u.Block().Term()
+		}
+		if p.loop.Contains(at.Block) || first != nil && first.Block != at.Block {
+			return nil
+		}
+		if first == nil || at.Before(first) {
+			first = at
+		}
+	}
+	if first == nil || first.Op.IsPad() || !v.CanMove() {
+		return nil
+	}
+	if around := p.dom.Loop(first.Block); around != nil && !around.Contains(p.preheader) {
+		return nil
+	}
+	return first
+}

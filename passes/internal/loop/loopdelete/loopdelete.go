@@ -1,0 +1,132 @@
+// Package loopdelete deletes the loops that have no effect and are sure to end.
+//
+//	i = 0
+//	do i += 2; while (i != n)
+//	return i                        return n
+//
+// What the code after the loop needs from it must be invariant, or a counter whose last value can be computed.
+package loopdelete
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/internal/slab"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+)
+
+// Pass is the state of the pass, which one worker reuses from function to function.
+type Pass struct {
+	ed    *edit.Editor
+	dom   *cfg.Tree
+	facts loops.Facts
+	// idle says, by the ID of its header, that a loop has no effect and ends.
+	idle []bool
+	dead []deadLoop
+}
+
+// deadLoop is a loop that may give way to its exit, which is edge way of the block from.
+type deadLoop struct {
+	preheader, from *ssa.Block
+	way             int
+}
+
+// Run deletes the dead loops of the function that an editor has.
+func (p *Pass) Run(ed *edit.Editor) {
+	all := loops.Canonical(ed)
+	if len(all) == 0 {
+		return
+	}
+	p.ed, p.dom, p.idle, p.dead = ed, ed.Dom(), slab.Zeroed(p.idle, ed.NumBlocks()), p.dead[:0]
+	p.facts.Reset(ed)
+	for _, loop := range slices.Backward(all) {
+		p.idle[loop.Header.ID] = loops.IsSimple(loop) && p.isIdle(loop)
+		if p.idle[loop.Header.ID] {
+			p.plan(loop)
+		}
+	}
+	for _, d := range p.dead {
+		exit := d.from.Succs[d.way]
+		ed.Redirect(d.preheader, 0, exit.Block, loops.Inputs(exit.Block, int(exit.Index)))
+	}
+	ed.RemoveUnreachable()
+}
+
+func (p *Pass) isIdle(loop *cfg.Loop) bool {
+	for i, b := range loop.Blocks {
+		if !b.Term().Op.IsBranch() {
+			return false
+		}
+		for v := b.First(); v != b.Term(); v = v.Next() {
+			if v.HasEffect() && !v.Is(ssa.IntrinsicAssume) && !v.Is(ssa.IntrinsicScopeDecl) {
+				return false
+			}
+		}
+		for _, e := range b.Succs {
+			to := loop.Index(e.Block)
+			closesIdleLoop := p.idle[e.Block.ID] && p.dom.Dominates(e.Block, b)
+			if 0 < to && to <= i && !closesIdleLoop {
+				return false
+			}
+		}
+	}
+	return loops.MustProgress(p.ed, loop) || slices.ContainsFunc(loop.Blocks, func(b *ssa.Block) bool {
+		test, ok := p.facts.RegularTest(loop, b)
+		return ok && test.IsCountable(p.ed.Module.Layout)
+	})
+}
+
+// plan lists an idle loop as dead if nothing depends on how it runs.
+func (p *Pass) plan(loop *cfg.Loop) {
+	d, ok := onlyExit(loop)
+	if !ok {
+		return
+	}
+	var needed []loops.Induction
+	for v := range loop.Instructions() {
+		if !isUsedAfter(loop, v) {
+			continue
+		}
+		phi, _ := loops.Offset(v)
+		iv, ok := loops.InductionOf(loop, phi)
+		if !ok || iv.Step == 0 || v != iv.Phi && v != iv.Next {
+			return
+		}
+		needed = append(needed, iv)
+	}
+	if len(needed) > 0 {
+		test, ok := p.facts.OnlyTest(loop)
+		if !ok {
+			return
+		}
+		passes := p.facts.Passes(loop, &test)
+		for _, iv := range needed {
+			p.facts.ReplaceAfter(loop, iv, passes)
+		}
+	}
+	p.ed.Remarkf(loop.Header.Label(), "loop removed: it has no effect")
+	p.dead = append(p.dead, d)
+}
+
+func isUsedAfter(loop *cfg.Loop, v *ssa.Value) bool {
+	for u := range v.Uses() {
+		if !loop.Contains(u.User().Block) {
+			return true
+		}
+	}
+	return false
+}
+
+// onlyExit finds an exit, if all lead to one block and give its phis the same values.
+func onlyExit(loop *cfg.Loop) (d deadLoop, ok bool) {
+	for b, i := range loop.Exits() {
+		if d.from == nil {
+			d = deadLoop{loop.Preheader(), b, i}
+		} else if !loops.LeadAlike(d.from.Succs[d.way], b.Succs[i]) {
+			return d, false
+		}
+	}
+	return d, d.from != nil
+}

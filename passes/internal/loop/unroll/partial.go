@@ -1,0 +1,216 @@
+package unroll
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/loop/licm"
+	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+)
+
+// Partial is the pass that unrolls small counted loops a few times. One worker reuses it from function to function.
+//
+//	do body while (++i != n)        for (k = (n - i - 1) / 2; k != 0; k--) { body; ++i; body; ++i }
+//	                                do body while (++i != n)
+//
+// The original loop stays for the last iterations, unless the count is a known multiple. The copies run
+// only while all tests of a counter are sure to pass, so they also do without its bounds checks.
+type Partial struct {
+	ed     *edit.Editor
+	facts  loops.Facts
+	copier loops.Copier
+	licm   licm.Pass
+	plans  []plan
+}
+
+// plan is how one loop is unrolled.
+type plan struct {
+	loop   *cfg.Loop
+	factor int
+	// stay is the latch's edge to the header.
+	stay int
+	// passes is how often the test passes. It is nil if the factor divides the trip count.
+	passes *ssa.Value
+	// checks are the other exits that are not taken in that many iterations.
+	checks []loops.Check
+}
+
+// Run unrolls the small loops of the function that an editor has.
+func (p *Partial) Run(ed *edit.Editor) {
+	all := loops.Canonical(ed)
+	if len(all) == 0 {
+		return
+	}
+	p.ed, p.plans = ed, p.plans[:0]
+	p.facts.Reset(ed)
+	for _, loop := range all {
+		if loop.Height == 0 && loops.IsSimple(loop) && !isForbidden(ed, loop) {
+			p.plan(loop)
+		}
+	}
+	for _, plan := range p.plans {
+		p.unroll(plan)
+	}
+	p.copier.Finish()
+	// What came after a check is now sure to run.
+	if slices.ContainsFunc(p.plans, func(plan plan) bool { return len(plan.checks) > 0 }) {
+		p.licm.Run(ed)
+	}
+}
+
+func (p *Partial) plan(loop *cfg.Loop) {
+	test, ok := loops.TestOf(loop, loop.Latch())
+	if !ok || !test.IsCountable(p.ed.Module.Layout) || test.Phi.Type.IsInt() && test.Phi.Type.Bits < 8 {
+		return
+	}
+	if limit, constant := test.Limit.Int(); constant && test.Step > 0 && limit < minPasses*uint64(test.Step) && test.Start.Const == nil {
+		return // it is short unless it starts below zero
+	}
+	checks, searches := findChecks(loop)
+	factor := p.chooseFactor(loop, len(checks), searches)
+	if factor == 0 || !loops.CanCopy(loop.Blocks) {
+		return
+	}
+	preheader, passes := loop.Preheader(), p.facts.Passes(loop, &test)
+	if n, constant := passes.Int(); constant && len(checks) == 0 && (n+1)%uint64(factor) == 0 {
+		p.plans = append(p.plans, plan{loop: loop, factor: factor, stay: test.Stay})
+		return
+	}
+	b := p.facts.Before(preheader.Term())
+	if p.facts.Holds(preheader, ssa.PredLT, passes, b.Number(passes.Type, minPasses)) || loops.Hint(p.ed, loop, "unroll.runtime.disable") != nil {
+		p.ed.RemoveUnused(passes, "")
+		return
+	}
+	// A count may be poison if the loop is left before that test.
+	passes = b.Frozen(passes)
+	for i := range checks {
+		sure := b.Frozen(b.Resize(ssa.OpZExt, p.facts.SurePasses(loop, &checks[i]), passes.Type))
+		passes = b.Select(b.Compare(ssa.PredLT, sure, passes), sure, passes)
+	}
+	p.plans = append(p.plans, plan{loop, factor, test.Stay, passes, checks})
+}
+
+// findChecks returns the exits of a loop, the latch aside, whose passes can be counted. It also reports whether
+// the loop searches: whether it has another exit that is no failure, and so may well end early.
+func findChecks(loop *cfg.Loop) (checks []loops.Check, searches bool) {
+	for b, i := range loop.Exits() {
+		if b == loop.Latch() {
+			continue
+		}
+		if check, ok := loops.CheckOf(loop, b); ok && len(checks) < maxChecks {
+			checks = append(checks, check)
+		} else if !loops.Fails(b.Succs[i].Block) {
+			searches = true
+		}
+	}
+	return checks, searches
+}
+
+const (
+	// maxFactor bounds the copies that a hint may ask for.
+	maxFactor = 64
+	// minPasses is how often a loop must be able to repeat for a second loop before it to pay.
+	minPasses = 8
+	// maxChecks bounds the checks that the unrolled loop does without, and maxBlocks its other blocks.
+	maxChecks, maxBlocks = 6, 4
+	// checkCost is that of a compare and a branch.
+	checkCost = 2
+)
+
+// The largest loops that are unrolled four times and twice. A larger one is copied if it has a check for each sizePerCheck.
+const maxFourfold, maxTwofold, sizePerCheck = 10, 14, 12
+
+// chooseFactor returns the number of copies, which is a power of two, or 0 to leave the loop alone.
+func (p *Partial) chooseFactor(loop *cfg.Loop, checks int, searches bool) int {
+	size, blocks := loops.Size(loop.Blocks)-checkCost*checks, len(loop.Blocks)-checks
+	if asked := min(askedFactor(p.ed, loop), maxFactor, maxForced/max(size, 1)); asked > 1 {
+		return 1 << (bits.Len(uint(asked)) - 1)
+	}
+	if p.ed.WantsSmall() && !isForced(p.ed, loop) || searches || blocks > maxBlocks {
+		return 0
+	}
+	for v := range loop.Instructions() {
+		if v.Op.IsDivision() || v.Call != nil && (v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Intrinsic.IsTransfer()) {
+			return 0 // the tests are as nothing beside these
+		}
+	}
+	switch {
+	case size <= maxFourfold && blocks == 1:
+		return 4
+	case size <= maxTwofold:
+		return 2
+	case size <= sizePerCheck*checks:
+		return 1
+	}
+	return 0
+}
+
+func (p *Partial) unroll(plan plan) {
+	ed, loop := p.ed, plan.loop
+	preheader, latch := loop.Preheader(), loop.Index(loop.Latch())
+	term := loop.Blocks[latch].Term()
+	ed.Remarkf(term, "loop unrolled: %s copies of its body share a test", ed.Number(ed.Module.Types.I32, uint64(plan.factor)))
+	hints := ed.Attachment(term, ssa.MDLoop)
+	ed.DropAttachments(term, ssa.MDLoop)
+	p.copier.Select(ed, loop.Blocks)
+	first := loop.Blocks
+	if plan.passes != nil {
+		first = p.copier.Copy(preheader)
+	}
+	bodies := repeat(&p.copier, first, plan.factor)
+	chain(ed, bodies, latch)
+	last := bodies[plan.factor-1]
+	if plan.factor > 1 {
+		loops.Divert(ed, last[latch], last[0], first[0])
+	}
+	for _, body := range bodies[:plan.factor-1] {
+		ed.Jump(body[latch], plan.stay)
+	}
+	for _, check := range plan.checks {
+		ed.Remarkf(check.Block.Term(), "check left out of the iterations in which it is sure to pass")
+		for _, body := range bodies {
+			ed.Jump(body[loop.Index(check.Block)], check.Stay)
+		}
+	}
+	if plan.passes != nil {
+		p.putBefore(plan, preheader, first[0], last[latch])
+		ed.SetLoopHints(loop.Blocks[latch].Term(), unrolledHints(hints))
+	}
+	ed.SetLoopHints(last[latch].Term(), unrolledHints(hints))
+}
+
+// putBefore makes an unrolled copy of a loop run before it, for as long as the loop's test is sure to pass.
+func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
+	ed, t, like := p.ed, plan.passes.Type, latch.Term()
+	factor, rest := ed.Number(t, uint64(plan.factor)), plan.loop.Header
+	isLong := ed.Before(preheader.Term()).Compare(ssa.PredGT|ssa.PredEQ, plan.passes, factor)
+	enter := ssa.IntoWith(header, loops.Inputs(rest, int(preheader.Succs[0].Index)))
+	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{enter, ssa.Existing(preheader, 0)}, preheader.Term())
+	leave := ssa.IntoWith(rest, loops.Inputs(header, int(latch.Succs[plan.stay].Index)))
+	term := ed.Terminate(latch, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{ssa.Existing(latch, plan.stay), leave}, like)
+
+	left, back := ed.InsertPhi(header, t, like), int(latch.Succs[0].Index)
+	fewer := ed.Before(term).Binary(ssa.OpSub, 0, left, factor)
+	ed.SetOperand(left, back, fewer)
+	ed.SetOperand(left, 1-back, ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask())))
+	ed.SetOperand(term, 0, ed.Before(term).Compare(ssa.PredNE, fewer, ed.Zero(t)))
+}
+
+// unrolledHints returns a loop's hints, with one that forbids unrolling it again in place of the others on unrolling.
+func unrolledHints(old *ssa.Node) *ssa.Metadata {
+	node := &ssa.Node{Distinct: true}
+	ref := ssa.NewMetadata(node)
+	node.Operands = append(node.Operands, ssa.NodeOperand{Ref: ref})
+	for i := 1; i < old.Len(); i++ {
+		if !strings.HasPrefix(old.Node(i).Text(0), "llvm.loop.unroll.") {
+			node.Operands = append(node.Operands, old.Operand(i))
+		}
+	}
+	disable := ssa.NewMetadata(&ssa.Node{Operands: []ssa.NodeOperand{{Text: `!"llvm.loop.unroll.disable"`}}})
+	node.Operands = append(node.Operands, ssa.NodeOperand{Ref: disable})
+	return ref
+}

@@ -1,0 +1,143 @@
+package instcombine
+
+import (
+	"math/bits"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+)
+
+const (
+	nuw   = ssa.FlagNUW
+	nsw   = ssa.FlagNSW
+	exact = ssa.FlagExact
+)
+
+func operands(v *ssa.Value) (x, y *ssa.Value) { return v.Operand(0), v.Operand(1) }
+
+// withConst matches "op x, n" for an integer constant n.
+func withConst(v *ssa.Value, op ssa.Op) (x *ssa.Value, n uint64, ok bool) {
+	if v.Op != op {
+		return nil, 0, false
+	}
+	n, ok = v.Operand(1).Int()
+	return v.Operand(0), n, ok
+}
+
+// shiftOf matches a shift by a constant that is less than the width.
+func shiftOf(v *ssa.Value, op ssa.Op) (x *ssa.Value, n uint64, ok bool) {
+	x, n, ok = withConst(v, op)
+	return x, n, ok && n < uint64(v.Type.Bits)
+}
+
+// multipleOf matches x times a constant, written as a mul or a shl, and returns the flags that it has as a mul.
+func multipleOf(v *ssa.Value) (x *ssa.Value, n uint64, flags ssa.Flags, ok bool) {
+	if x, n, ok := shiftOf(v, ssa.OpShl); ok {
+		if 1<<n == signBit(v.Type) {
+			return x, 1 << n, v.Flags &^ nsw, true
+		}
+		return x, 1 << n, v.Flags, true
+	}
+	x, n, ok = withConst(v, ssa.OpMul)
+	return x, n, v.Flags, ok
+}
+
+// notOf returns x if v is x with every bit flipped, or else nil.
+func notOf(v *ssa.Value) *ssa.Value {
+	if x, n, ok := withConst(v, ssa.OpXor); ok && n == v.Type.Mask() {
+		return x
+	}
+	return nil
+}
+
+// negOf returns x if v is 0 - x, or else nil.
+func negOf(v *ssa.Value) *ssa.Value {
+	if v.Op == ssa.OpSub && v.Operand(0).IsZero() {
+		return v.Operand(1)
+	}
+	return nil
+}
+
+// flagOf returns the condition that v is the zext of, or else nil.
+func flagOf(v *ssa.Value) *ssa.Value {
+	if v.Op == ssa.OpZExt && v.Operand(0).Type.IsBool() {
+		return v.Operand(0)
+	}
+	return nil
+}
+
+// onlyUser returns the instruction that has v's one use, or nil.
+func onlyUser(v *ssa.Value) *ssa.Value {
+	if v.HasOneUse() {
+		for u := range v.Uses() {
+			return u.User()
+		}
+	}
+	return nil
+}
+
+// common finds an operand that two binary operations share, and returns the other operand of each.
+// side is where the first has it.
+func common(a, b *ssa.Value) (shared, x, y *ssa.Value, side int) {
+	for i := range 2 {
+		for j := range 2 {
+			if a.Operand(i) == b.Operand(j) && (i == j || a.Op.IsCommutative()) {
+				return a.Operand(i), a.Operand(1 - i), b.Operand(1 - j), i
+			}
+		}
+	}
+	return nil, nil, nil, 0
+}
+
+func isThreeWay(v *ssa.Value) bool  { return v.Op == ssa.OpCall && v.Call.Intrinsic.IsThreeWay() }
+func isExtension(v *ssa.Value) bool { return v.Op == ssa.OpZExt || v.Op == ssa.OpSExt }
+func isLogic(op ssa.Op) bool        { return op == ssa.OpAnd || op == ssa.OpOr || op == ssa.OpXor }
+func isShift(op ssa.Op) bool        { return op == ssa.OpShl || op == ssa.OpLShr || op == ssa.OpAShr }
+func isEquality(pred ssa.Pred) bool { return pred == ssa.PredEQ || pred == ssa.PredNE }
+func isSigned(pred ssa.Pred) bool   { return pred&ssa.PredSigned != 0 }
+func isPowerOfTwo(n uint64) bool    { return bits.OnesCount64(n) == 1 }
+func log2(n uint64) uint64          { return uint64(bits.TrailingZeros64(n)) }
+func signBit(t *ssa.Type) uint64    { return 1 << (t.Bits - 1) }
+
+func signed(n uint64, t *ssa.Type) int64 { return ssa.SignExtend(n, t.Bits) }
+
+func isConst(v *ssa.Value, n uint64) bool {
+	m, ok := v.Int()
+	return ok && m == n&v.Type.Mask()
+}
+
+// flagIf returns some flags if a condition holds.
+func flagIf(holds bool, flags ssa.Flags) ssa.Flags {
+	if holds {
+		return flags
+	}
+	return 0
+}
+
+// keptByAdding returns the wrap flags that adding two constants does not break.
+func keptByAdding(m, n uint64, t *ssa.Type) ssa.Flags {
+	total := (m + n) & t.Mask()
+	return flagIf(total >= m, nuw) | flagIf(signed(total, t) > signed(m, t) == (signed(n, t) > 0), nsw)
+}
+
+// keptByMultiplying returns the wrap flags that multiplying two constants does not break.
+func keptByMultiplying(m, n uint64, t *ssa.Type) ssa.Flags {
+	high, low := bits.Mul64(m, n)
+	return flagIf(high == 0 && low <= t.Mask(), nuw) | flagIf(high == 0 && max(m, n, low) < signBit(t), nsw)
+}
+
+func (p *Pass) bounds(v *ssa.Value) simplify.Bounds { return p.simp.Bounds(v) }
+
+// fitsSigned reports whether v, read as signed, is sure to be a value of a narrower type.
+func (p *Pass) fitsSigned(v *ssa.Value, t *ssa.Type) bool {
+	b, most := p.bounds(v), int64(signBit(t)-1)
+	return b.SMin >= -most-1 && b.SMax <= most
+}
+
+// isNative reports whether machines commonly compute in an integer type.
+func isNative(t *ssa.Type) bool {
+	return t.Bits == 1 || t.Bits == 8 || t.Bits == 16 || t.Bits == 32 || t.Bits == 64
+}
+
+// mayNarrow reports whether work may move from one integer type to a narrower one.
+func mayNarrow(from, to *ssa.Type) bool { return isNative(to) || !isNative(from) }
