@@ -23,13 +23,13 @@ import (
 	"github.com/llopt/llopt/passes/internal/memory/sroa"
 	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
 	"github.com/llopt/llopt/passes/internal/rewrite/dce"
+	"github.com/llopt/llopt/passes/internal/rewrite/mem2reg"
 	"github.com/llopt/llopt/passes/internal/scalar/instcombine"
 	"github.com/llopt/llopt/passes/internal/scalar/jumpthreading"
 	"github.com/llopt/llopt/passes/internal/scalar/lowerconstant"
 	"github.com/llopt/llopt/passes/internal/scalar/lowerexpect"
 	"github.com/llopt/llopt/passes/internal/scalar/simplifycfg"
 	"github.com/llopt/llopt/passes/internal/scalar/tailcall"
-	"github.com/llopt/llopt/passes/mem2reg"
 )
 
 // Info describes a name that a pipeline may hold.

@@ -4,13 +4,17 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/mem2reg"
+	"github.com/llopt/llopt/llirext/verify"
+	"github.com/llopt/llopt/passes"
+	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/x86check/internal/flow"
 	"github.com/llopt/llopt/x86check/internal/prepare"
 )
@@ -39,7 +43,8 @@ type Func struct {
 
 // Read returns the facts of a prepared module.
 func Read(ctx context.Context, text string) (*Module, error) {
-	module, err := llirext.Parse("", []byte(text))
+	src := []byte(text)
+	module, err := llirext.Parse("", src)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +55,7 @@ func Read(ctx context.Context, text string) (*Module, error) {
 	}
 	weighted, hinted := false, strings.Contains(text, "@llvm.expect.")
 	reader := module.NewReader(nil)
-	var promote mem2reg.Pass
+	counter := loopCounter{}
 	for _, global := range module.Funcs {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
@@ -59,9 +64,13 @@ func Read(ctx context.Context, text string) (*Module, error) {
 		if err != nil {
 			continue
 		}
-		fn := &Func{LoopOf: loopsByBlock(f, &promote)}
-		for name := range fn.LoopOf {
-			fn.Unnamed = fn.Unnamed || strings.Trim(name, "0123456789") == ""
+		if verify.Func(f, cfg.Dominators(f)) != nil {
+			f.Release()
+			continue
+		}
+		fn := new(Func)
+		if newFunction(f).hasLoops() {
+			counter[global.Name] = fn
 		}
 		m.Funcs[prepare.Name(global.Name)] = fn
 		m.readCalls(f)
@@ -74,7 +83,32 @@ func Read(ctx context.Context, text string) (*Module, error) {
 		f.Release()
 	}
 	m.Profiled = weighted && (!hinted || strings.Contains(text, `"function_entry_count"`))
-	return m, nil
+	return m, counter.countAll(ctx, src)
+}
+
+// loopCounter is a pass that fills in the loops of some functions, by name.
+type loopCounter map[string]*Func
+
+// countAll runs the pass after mem2reg, since a counter in a stack slot must be seen as well as one in a register.
+func (c loopCounter) countAll(ctx context.Context, src []byte) error {
+	own := passes.Pass{Info: passes.Info{Name: "count-loops"}, New: func([]string) edit.Pass { return c }}
+	pipeline, err := passes.ParsePipeline("mem2reg,count-loops", own)
+	if err != nil {
+		return err
+	}
+	_, err = passes.Optimize(ctx, src, passes.Options{
+		Pipeline: pipeline, Pool: passes.NewPool(1), IgnoreOptnone: true,
+		Only: func(name string) bool { return c[name] != nil },
+	})
+	return cmp.Or(context.Cause(ctx), err)
+}
+
+func (c loopCounter) Run(ed *edit.Editor) {
+	fn := c[ed.Name]
+	fn.LoopOf = loopsByBlock(ed.Func)
+	for name := range fn.LoopOf {
+		fn.Unnamed = fn.Unnamed || strings.Trim(name, "0123456789") == ""
+	}
 }
 
 // isHint reports whether weights are those that LLVM itself gives a likely way.

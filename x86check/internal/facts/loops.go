@@ -6,9 +6,6 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
-	"github.com/llopt/llopt/llirext/verify"
-	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/mem2reg"
 	"github.com/llopt/llopt/x86check/internal/flow"
 )
 
@@ -40,15 +37,10 @@ func newFunction(ir *ssa.Func) function {
 	return f
 }
 
-// loopsByBlock finds and counts a function's loops. It may change the function.
-func loopsByBlock(ir *ssa.Func, promote *mem2reg.Pass) map[string]*flow.Loop {
-	if len(newFunction(ir).nest.Loops) == 1 {
-		return nil
-	}
-	ed := edit.New(ir)
-	if verify.Func(ir, ed.Dom()) == nil {
-		promote.Run(ed) // A counter in a stack slot must be seen as well as one in a register.
-	}
+func (f function) hasLoops() bool { return len(f.nest.Loops) > 1 }
+
+// loopsByBlock finds and counts a function's loops.
+func loopsByBlock(ir *ssa.Func) map[string]*flow.Loop {
 	f := newFunction(ir)
 	f.exits = map[*flow.Loop]exits{}
 	for _, loop := range f.nest.Loops[1:] {

@@ -18,7 +18,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/coerce"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/mem2reg"
+	"github.com/llopt/llopt/passes/internal/rewrite/mem2reg"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
