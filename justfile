@@ -25,7 +25,7 @@ fuzz time="7m":
 
 # Measure llopt beside opt. `just bench -h` lists the sections; `just bench -programs diff,xml O2-code` runs a part.
 bench *flags:
-    go run ./cmd/llopt/internal/bench {{ flags }}
+    go run ./cmd/llopt-bench {{ flags }}
 
 # Build the release archives and their checksums in dist/.
 dist:

@@ -15,9 +15,9 @@ import (
 	"strings"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+	"github.com/llopt/llopt/cmd/llopt/internal/htmlreport"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
-	"github.com/llopt/llopt/x86check/htmlreport"
 )
 
 // Run carries out the arguments after the word "cost", and returns the exit status. If ctx ends,

@@ -1,11 +1,11 @@
-// Bench measures llopt on real programs: its default pipeline beside `opt-22 -passes=gvn,gvn-hoist`,
+// Llopt-bench measures llopt on real programs: its default pipeline beside `opt-22 -passes=gvn,gvn-hoist`,
 // and in the sections that start with O2, `llopt -O2` beside `opt-22 -O2`.
 //
 // It builds llopt from this checkout, and compiles the drivers in testdata/programs, with
 // the libraries from Debian that they include, into a corpus that is kept in a cache.
 // Every ratio that it prints is above 1 where llopt is ahead.
 //
-//	go run ./cmd/llopt/internal/bench [flags] [section ...]
+//	go run ./cmd/llopt-bench [flags] [section ...]
 //
 // The held-out programs are reported apart. Tuning is done on the others, so they show
 // whether a gain holds on code that it was not made for.
