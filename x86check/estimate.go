@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/x86check/internal/facts"
 	"github.com/llopt/llopt/x86check/internal/flow"
 )
@@ -49,7 +50,7 @@ func estimateAll(versions []*version, profiled bool) [][]weighed {
 			whole: make([]*estimate, len(v.funcs)), round: make([]*estimate, len(v.funcs)),
 		}
 		components := v.callGraph(func(callee *compiled) bool { return foreign[callee.name] || cuts.lasting[callee.name] }).Components()
-		e.componentOf = flow.Membership(components)
+		e.componentOf = graph.Membership(components)
 		for _, component := range components {
 			if component.Cyclic {
 				e.weighCycle(component.Nodes)
@@ -66,12 +67,12 @@ func estimateAll(versions []*version, profiled bool) [][]weighed {
 // withRecursion returns the functions with the rounds of each lasting head that they reach, once.
 // How often they call it is not counted, since inlining a recursive function changes that freely.
 func (e *estimator) withRecursion() []weighed {
-	graph := make(flow.Graph, len(e.funcs))
+	succs := make(graph.Graph, len(e.funcs))
 	for i, fn := range e.funcs {
 		for block, calls := range fn.calls {
 			for _, c := range calls {
 				if e.follows(c) && e.whole[i].frequencies[block] > 0 {
-					graph[i] = append(graph[i], c.callee.index)
+					succs[i] = append(succs[i], c.callee.index)
 				}
 			}
 		}
@@ -86,13 +87,13 @@ func (e *estimator) withRecursion() []weighed {
 	}
 
 	all := make([]weighed, len(e.funcs))
-	components := graph.Components()
-	componentOf := flow.Membership(components)
+	components := succs.Components()
+	componentOf := graph.Membership(components)
 	reached := make([]big.Int, len(components)) // a set of heads each
 	for at, component := range components {
 		set := &reached[at]
 		for _, node := range component.Nodes {
-			for _, callee := range graph[node] {
+			for _, callee := range succs[node] {
 				set.Or(set, &reached[componentOf[callee]])
 				if bit, ok := bitOf[callee]; ok {
 					set.SetBit(set, bit, 1)
@@ -167,11 +168,11 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 	if n == 0 {
 		return result
 	}
-	graph, ends := make(flow.Graph, n), make([]bool, n)
+	succs, ends := make(graph.Graph, n), make([]bool, n)
 	works, cycles := make([]work, n), make([]float64, n)
 	var recursive []int
 	for i, block := range fn.asm.Blocks {
-		graph[i], ends[i], works[i] = block.Succs, block.Returns, workOf(fn.blocks[i])
+		succs[i], ends[i], works[i] = block.Succs, block.Returns, workOf(fn.blocks[i])
 		for _, c := range fn.calls[i] {
 			callee := &estimate{mayEnd: !e.facts.NoReturn[c.name] || exits(c.name)}
 			switch {
@@ -190,14 +191,14 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 			}
 			works[i].add(callee.total, 1)
 			if e.facts.NoReturn[c.name] || !callee.mayEnd {
-				graph[i], ends[i] = nil, callee.mayEnd
+				succs[i], ends[i] = nil, callee.mayEnd
 				break
 			}
 		}
 		cycles[i] = works[i].cycles
 	}
 
-	nest := graph.Loops()
+	nest := flow.NewNest(succs)
 	e.countLoops(fn, nest)
 	for _, block := range recursive {
 		for loop := nest.Of[block]; loop != nil; loop = loop.Parent {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/llopt/llopt/x86check/internal/flow"
+	"github.com/llopt/llopt/internal/graph"
 )
 
 // recursion is where the cycles of calls are cut, by function name.
@@ -50,11 +50,11 @@ func recursionHeads(versions []*version) map[string]bool {
 	for _, v := range smallestFirst {
 		for cyclic := true; cyclic; {
 			cyclic = false
-			graph := v.callGraph(func(callee *compiled) bool { return heads[callee.name] })
-			components := graph.Components()
-			componentOf := flow.Membership(components)
-			callers := make([]int, len(graph)) // calls from the same component
-			for from, callees := range graph {
+			succs := v.callGraph(func(callee *compiled) bool { return heads[callee.name] })
+			components := succs.Components()
+			componentOf := graph.Membership(components)
+			callers := make([]int, len(succs)) // calls from the same component
+			for from, callees := range succs {
 				for _, to := range callees {
 					if componentOf[from] == componentOf[to] {
 						callers[to]++

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/llopt/llopt/x86check/internal/flow"
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/x86check/internal/program"
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
@@ -80,7 +80,7 @@ func linkAdvice(err error) string {
 func (v *version) weighRun() []weighed {
 	all := make([]weighed, len(v.funcs))
 	components := v.callGraph(func(*compiled) bool { return false }).Components()
-	componentOf := flow.Membership(components)
+	componentOf := graph.Membership(components)
 	works, entries := make([]work, len(components)), make([]float64, len(components))
 	for at, component := range components {
 		for _, node := range component.Nodes {

@@ -3,12 +3,12 @@ package x86check
 import (
 	"strings"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 	"github.com/llopt/llopt/x86check/internal/asm"
 	"github.com/llopt/llopt/x86check/internal/facts"
-	"github.com/llopt/llopt/x86check/internal/flow"
 	"github.com/llopt/llopt/x86check/internal/prepare"
 	"github.com/llopt/llopt/x86check/internal/program"
 )
@@ -128,16 +128,16 @@ func rustMains(module *llirext.Module) []*ssa.Global {
 
 // callGraph returns the direct calls between the version's functions, but those to a callee that
 // is skipped. Its nodes are their indexes.
-func (v *version) callGraph(skipped func(callee *compiled) bool) flow.Graph {
-	graph := make(flow.Graph, len(v.funcs))
+func (v *version) callGraph(skipped func(callee *compiled) bool) graph.Graph {
+	succs := make(graph.Graph, len(v.funcs))
 	for i, fn := range v.funcs {
 		for _, calls := range fn.calls {
 			for _, c := range calls {
 				if c.callee != nil && !skipped(c.callee) {
-					graph[i] = append(graph[i], c.callee.index)
+					succs[i] = append(succs[i], c.callee.index)
 				}
 			}
 		}
 	}
-	return graph
+	return succs
 }

@@ -3,6 +3,7 @@ package cfg
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -15,6 +16,8 @@ type builder struct {
 	postorder []*ssa.Block
 	stack     []int32
 	blocks    []*ssa.Block
+	headers   []graph.Header
+	loops     graph.LoopFinder
 	// For IteratedFrontier: a stack of blocks for each depth, linked by below, and the result.
 	levels, below, frontier []*ssa.Block
 }
@@ -134,7 +137,11 @@ func (t *Tree) findParents() {
 	s := &t.scratch
 	vs := s.vertices
 	for n := int32(len(vs) - 1); n > 0; n-- {
-		for _, e := range t.edgesIn(vs[n].block) {
+		edges := t.edgesIn(vs[n].block)
+		if len(edges) < 2 {
+			continue // its semidominator is its parent in the search
+		}
+		for _, e := range edges {
 			switch from := s.number[e.Block.ID]; {
 			case from == 0:
 			case from < n:

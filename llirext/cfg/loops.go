@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -24,7 +25,6 @@ type Loop struct {
 
 	tree        *Tree
 	start, size int32 // of Blocks in the tree's layout
-	outer       *Loop // while building, some loop around this one
 }
 
 // Loops returns the loops, each before those inside it. They are valid until the tree is built again.
@@ -183,57 +183,63 @@ func (t *Tree) sharedDepth(b *ssa.Block) int {
 	return t.LoopDepth(b)
 }
 
-func (l *Loop) outermost() *Loop {
-	top := l
-	for top.outer != nil {
-		top = top.outer
-	}
-	for l != top {
-		l.outer, l = top, l.outer
-	}
-	return top
-}
-
-// findLoops finds the loops, inner ones first, and reports whether there are any.
-func (t *Tree) findLoops() (found bool) {
+// findLoops finds the loops, and reports whether there are any.
+func (t *Tree) findLoops() bool {
 	t.loopSlab.Reset()
 	t.nest, t.layout = t.nest[:0], t.layout[:0]
-	stack := t.scratch.blocks[:0]
-	for _, header := range slices.Backward(t.order) {
-		pushPreds := func(b *ssa.Block) {
-			for i := range b.Preds {
-				if from := b.Preds[i].Block; t.Dominates(header, from) {
-					stack = append(stack, from)
-				}
-			}
-		}
-		if pushPreds(header); len(stack) == 0 {
-			continue
-		}
+	headers := t.findHeaders()
+	if len(headers) == 0 {
+		return false
+	}
+	finder := &t.scratch.loops
+	finder.Find(len(t.order), headers, t.appendPreds)
+	for i, header := range headers {
 		loop := t.loopSlab.New()
-		loop.Header, loop.tree, t.loops[header.ID], found = header, t, loop, true
-		for len(stack) > 0 {
-			b := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			if t.loops[b.ID] == nil {
-				t.loops[b.ID] = loop
-				pushPreds(b)
-			} else if inner := t.loops[b.ID].outermost(); inner != loop {
-				inner.Parent, inner.outer = loop, loop
-				loop.Height = max(loop.Height, inner.Height+1)
-				pushPreds(inner.Header)
+		loop.Header, loop.Depth, loop.tree = t.order[header.Node], 1, t
+		if parent := finder.Loops[i].Parent; parent != graph.NoLoop {
+			loop.Parent = t.nest[parent]
+			loop.Depth += loop.Parent.Depth
+		}
+		t.nest = append(t.nest, loop)
+	}
+	for _, loop := range slices.Backward(t.nest) {
+		if loop.Parent != nil {
+			loop.Parent.Height = max(loop.Parent.Height, loop.Height+1)
+		}
+	}
+	for i, b := range t.order {
+		if loop := finder.Innermost(i); loop != graph.NoLoop {
+			t.loops[b.ID] = t.nest[loop]
+		}
+	}
+	return true
+}
+
+// findHeaders returns the blocks that dominate a predecessor, by their [Tree.Index].
+func (t *Tree) findHeaders() []graph.Header {
+	headers := t.scratch.headers[:0]
+	for i, b := range t.order {
+		if i > 0 && len(b.Preds) < 2 {
+			continue // its one edge is the way in
+		}
+		for _, e := range b.Preds {
+			if t.Dominates(b, e.Block) {
+				n := &t.nodes[b.ID]
+				headers = append(headers, graph.Header{Node: int32(i), End: int32(n.pos+n.size) / 2})
+				break
 			}
 		}
 	}
-	t.scratch.blocks = stack
-	for _, b := range t.order {
-		if loop := t.loops[b.ID]; loop != nil && loop.Header == b {
-			t.nest = append(t.nest, loop)
-			loop.Depth = 1
-			if loop.Parent != nil {
-				loop.Depth += loop.Parent.Depth
-			}
+	t.scratch.headers = headers
+	return headers
+}
+
+// appendPreds appends the predecessors of a block that can be reached. All go by their [Tree.Index].
+func (t *Tree) appendPreds(to []int32, index int32) []int32 {
+	for _, e := range t.order[index].Preds {
+		if t.Has(e.Block) {
+			to = append(to, int32(t.Index(e.Block)))
 		}
 	}
-	return found
+	return to
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 	"github.com/llopt/llopt/x86check/internal/flow"
@@ -27,13 +28,13 @@ func newFunction(ir *ssa.Func) function {
 	for i, block := range f.blocks {
 		f.index[block.ID] = i
 	}
-	graph := make(flow.Graph, len(f.blocks))
+	succs := make(graph.Graph, len(f.blocks))
 	for i, block := range f.blocks {
 		for _, edge := range block.Succs {
-			graph[i] = append(graph[i], f.index[edge.Block.ID])
+			succs[i] = append(succs[i], f.index[edge.Block.ID])
 		}
 	}
-	f.nest = graph.Loops()
+	f.nest = flow.NewNest(succs)
 	return f
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -73,35 +74,19 @@ func (p *Program) postorder(roots []*ssa.Global, follows func(ssa.Reference) boo
 	return order
 }
 
-// findCycles marks the functions that can call themselves, given a postorder of the calls. Going through that
-// backwards, all that can reach a function and has no component yet is in its component (Kosaraju).
-func (p *Program) findCycles(postorder []*ssa.Global) {
-	callers := make([][]*ssa.Global, len(p.nodes))
-	for _, g := range postorder {
+// findCycles marks those of some globals that can call themselves.
+func (p *Program) findCycles(globals []*ssa.Global) {
+	callees := make(graph.Graph, len(p.nodes))
+	for _, g := range globals {
 		for _, ref := range p.Node(g).References {
 			if ref.IsCall && ref.To.Defined {
-				callers[ref.To.Index] = append(callers[ref.To.Index], g)
+				callees[g.Index] = append(callees[g.Index], int(ref.To.Index))
 			}
 		}
 	}
-	component := make([]*ssa.Global, len(p.nodes))
-	var stack []*ssa.Global
-	for _, root := range slices.Backward(postorder) {
-		if component[root.Index] != nil {
-			continue
-		}
-		component[root.Index], stack = root, append(stack, root)
-		for len(stack) > 0 {
-			g := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			for _, caller := range callers[g.Index] {
-				if component[caller.Index] == nil {
-					component[caller.Index], stack = root, append(stack, caller)
-				}
-				if component[caller.Index] == root {
-					p.Node(g).Recursive = true
-				}
-			}
+	for _, component := range callees.Components() {
+		for _, index := range component.Nodes {
+			p.nodes[index].Recursive = component.Cyclic
 		}
 	}
 }
