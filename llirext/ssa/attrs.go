@@ -29,6 +29,9 @@ const (
 	AttrStructRet
 	AttrWritable
 	AttrDeadOnUnwind
+	// AttrDeadOnReturn lets the callee leave anything in the memory, and AttrAllocPtr marks what an allocator's kin frees.
+	AttrDeadOnReturn
+	AttrAllocPtr
 )
 
 // Attributes of functions and calls.
@@ -65,9 +68,12 @@ const (
 	// AttrAllocFresh and AttrAllocZeroed say what the memory from an allocator holds.
 	AttrAllocFresh
 	AttrAllocZeroed
+	// AttrFrees marks a function that does nothing but free its AttrAllocPtr.
+	AttrFrees
 	// AttrFlushesDenormals marks a function whose floating point may not be IEEE's for tiny values.
 	AttrFlushesDenormals
 	AttrNoJumpTables
+	AttrNoTailCalls
 	AttrNoImplicitFloat
 	// AttrUnknown stands for an attribute that llopt does not know.
 	AttrUnknown
@@ -160,7 +166,8 @@ var attrKinds = func() map[string]attrKind {
 		AttrKeepsNoAccess | AttrNoCapture: "nocapture", AttrNoUnwind: "nounwind", AttrWillReturn: "willreturn",
 		AttrNoFree: "nofree", AttrNoSync: "nosync", AttrDereferenceable: "dereferenceable dereferenceable_or_null",
 		AttrWritable: "writable", AttrDeadOnUnwind: "dead_on_unwind",
-		0: "align captures dead_on_return initializes memory nofpclass nofreeobj range",
+		AttrDeadOnReturn: "dead_on_return",
+		0:                "align captures initializes memory nofpclass nofreeobj range",
 	})
 	enter(false, map[Attr]string{
 		AttrByVal: "byval", AttrStructRet: "sret", AttrPinned: "immarg swifterror inalloca preallocated",
@@ -170,9 +177,9 @@ var attrKinds = func() map[string]attrKind {
 		AttrNoInline: "noinline", AttrAlwaysInline: "alwaysinline", AttrInlineHint: "inlinehint", AttrCold: "cold",
 		AttrNoReturn: "noreturn", AttrMustProgress: "mustprogress", AttrNoRecurse: "norecurse",
 		AttrNullIsValid: "null_pointer_is_valid", AttrCoroutine: "presplitcoroutine", AttrFlushesDenormals: "denormal_fpenv",
-		AttrNoImplicitFloat: "noimplicitfloat",
-		AttrSanitized:       "sanitize_address sanitize_hwaddress sanitize_memtag sanitize_thread sanitize_memory",
-		0: `alignstack allocalign allockind allocptr allocsize byref coro_elide_safe
+		AttrNoImplicitFloat: "noimplicitfloat", AttrAllocPtr: "allocptr",
+		AttrSanitized: "sanitize_address sanitize_hwaddress sanitize_memtag sanitize_thread sanitize_memory",
+		0: `alignstack allocalign allockind allocsize byref coro_elide_safe
 			coro_only_destroy_when_complete disable_sanitizer_instrumentation elementtype flatten fn_ret_thunk_extern
 			hot hybrid_patchable inreg jumptable nest nocallback nocf_check
 			nocreateundeforpoison nodivergencesource noext noipa nonlazybind nooutline
@@ -263,6 +270,8 @@ func stringMeaning(key, value string) Attr {
 		return AttrCoroutine
 	case key == `"no-jump-tables"` && value == `"true"`:
 		return AttrNoJumpTables
+	case key == `"disable-tail-calls"` && value == `"true"`:
+		return AttrNoTailCalls
 	case strings.HasPrefix(key, `"no-builtin`):
 		return AttrNoBuiltin
 	}
@@ -277,6 +286,8 @@ func allocatorMeaning(kinds string) Attr {
 		return AttrAllocFresh
 	case strings.Contains(kinds, "zeroed"):
 		return AttrAllocZeroed
+	case strings.Contains(kinds, "free"):
+		return AttrFrees
 	}
 	return 0
 }

@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 )
@@ -13,6 +14,9 @@ type AttrSet struct {
 	summary  Attrs
 	spelling string
 	written  bool
+	// low and high are the ends of a range attribute, which are equal if there is none that fits 64 bits.
+	low, high int64
+	processor atomic.Pointer[Processor]
 	// Verified is for package verify, which notes there where the set was last found to fit.
 	Verified atomic.Uint64
 }
@@ -25,6 +29,9 @@ func NewAttrSet(list ...Attribute) *AttrSet {
 	s := &AttrSet{list: list}
 	for _, a := range list {
 		s.summary.add(a.meaning())
+		if a.Name == "range" {
+			s.low, s.high = parseRange(a.Value)
+		}
 	}
 	for _, a := range list {
 		if a.Name == "memory" { // where several attributes speak of memory, LLVM heeds only one
@@ -58,6 +65,50 @@ func (s *AttrSet) Summary() Attrs {
 		return Attrs{}
 	}
 	return s.summary
+}
+
+// parseRange reads a text such as "i8 0, 3".
+func parseRange(text string) (low, high int64) {
+	_, limits, _ := strings.Cut(text, " ")
+	from, to, _ := strings.Cut(limits, ",")
+	low, errLow := strconv.ParseInt(strings.TrimSpace(from), 10, 64)
+	high, errHigh := strconv.ParseInt(strings.TrimSpace(to), 10, 64)
+	if errLow != nil || errHigh != nil {
+		return 0, 0
+	}
+	return low, high
+}
+
+// Range returns the numbers that a range attribute allows: from low up to but not including high, which may wrap round.
+func (s *AttrSet) Range() (low, high int64, stated bool) {
+	if s == nil {
+		return 0, 0, false
+	}
+	return s.low, s.high, s.low != s.high
+}
+
+// Processor is what a function is compiled for.
+type Processor struct {
+	// CPU has no quotes, and may be empty.
+	CPU string
+	// Features each start with + or -.
+	Features []string
+}
+
+var anyProcessor Processor
+
+// Processor returns what the attributes of a function say about that. The caller must not change it.
+func (s *AttrSet) Processor() *Processor {
+	if s == nil {
+		return &anyProcessor
+	}
+	if s.processor.Load() == nil {
+		cpu, _ := s.Find(`"target-cpu"`)
+		features, _ := s.Find(`"target-features"`)
+		isSeparator := func(r rune) bool { return r == ',' || r == '"' }
+		s.processor.Store(&Processor{strings.Trim(cpu.Value, `"`), strings.FieldsFunc(features.Value, isSeparator)})
+	}
+	return s.processor.Load()
 }
 
 // Has reports whether any of some attributes is present.

@@ -47,6 +47,10 @@ type Call struct {
 	// Attrs and Result are the attributes of the call and of what it returns.
 	Attrs, Result Attrs
 	Intrinsic     Intrinsic
+	// Library is set if the call may be taken to mean that function.
+	Library Library
+	// isBuiltin is set if the callee is only declared, and nothing forbids taking it for what its name or its allockind says.
+	isBuiltin bool
 	// NumArgs counts the arguments, which are operands 1 to NumArgs.
 	NumArgs int32
 	// Tail is set if the call promises not to touch the caller's allocas.
@@ -107,6 +111,7 @@ func (f *Func) describe(v *Value) {
 	for _, b := range site.Bundles {
 		c.NumArgs -= b.NumOperands
 	}
+	c.Library, c.isBuiltin = NotLibrary, false
 	args := v.ops[1 : 1+c.NumArgs]
 	for i := range args {
 		args[i].attrs = 0
@@ -142,10 +147,15 @@ func (f *Func) inherit(v *Value, args []Use) {
 	}
 	c.Callee = g
 	c.Attrs.add(known.Attrs)
-	if !c.Attrs.Has(AttrNoBuiltin) && !f.Attrs.Has(AttrNoBuiltin) {
-		c.Attrs.Set |= g.allocates
-	}
 	c.Result.add(known.Result)
+	isForbidden := c.Attrs.Has(AttrNoBuiltin) || f.Attrs.Has(AttrNoBuiltin)
+	c.isBuiltin = !g.Defined && !c.Bundled && (!isForbidden || c.Attrs.Has(AttrBuiltin))
+	if c.isBuiltin && g.library != nil {
+		c.Library = g.library.id
+	}
+	if c.Result.Has(AttrNoAlias) {
+		c.Attrs.Set |= c.Library.allocates()
+	}
 	for i, set := range known.Written.Params {
 		if set != nil {
 			args[i].attrs |= uint16(set.summary.Set)

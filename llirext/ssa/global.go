@@ -104,9 +104,9 @@ type Global struct {
 	// Span is all of its text, and Body the braces of a function, the initializer of a variable or what an alias stands for.
 	Span, Body token.Span
 
-	allocates Attr // what its name says about the memory that it returns
-	initOnce  sync.Once
-	init      *Const
+	library  *libraryRow // of a declared function that the library has
+	initOnce sync.Once
+	init     *Const
 }
 
 // Properties are the parts of a global's header that passes hardly look at. Each string is spelled as in LLVM, or empty.
@@ -152,14 +152,8 @@ func (g *Global) Describe(written AttrList) {
 	}
 	g.Intrinsic = intrinsicNamed(g.Name)
 	g.Intrinsic.imply(&g.Attrs)
-	// Before LLVM 15 an allocator is known by its name alone.
-	if g.Result.Has(AttrNoAlias) && !g.Attrs.Has(AttrNoBuiltin) {
-		switch g.Name {
-		case "malloc":
-			g.allocates = AttrAllocFresh
-		case "calloc":
-			g.allocates = AttrAllocZeroed
-		}
+	if g.Intrinsic == NotIntrinsic {
+		g.library = libraryRowOf(g)
 	}
 }
 

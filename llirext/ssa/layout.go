@@ -22,6 +22,7 @@ type Layout struct {
 	nonIntegral                         map[uint32]bool
 	ints, floats, vectors               map[int64]int64 // ABI alignment in bytes, by width
 	aggregateAlign                      int64
+	native                              []int64 // the widths of the integer registers
 	allocaSpace, globalSpace, codeSpace uint32
 }
 
@@ -88,6 +89,7 @@ func (l *Layout) apply(spec string) bool {
 	case "S":
 		return n[0] == 0 || areAlignments(n[:1])
 	case "n":
+		l.native = n
 		return !slices.Contains(n, 0)
 	case "ni":
 		for _, space := range n[1:] {
@@ -295,3 +297,6 @@ func (l *Layout) GlobalSpace() uint32 { return l.globalSpace }
 
 // CodeSpace returns the address space of functions.
 func (l *Layout) CodeSpace() uint32 { return l.codeSpace }
+
+// NativeInts returns the widths of the integers that the processor computes in, or nil if the layout does not say.
+func (l *Layout) NativeInts() []int64 { return l.native }

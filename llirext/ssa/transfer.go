@@ -89,6 +89,5 @@ func (u *Use) OnlyReads() bool {
 	if call.Call == nil || u.Attrs()&AttrKeepsNoAccess == 0 || u.Attrs()&AttrPinned != 0 {
 		return false
 	}
-	_, consumed := call.Call.Site.Attrs.Param(u.Index() - 1).Find("dead_on_return")
-	return !consumed && (u.Attrs()&AttrNoWrite != 0 || call.Call.Attrs.Memory().On(ArgMem)&Mod == 0)
+	return u.Attrs()&AttrDeadOnReturn == 0 && (u.Attrs()&AttrNoWrite != 0 || call.Call.Attrs.Memory().On(ArgMem)&Mod == 0)
 }

@@ -28,7 +28,7 @@ func mayRelease(v *ssa.Value) bool {
 		return v.Ordering.Releases()
 	}
 	isKnown := c.Intrinsic != ssa.NotIntrinsic && c.Intrinsic != ssa.IntrinsicOther
-	return !isKnown && !c.Attrs.Has(ssa.AttrNoSync) && v.Memory()&mod != 0
+	return !isKnown && !c.Attrs.Has(ssa.AttrNoSync) && c.Attrs.Memory().On(ssa.ArgMem|ssa.OtherMem)&mod != 0 && v.Freed() == nil
 }
 
 // MayAccess reports whether an instruction may read or write loc, or order an access to it.
@@ -93,6 +93,9 @@ func (a *Analysis) callTouches(v *ssa.Value, loc *Location, how ssa.ModRef) bool
 	}
 	// Control may come back to a setjmp with whatever was stored meanwhile, private or not.
 	if c.Attrs.Has(ssa.AttrReturnsTwice) || loc.Object.Value == v {
+		return true
+	}
+	if how&ref != 0 && mayRelease(v) && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
 	}
 	effects := c.Attrs.Memory()

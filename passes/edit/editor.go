@@ -14,6 +14,7 @@ import (
 	"github.com/llopt/llopt/llirext/verify"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
 // Pass is a transformation of one function. Each worker has its own, and calls it for one function after another.
@@ -35,6 +36,7 @@ type Editor struct {
 	remarks []Remark
 	kept    map[*ssa.Value]Remark
 
+	target target.Target
 	dom    cfg.Tree
 	alias  alias.Analysis
 	memory memoryssa.SSA
@@ -60,7 +62,7 @@ func New(f *ssa.Func) *Editor {
 
 // Start turns to another function.
 func (e *Editor) Start(f *ssa.Func) {
-	e.Func, f.Observer = f, (*observer)(e)
+	e.Func, f.Observer, e.target = f, (*observer)(e), target.Of(f)
 	e.remarks, e.kept, e.changes, e.stops = nil, nil, 0, e.stops[:0]
 	e.domAt, e.aliasAt, e.memoryAt, e.reachableAt = stale, stale, stale, stale
 }
@@ -102,6 +104,9 @@ func (e *Editor) DescribeCalls() {
 	e.Func.DescribeCalls()
 	e.stops, e.aliasAt, e.memoryAt = e.stops[:0], stale, stale
 }
+
+// Target returns what the function is compiled for.
+func (e *Editor) Target() *target.Target { return &e.target }
 
 // Dom returns the dominator tree, which has the loops. After a change to the graph, ask again.
 func (e *Editor) Dom() *cfg.Tree {

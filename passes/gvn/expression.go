@@ -56,7 +56,7 @@ func (p *Pass) joinFor(v *ssa.Value) *ssa.Block {
 		}
 	}
 	// In a loop's header, what is computed from values outside is known on the back edge.
-	if loop := p.dom.Loop(v.Block); loop != nil && loop.Header == v.Block && !isCheap(v) &&
+	if loop := p.dom.Loop(v.Block); loop != nil && loop.Header == v.Block && !p.ed.Target().Folds(v) &&
 		!slices.ContainsFunc(p.args, func(x *ssa.Value) bool { return p.isBelow(x, v.Block) }) {
 		return v.Block
 	}
@@ -165,15 +165,9 @@ func (p *Pass) onEdge(v *ssa.Value, join *ssa.Block, i int) edgeValue {
 	return edgeValue{found, match}
 }
 
-// isCheap reports whether v costs about nothing where it stands: it folds into its user, or sets the flags for it.
-func isCheap(v *ssa.Value) bool {
-	return v.Op == ssa.OpGEP || v.Op == ssa.OpICmp || v.Op == ssa.OpFCmp || v.Op == ssa.OpExtractValue ||
-		v.Op == ssa.OpInsertValue || v.Op.IsCast() && !v.Op.IsFloating()
-}
-
 // mayInsert reports whether a copy of v may run on the edge join.Preds[i].
 func (p *Pass) mayInsert(v *ssa.Value, join *ssa.Block, i int) bool {
-	if p.NoPRE || isCheap(v) || !v.CanMove() || v.MayNotReturn() || !p.canInsertOn(join, i) {
+	if p.NoPRE || p.ed.Target().Folds(v) || !v.CanMove() || v.MayNotReturn() || !p.canInsertOn(join, i) {
 		return false
 	}
 	if r := p.reachFrom(join, v); r == perhaps || r != always && v.CanTrap() {

@@ -74,7 +74,7 @@ func equalityTest(b *ssa.Block) (x, value *ssa.Value, equal int) {
 
 // isLink reports whether b does nothing but go on with the chain of tests that its predecessor is in.
 func isLink(b *ssa.Block) bool {
-	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken {
+	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken || b.Term().Has(ssa.MDLoop) {
 		return false
 	}
 	x, _, _ := equalityTest(b)
@@ -182,11 +182,6 @@ func (p *Pass) apply(d *dispatch, groups []group) {
 		}
 	}
 	p.terminate(d, d.head, outer)
-	for _, link := range d.links {
-		if !d.head.Term().Has(ssa.MDLoop) {
-			f.MoveLoopHints(link.Term(), d.head.Term())
-		}
-	}
 	if d.links != nil {
 		f.RemoveBlocks(d.links)
 		p.ed.RemoveUnused(test, "")

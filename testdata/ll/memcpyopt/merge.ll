@@ -1,7 +1,7 @@
 ; PASSES: memcpyopt
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
-declare void @make(ptr captures(none)) nounwind willreturn memory(argmem: write)
+declare void @make(ptr captures(none)) nosync nounwind willreturn memory(argmem: write)
 declare void @make_or_throw(ptr captures(none))
 declare void @keep(ptr)
 declare void @look(ptr readonly captures(none)) nounwind willreturn memory(argmem: read)

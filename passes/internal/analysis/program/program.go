@@ -74,8 +74,8 @@ type Candidate struct {
 	Frame int64
 	// What it holds that needs care: allocas that are not fixed, pads of any kind, funclets, calls that pass wide vectors.
 	Dynamic, Catches, Funclets, PassesVectors bool
-	// Dispatches is set if it calls through a pointer that may well be to itself.
-	Dispatches bool
+	// Dispatches is set if it calls through a pointer that may well be to itself, and HandsOver if it has a musttail call.
+	Dispatches, HandsOver bool
 }
 
 // Inlined says how much inlining has gone into a function.

@@ -7,15 +7,8 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
-
-// fit says how the attributes of a callee suit those of a caller.
-type fit struct {
-	// differs names an attribute that changes what code means, or how it is compiled, and that the two do not share.
-	differs string
-	// lacksFeatures is set if the callee needs more of the processor than the caller has, and sameFeatures if exactly as much.
-	lacksFeatures, sameFeatures bool
-}
 
 // mustStay are the attributes that a caller must have if its callee has them, by the start of their names.
 var mustStay = []string{`"no-builtin`, `"split-stack`, "null_pointer_is_valid", `"null-pointer-is-valid`}
@@ -38,35 +31,19 @@ func missing(from, other *ssa.AttrSet, kinds []string) string {
 	return ""
 }
 
-// baseline is what every x86-64 has. rustc names these on some functions, and not on their callers.
-var baseline = []string{"+sse", "+sse2", "+x87", "+cx8", "+fxsr", "+mmx", "+cmov"}
-
-func features(set *ssa.AttrSet, triple string) []string {
-	attr, _ := set.Find(`"target-features"`)
-	list := strings.FieldsFunc(attr.Value, func(r rune) bool { return r == ',' || r == '"' })
-	if strings.HasPrefix(triple, "x86_64") {
-		list = slices.DeleteFunc(list, func(feature string) bool { return slices.Contains(baseline, feature) })
-	}
-	return list
+// fit says how the attributes of a callee suit those of a caller.
+type fit struct {
+	// differs names an attribute that changes what code means, or how it is compiled, and that the two do not share.
+	differs string
+	// runs is set if the caller's processor runs the callee's code, and passesAlike if the two pass vectors alike.
+	runs, passesAlike bool
 }
 
-// needsProcessor reports whether a callee is compiled for a processor that may have more than its caller's.
-func needsProcessor(caller, callee *ssa.AttrSet) bool {
-	cpu, stated := callee.Find(`"target-cpu"`)
-	return stated && !caller.Contains(cpu) && cpu.Value != `"x86-64"` && cpu.Value != `"generic"`
-}
-
-func compare(caller, callee *ssa.AttrSet, triple string) fit {
-	has, needs := features(caller, triple), features(callee, triple)
-	isLacking := func(feature string) bool { return feature[0] != '-' && !slices.Contains(has, feature) }
-	isForbidden := func(feature string) bool { return feature[0] == '-' && !slices.Contains(needs, feature) }
-	cpu := []string{`"target-cpu"`}
-	return fit{
-		differs: cmp.Or(missing(callee, caller, mustMatch), missing(caller, callee, mustMatch), missing(callee, caller, mustStay)),
-		lacksFeatures: slices.ContainsFunc(needs, isLacking) || slices.ContainsFunc(has, isForbidden) || needsProcessor(caller, callee) ||
-			slices.Contains(has, "+thumb-mode") != slices.Contains(needs, "+thumb-mode"),
-		sameFeatures: slices.Equal(has, needs) && missing(caller, callee, cpu) == "" && missing(callee, caller, cpu) == "",
-	}
+func compare(caller, callee *ssa.Func) fit {
+	ours, theirs := caller.Written.Func, callee.Written.Func
+	has, needs := target.Of(caller), target.Of(callee)
+	differs := cmp.Or(missing(theirs, ours, mustMatch), missing(ours, theirs, mustMatch), missing(theirs, ours, mustStay))
+	return fit{differs, has.Runs(&needs), has.PassesVectorsLike(&needs)}
 }
 
 // mismatch says which attributes keep a callee out of the function at hand, or returns "".
@@ -74,15 +51,15 @@ func (p *Pass) mismatch(callee *program.Candidate, always bool) string {
 	key := [2]*ssa.AttrSet{p.ed.Written.Func, callee.Body.Written.Func}
 	f, known := p.fits[key]
 	if !known {
-		f = compare(key[0], key[1], p.ed.Module.Triple)
+		f = compare(p.ed.Func, callee.Body)
 		p.fits[key] = f
 	}
 	existsOnlyHere := always && callee.Body.Linkage == ssa.LinkageAvailableExternally
 	switch {
-	case !f.sameFeatures && callee.PassesVectors && !existsOnlyHere:
+	case !f.passesAlike && callee.PassesVectors && !existsOnlyHere:
 		return "the caller's target features would change how it passes vectors"
 	case always:
-	case f.lacksFeatures:
+	case !f.runs:
 		return "it is compiled for other target features"
 	case f.differs != "":
 		return "the two differ in " + f.differs

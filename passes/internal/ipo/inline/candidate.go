@@ -6,6 +6,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
 // maxKept bounds the cost of a function whose body is kept for calls whose arguments might fold most of it away.
@@ -14,14 +15,15 @@ const maxKept = 6 * hotThreshold
 // Summarize decides whether a function, as it is now, may be inlined anywhere, and what it costs.
 // If it may, keep is called for a copy of it that will not change.
 func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.Candidate {
-	node := p.Node(f.Global)
+	node, machine := p.Node(f.Global), target.Of(f)
 	forced := f.Attrs.Has(ssa.AttrAlwaysInline) || node.AlwaysInlined
-	c := &program.Candidate{Inlined: node.Inlined, Refusal: headerRefusal(f), Objection: headerObjection(f)}
+	c := &program.Candidate{Inlined: node.Inlined, Refusal: headerRefusal(p, f), Objection: headerObjection(f)}
 	for v := range f.Instructions() {
 		if c.Refusal != "" || c.Objection != "" && !forced {
 			break
 		}
 		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(f, v))
+		c.Cost += machine.Size(v)
 		measure(c, f, v, node.AddressTaken)
 	}
 	if c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall) {
@@ -53,8 +55,8 @@ func isFixedSlot(f *ssa.Func, v *ssa.Value) bool {
 }
 
 func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool) {
-	c.Cost += costOf(v)
 	c.Size++
+	c.HandsOver = c.HandsOver || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
 	switch {
 	case isFixedSlot(f, v):
 		count := uint64(1)

@@ -5,40 +5,11 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
-
-// callCost is what a call takes besides its arguments: itself, and the registers that it spoils.
-const callCost = 6
 
 // promotionBonus is what a caller is taken to save on its own accesses to a stack slot that no longer escapes.
 const promotionBonus = 8
-
-// costOf estimates the machine instructions that one of the IR becomes.
-func costOf(v *ssa.Value) int {
-	switch v.Op {
-	case ssa.OpPhi, ssa.OpBr, ssa.OpRet, ssa.OpUnreachable, ssa.OpAlloca, ssa.OpBitCast, ssa.OpPtrToInt, ssa.OpIntToPtr,
-		ssa.OpTrunc, ssa.OpFreeze, ssa.OpExtractValue, ssa.OpInsertValue:
-		return 0
-	case ssa.OpGEP:
-		if isConstantOffset(v) {
-			return 0
-		}
-	case ssa.OpSwitch:
-		cases := v.NumOperands() - 1
-		return min(2*cases, 4+cases)
-	}
-	switch c := v.Call; {
-	case c == nil || c.Intrinsic.IsArithmetic():
-		return 1
-	case c.Intrinsic == ssa.NotIntrinsic || c.Intrinsic.IsTransfer() && v.Operand(3).Const == nil:
-		return callCost + int(c.NumArgs)
-	case c.Intrinsic.IsTransfer():
-		return 3
-	case c.Intrinsic == ssa.IntrinsicOther:
-		return 1
-	}
-	return 0
-}
 
 func isConstantOffset(gep *ssa.Value) bool {
 	for i := 1; i < gep.NumOperands(); i++ {
@@ -81,6 +52,7 @@ func isSlot(pointer *ssa.Value) bool {
 // estimator works out what a callee costs at one call. It only reads the callee, whose constants it makes anew in the caller.
 type estimator struct {
 	caller *ssa.Func
+	target *target.Target
 	simp   simplify.Simplifier
 	known  []*ssa.Value // by the ID of a value of the callee: the constant that it is here
 	queued []bool       // by the ID of a block of the callee
@@ -90,7 +62,7 @@ type estimator struct {
 
 // cost returns by how much inlining a call would grow its function. Past a limit it may return any greater number.
 func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Candidate, limit int) int {
-	saved, folds := costOf(call), false
+	saved, folds := e.target.Size(call), false
 	for i, param := range callee.Body.Args {
 		arg := call.Operand(i + 1)
 		folds = folds || arg.Const != nil && param.IsUsed()
@@ -120,7 +92,7 @@ func (e *estimator) walk(callee *ssa.Func, limit int) (cost int) {
 		b := e.blocks[i]
 		for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
 			if !e.folds(v) {
-				cost += costOf(v)
+				cost += e.target.Size(v)
 			}
 			if v.Call != nil && e.known[v.Operand(0).ID] != nil {
 				cost -= indirectCallBonus
@@ -130,7 +102,7 @@ func (e *estimator) walk(callee *ssa.Func, limit int) (cost int) {
 			e.enqueue(taken)
 			continue
 		}
-		cost += costOf(b.Term())
+		cost += e.target.Size(b.Term())
 		for _, out := range b.Succs {
 			e.enqueue(out.Block)
 		}

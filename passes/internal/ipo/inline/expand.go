@@ -125,7 +125,7 @@ func hasLifetime(pointer *ssa.Value) bool {
 
 // startLifetime marks where a slot comes into use, so that it can share its place in the frame.
 func (x *expander) startLifetime(slot *ssa.Value) {
-	if !x.ed.Attrs.Has(ssa.AttrOptNone) && slot.Elem.Stride > 0 {
+	if !x.ed.Attrs.Has(ssa.AttrOptNone) && slot.Elem.Stride > 0 && !slot.IsSpecialSlot() {
 		x.ed.Before(x.call).Lifetime(true, slot)
 		x.slots = append(x.slots, slot)
 	}
@@ -168,7 +168,7 @@ func (x *expander) adjust(v, original *ssa.Value) {
 	if v.Op == ssa.OpCallBr {
 		x.readdressTargets(v, original)
 	}
-	if v.Call.Intrinsic == ssa.NotIntrinsic || callsOneOf(v, invocable) {
+	if v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Intrinsic == ssa.IntrinsicOther {
 		x.brought = append(x.brought, broughtCall{v, original})
 	}
 }
@@ -176,7 +176,7 @@ func (x *expander) adjust(v, original *ssa.Value) {
 // tailKind returns the marker that one of the callee's calls has once it is inlined.
 func (x *expander) tailKind(kind ssa.TailKind) ssa.TailKind {
 	switch {
-	case kind != ssa.TailMay && kind != ssa.TailMust, x.call.Call.Site.Tail == ssa.TailMust:
+	case kind != ssa.TailMay && kind != ssa.TailMust, kind == ssa.TailMust && x.call.Call.Site.Tail == ssa.TailMust:
 		return kind
 	case x.keepsTail:
 		return ssa.TailMay
@@ -255,6 +255,9 @@ func (x *expander) expandBlocks() {
 	}
 	if call.Op == ssa.OpInvoke {
 		x.redirectUnwinding()
+	}
+	if state := bundleOf(call, deoptTag); state != nil {
+		x.nestStates(state)
 	}
 	if funclet := funcletOf(call); funclet != nil {
 		x.nestInFunclet(funclet)

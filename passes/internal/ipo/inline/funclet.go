@@ -1,24 +1,16 @@
 package inline
 
 import (
-	"slices"
-
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // This file is for exceptions by funclets, as on Windows. Each pad names its parent, each call in a
 // funclet names that in a bundle, and all ways of unwinding out of one funclet must lead to one place.
 
-const funcletTag = `"funclet"`
-
 // funcletOf returns the pad of the funclet that a call stands in, or nil.
 func funcletOf(call *ssa.Value) *ssa.Value {
-	operand := 1 + int(call.Call.NumArgs)
-	for _, bundle := range call.Call.Site.Bundles {
-		if bundle.Tag == funcletTag {
-			return call.Operand(operand)
-		}
-		operand += int(bundle.NumOperands)
+	if operands := bundleOf(call, funcletTag); len(operands) > 0 {
+		return operands[0]
 	}
 	return nil
 }
@@ -72,34 +64,19 @@ func (x *expander) redirectFunclets(unwind ssa.Target) {
 
 // nestInFunclet puts what stood outside any funclet in the callee into the one that the call stands in.
 func (x *expander) nestInFunclet(funclet *ssa.Value) {
-	for i, brought := range x.brought {
-		if call := brought.call; funcletOf(call) == nil {
-			spec, site := call.Spec(), call.Call.Site
-			site.Bundles = append(slices.Clip(site.Bundles), ssa.Bundle{Tag: funcletTag, NumOperands: 1})
-			spec.Site = &site
-			x.brought[i].call = x.remake(call, spec, append(call.Operands(), funclet))
+	for i := range x.brought {
+		if call := x.brought[i].call; funcletOf(call) == nil && call.Op != ssa.OpCallBr {
+			x.prependToBundle(&x.brought[i], funcletTag, funclet)
 		}
 	}
+	cannotUnwind := unwindsWithin(funclet) // or else the call would have been an invoke
 	for _, original := range x.blocks {
+		b := x.cloner.Block(original)
 		if pad := original.FirstNonPhi(); pad.Op.IsFuncletPad() && pad.Operand(0).Const != nil {
-			x.ed.SetOperand(x.cloner.Block(original).FirstNonPhi(), 0, funclet)
+			x.ed.SetOperand(b.FirstNonPhi(), 0, funclet)
+		}
+		if term := b.Term(); cannotUnwind && term.Op == ssa.OpCleanupRet && !term.Unwinds {
+			x.ed.MakeUnreachable(term)
 		}
 	}
-}
-
-// remake replaces an instruction by another. A terminator keeps its edges, and may get more.
-func (x *expander) remake(old *ssa.Value, spec ssa.Spec, operands []*ssa.Value, more ...ssa.Target) *ssa.Value {
-	var v *ssa.Value
-	if b := old.Block; old.Op.IsTerminator() {
-		targets := make([]ssa.Target, len(b.Succs))
-		for i := range targets {
-			targets[i] = ssa.Existing(b, i)
-		}
-		v = x.ed.TerminateWith(b, spec, operands, append(targets, more...))
-	} else {
-		v = x.ed.Insert(spec, old, operands...)
-		x.ed.Remove(old)
-	}
-	x.ed.ReplaceUses(old, v)
-	return v
 }

@@ -78,7 +78,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(p.work) == 0 {
 		return
 	}
-	p.mixesStrict = false
+	p.mixesStrict, p.estimator.target = false, ed.Target()
 	p.thermometer.measure(ed.Func, ed.Dom())
 	p.repeats = slab.Emptied(p.repeats)
 	for i, s := range p.work {

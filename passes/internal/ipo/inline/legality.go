@@ -12,9 +12,9 @@ import (
 // This file says what keeps a callee out of a caller. A refusal holds everywhere. An objection gives way to
 // alwaysinline: such a body may exist nowhere else, or compile only with the constants that its callers pass.
 
-func headerRefusal(f *ssa.Func) string {
+func headerRefusal(p *program.Program, f *ssa.Func) string {
 	switch {
-	case f.Attrs.Has(ssa.AttrNaked) || f.Prologue != nil:
+	case f.Attrs.Has(ssa.AttrNaked):
 		return "it has a prologue of its own"
 	case f.Attrs.Has(ssa.AttrCoroutine):
 		return "it is a coroutine that is not split yet"
@@ -22,13 +22,32 @@ func headerRefusal(f *ssa.Func) string {
 		return "control may return to it twice"
 	case slices.ContainsFunc(f.Written.Params, isPreallocated):
 		return "the calling convention ties a parameter to its frame"
-	}
-	for b := range f.Blocks() {
-		if b.AddressTaken && !slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return in.Block.Term().Op == ssa.OpCallBr }) {
-			return "the address of one of its blocks is taken"
-		}
+	case f.HasAddressedBlocks() && !onlyAsmGotoNamesBlocks(p, f):
+		return "the address of one of its blocks is taken"
 	}
 	return ""
+}
+
+// onlyAsmGotoNamesBlocks reports whether each address of a block of f is just an operand of the callbr that leads there.
+func onlyAsmGotoNamesBlocks(p *program.Program, f *ssa.Func) bool {
+	takesAddress := func(ref ssa.Reference) bool { return ref.To == f.Global && !ref.IsCall }
+	for _, g := range p.Module.Globals {
+		if g != f.Global && slices.ContainsFunc(p.Node(g).References, takesAddress) {
+			return false
+		}
+	}
+	for v := range f.Instructions() {
+		for _, x := range v.Operands() {
+			if x.Const == nil || x.Const.CanBeCopied() {
+				continue
+			}
+			isTarget := func(out ssa.Edge) bool { return out.Block == f.TargetOf(x.Const) }
+			if v.Op != ssa.OpCallBr || !x.IsConst(ssa.ConstBlockAddress) || !slices.ContainsFunc(v.Block.Succs, isTarget) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func isPreallocated(param *ssa.AttrSet) bool {
@@ -38,6 +57,8 @@ func isPreallocated(param *ssa.AttrSet) bool {
 
 func headerObjection(f *ssa.Func) string {
 	switch {
+	case f.Prologue != nil:
+		return "it has a prologue of its own"
 	case f.Replaceable:
 		return "the linker may replace it"
 	case f.Attrs.Has(ssa.AttrNoInline | ssa.AttrOptNone):
@@ -151,11 +172,12 @@ func isTable(v *ssa.Value) bool {
 
 func (p *Pass) siteRefusal(call *ssa.Value, callee *program.Candidate) string {
 	body, caller, site := callee.Body, p.ed.Func, &call.Call.Site
+	isForeign := func(b ssa.Bundle) bool { return b.Tag != funcletTag && b.Tag != deoptTag }
 	isByVal := func(set *ssa.AttrSet) bool { return set.Has(ssa.AttrByVal) }
 	switch {
-	case call.Op == ssa.OpCallBr || call.Call.Bundled && (len(site.Bundles) > 1 || funcletOf(call) == nil):
+	case call.Op == ssa.OpCallBr || slices.ContainsFunc(site.Bundles, isForeign):
 		return "the call is a callbr, or has operand bundles"
-	case site.Tail == ssa.TailMust && (site.PassesOn || slices.ContainsFunc(body.Written.Params, isByVal)):
+	case site.Tail == ssa.TailMust && (site.PassesOn || callee.HandsOver && slices.ContainsFunc(body.Written.Params, isByVal)):
 		return "the call is musttail, and hands on memory"
 	case site.Convention != body.Convention || !takesOperands(call, body):
 		return "the call does not agree with its header"
@@ -184,7 +206,7 @@ func takesOperands(call *ssa.Value, f *ssa.Func) bool {
 // unwindsAlike reports whether the pads of a callee are of the kind, and the type, of those around its call.
 func unwindsAlike(call *ssa.Value, callee *program.Candidate) bool {
 	if call.Op != ssa.OpInvoke {
-		return funcletOf(call) == nil // that funclet may unwind elsewhere than the callee's
+		return callee.Funclets || funcletOf(call) == nil
 	}
 	outer := padOf(call)
 	if callee.Funclets || outer.Op != ssa.OpLandingPad {

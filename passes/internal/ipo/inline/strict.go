@@ -36,13 +36,13 @@ func constrainAll(ed *edit.Editor) {
 func constrained(ed *edit.Editor, v *ssa.Value) *ssa.Value {
 	name, args := v.Op.String(), v.Operands()
 	if v.Op == ssa.OpCall && v.Call.Intrinsic != ssa.NotIntrinsic {
-		name, _, _ = strings.Cut(strings.TrimPrefix(v.Call.Callee.Name, "llvm."), ".")
+		name = constrainableName(v)
 		args = args[1 : 1+v.Call.NumArgs]
 	} else if v.Op == ssa.OpTrunc {
 		return nil
 	}
 	isAmong := func(names string) bool { return strings.Contains(" "+names+" ", " "+name+" ") }
-	if len(args) == 0 || !isAmong(rounding) && !isAmong(exact) {
+	if name == "" || len(args) == 0 || !isAmong(rounding) && !isAmong(exact) {
 		return nil
 	}
 	text := func(s string) *ssa.Value { return ed.Const(ssa.NewMetadataString(ed.Module.Types.Metadata, s)) }
@@ -62,4 +62,16 @@ func constrained(ed *edit.Editor, v *ssa.Value) *ssa.Value {
 	}
 	args = append(args, text("fpexcept.ignore"))
 	return ed.Before(v).Intrinsic("experimental.constrained."+name, overloads, v.Type, ssa.AttrList{}, args...)
+}
+
+// constrainableName returns the name of an intrinsic without "llvm." and its types, or "" if no constrained one takes those types.
+func constrainableName(call *ssa.Value) string {
+	name, suffix, _ := strings.Cut(strings.TrimPrefix(call.Call.Callee.Name, "llvm."), ".")
+	next, _, _ := strings.Cut(suffix, ".")
+	isOtherIntrinsic := !strings.ContainsAny(next, "0123456789") // as fptosi.sat is
+	makesIntegers := call.Type.Kind == ssa.VectorType && call.Type.Elem.Kind == ssa.IntType
+	if isOtherIntrinsic || makesIntegers || name == "powi" && call.Operand(int(call.Call.NumArgs)).Type.Bits != 32 {
+		return ""
+	}
+	return name
 }

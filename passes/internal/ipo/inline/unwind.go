@@ -54,7 +54,7 @@ func mayUnwind(call *ssa.Value) bool {
 	if callee := call.Operand(0); callee.IsConst(ssa.ConstAsm) {
 		return callee.Const.AsmUnwinds()
 	}
-	return !call.Call.Attrs.Has(ssa.AttrNoUnwind)
+	return !call.Call.Attrs.Has(ssa.AttrNoUnwind) && (call.Call.Intrinsic == ssa.NotIntrinsic || callsOneOf(call, invocable))
 }
 
 // addClauses has an inlined landing pad also stop for what the caller's does. The unwinder

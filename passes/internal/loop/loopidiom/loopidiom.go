@@ -29,7 +29,7 @@ const maxAccesses, maxDepth = 16, 6
 // Run works on the loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	all := loops.Canonical(ed)
-	if len(all) == 0 || !mayCallLibrary(ed.Func) {
+	if len(all) == 0 || !ed.MayCallMemoryFunctions() {
 		return
 	}
 	p.ed = ed
@@ -44,11 +44,6 @@ func (p *Pass) Run(ed *edit.Editor) {
 			}
 		}
 	}
-}
-
-// mayCallLibrary reports whether a function may call memset and memcpy. It may not if it could be their own definition.
-func mayCallLibrary(f *ssa.Func) bool {
-	return !f.Attrs.Has(ssa.AttrNoBuiltin) && f.Name != "memset" && f.Name != "memcpy" && f.Name != "memmove"
 }
 
 // survey lists a loop's accesses, and reports whether it is sure to run a known number of times.

@@ -49,7 +49,7 @@ func fits(ed *edit.Editor, header []*ssa.Block) bool {
 	if ed.WantsSmall() {
 		limit = maxSmallHeader
 	}
-	return loops.Size(header) <= limit && loops.CanCopy(header)
+	return ed.Target().SizeOf(header) <= limit && loops.CanCopy(header)
 }
 
 // pays reports whether the header has a better exit test than the latch. That is never so after a rotation.

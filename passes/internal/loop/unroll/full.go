@@ -81,7 +81,7 @@ func askedFactor(ed *edit.Editor, loop *cfg.Loop) int {
 // plan lists a loop if it is to be unrolled, and reports whether it is.
 func (p *Full) plan(loop *cfg.Loop) bool {
 	ed := p.ed
-	size, forced := loops.Size(loop.Blocks), isForced(ed, loop)
+	size, forced := ed.Target().SizeOf(loop.Blocks), isForced(ed, loop)
 	limit := min(maxFull, p.room)
 	switch {
 	case forced:

@@ -126,7 +126,7 @@ const maxFourfold, maxTwofold, sizePerCheck = 10, 14, 12
 
 // chooseFactor returns the number of copies, which is a power of two, or 0 to leave the loop alone.
 func (p *Partial) chooseFactor(loop *cfg.Loop, checks int, searches bool) int {
-	size, blocks := loops.Size(loop.Blocks)-checkCost*checks, len(loop.Blocks)-checks
+	size, blocks := p.ed.Target().SizeOf(loop.Blocks)-checkCost*checks, len(loop.Blocks)-checks
 	if asked := min(askedFactor(p.ed, loop), maxFactor, maxForced/max(size, 1)); asked > 1 {
 		return 1 << (bits.Len(uint(asked)) - 1)
 	}

@@ -119,7 +119,7 @@ func (s *simulation) visit(i int, b *ssa.Block) bool {
 			return true
 		}
 	}
-	s.size += branchWeight * loops.Cost(term)
+	s.size += branchWeight * s.ed.Target().Size(term)
 	return true
 }
 
@@ -167,7 +167,7 @@ func (s *simulation) execute(v *ssa.Value) {
 	k, free := s.evaluate(v)
 	s.values[v.ID] = k
 	if !free {
-		s.size += loops.Cost(v)
+		s.size += s.ed.Target().Size(v)
 	}
 }
 

@@ -115,7 +115,7 @@ func (p *Pass) measure(loop *cfg.Loop) bool {
 	total := 0
 	p.sizes = p.sizes[:0]
 	for i := range loop.Blocks {
-		p.sizes = append(p.sizes, loops.Size(loop.Blocks[i:i+1]))
+		p.sizes = append(p.sizes, p.ed.Target().SizeOf(loop.Blocks[i:i+1]))
 		total += p.sizes[i]
 	}
 	return total <= maxSize && loops.CanCopy(loop.Blocks) && loops.Hint(p.ed, loop, "disable_nonforced") == nil

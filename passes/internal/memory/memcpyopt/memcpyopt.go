@@ -78,7 +78,7 @@ func removeCopy(ed *edit.Editor, v *ssa.Value) {
 func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
 	const smallest = 64
 	x, b, types := store.Operand(0), p.ed.Before(store), p.ed.Module.Types
-	if x.Type.Size < smallest || !store.IsSimple() || p.ed.Attrs.Has(ssa.AttrNoBuiltin) || holdsOpaque(p.ed.Module.Layout, x.Type, map[*ssa.Type]bool{}) {
+	if x.Type.Size < smallest || !store.IsSimple() || !p.ed.MayCallMemoryFunctions() || holdsOpaque(p.ed.Module.Layout, x.Type, map[*ssa.Type]bool{}) {
 		return store
 	}
 	var made *ssa.Value

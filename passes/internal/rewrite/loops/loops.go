@@ -44,15 +44,21 @@ func Canonical(ed *edit.Editor) []*cfg.Loop {
 
 func joinBackEdges(ed *edit.Editor, dom *cfg.Tree, loop *cfg.Loop) {
 	latch := ed.SplitPreds(loop.Header, "latch", loop.Contains)
-	last := loop.Header
+	last, hints := loop.Header, latch.Preds[0].Block.Term().LoopHints()
 	for _, e := range latch.Preds {
-		if dom.Loop(e.Block) == loop { // the hints of an inner latch are its own loop's
-			ed.MoveLoopHints(e.Block.Term(), latch.Term())
+		term := e.Block.Term()
+		isOwn := dom.Loop(e.Block) == loop // the hints of an inner latch are its own loop's
+		if !isOwn || term.LoopHints() != hints {
+			hints = nil
+		}
+		if isOwn {
+			ed.DropAttachments(term, ssa.MDLoop)
 		}
 		if loop.Index(e.Block) > loop.Index(last) {
 			last = e.Block
 		}
 	}
+	ed.SetLoopHints(latch.Term(), hints) // only those that all ways round agree on
 	ed.MoveBlock(latch, last)
 }
 
@@ -108,40 +114,4 @@ func Fails(b *ssa.Block) bool {
 		b = b.Succs[0].Block
 	}
 	return b.Term().Op == ssa.OpUnreachable
-}
-
-// Cost estimates how many machine instructions an instruction becomes.
-func Cost(v *ssa.Value) int {
-	switch v.Op {
-	case ssa.OpPhi, ssa.OpBr, ssa.OpBitCast, ssa.OpTrunc, ssa.OpFreeze, ssa.OpPtrToInt, ssa.OpIntToPtr, ssa.OpExtractValue, ssa.OpUnreachable:
-		return 0
-	case ssa.OpGEP:
-		for u := range v.Uses() {
-			if op := u.User().Op; op != ssa.OpLoad && op != ssa.OpStore && op != ssa.OpGEP {
-				return 1
-			}
-		}
-		return 0
-	case ssa.OpSwitch:
-		return len(v.Block.Succs)
-	case ssa.OpCall, ssa.OpInvoke:
-		switch id := v.Call.Intrinsic; {
-		case v.IsLifetimeMarker(), id == ssa.IntrinsicAssume, id == ssa.IntrinsicScopeDecl:
-			return 0
-		case id == ssa.NotIntrinsic, id.IsTransfer():
-			return 2 + int(v.Call.NumArgs)
-		}
-		return 2
-	}
-	return 1
-}
-
-// Size adds up the [Cost] of some blocks.
-func Size(blocks []*ssa.Block) (size int) {
-	for _, b := range blocks {
-		for v := range b.Instructions() {
-			size += Cost(v)
-		}
-	}
-	return size
 }

@@ -237,7 +237,7 @@ func divideChain(p *Pass, v *ssa.Value) *ssa.Value {
 // zext(x) / zext(y) => zext(x / y)
 func narrowDivision(p *Pass, v *ssa.Value) *ssa.Value {
 	x, y := operands(v)
-	if x.Op != ssa.OpZExt || !x.HasOneUse() || !mayNarrow(v.Type, x.Operand(0).Type) {
+	if x.Op != ssa.OpZExt || !x.HasOneUse() || !p.mayNarrow(v.Type, x.Operand(0).Type) {
 		return nil
 	}
 	divisor := p.unextended(y, ssa.OpZExt, x.Operand(0).Type)

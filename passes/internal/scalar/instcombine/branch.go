@@ -18,7 +18,7 @@ func switchOnOperand(p *Pass, v *ssa.Value) *ssa.Value {
 	x, offset, adds := withConst(selector, ssa.OpAdd)
 	switch {
 	case adds && selector.HasOneUse():
-	case isExtension(selector) && selector.Type.IsInt() && mayNarrow(selector.Type, selector.Operand(0).Type):
+	case isExtension(selector) && selector.Type.IsInt() && p.mayNarrow(selector.Type, selector.Operand(0).Type):
 		x = selector.Operand(0)
 	default:
 		return nil

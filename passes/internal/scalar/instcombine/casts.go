@@ -127,7 +127,7 @@ func (p *Pass) narrowed(v *ssa.Value, t *ssa.Type, depth int) *ssa.Value {
 // trunc(ext(x) + ext(y)) => x + y, for any tree of operations whose low bits need only low bits
 func narrowTree(p *Pass, v *ssa.Value) *ssa.Value {
 	wide := v.Operand(0)
-	if !wide.Type.IsInt() || wide.Op.IsCast() || !wide.IsInstruction() || !mayNarrow(wide.Type, v.Type) {
+	if !wide.Type.IsInt() || wide.Op.IsCast() || !wide.IsInstruction() || !p.mayNarrow(wide.Type, v.Type) {
 		return nil
 	}
 	if _, opens := p.narrowing(wide, v.Type, 0); !opens {

@@ -235,7 +235,7 @@ func testOfThreeWay(p *Pass, v *ssa.Value) *ssa.Value {
 // ext(x) + C < D => the same test of x, so that it can join the others on x
 func narrowRangeTest(p *Pass, v *ssa.Value) *ssa.Value {
 	wide, r, ok := rangeTestOf(v)
-	if !ok || !isExtension(wide) || !v.Operand(0).HasOneUse() || !mayNarrow(wide.Type, wide.Operand(0).Type) {
+	if !ok || !isExtension(wide) || !v.Operand(0).HasOneUse() || !p.mayNarrow(wide.Type, wide.Operand(0).Type) {
 		return nil
 	}
 	x := wide.Operand(0)

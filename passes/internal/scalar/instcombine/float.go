@@ -64,8 +64,7 @@ func square(p *Pass, v *ssa.Value) *ssa.Value {
 	if c.NumArgs != 2 || !v.Operand(2).IsConst(ssa.ConstFloat) || v.Operand(2).Const.Float() != 2 || v.Operand(1).Type != v.Type {
 		return nil
 	}
-	name := p.libraryCall(v, "ff")
-	if name != "pow" && name != "powf" && !calls(v, "pow") {
+	if p.libraryCall(v) != ssa.LibraryPow && !calls(v, "pow") {
 		return nil
 	}
 	return p.binary(ssa.OpFMul, v.Flags, v.Operand(1), v.Operand(1))
@@ -133,8 +132,7 @@ func isNeverBelowZero(v *ssa.Value, depth int) bool {
 
 // sqrt(x*x + y*y) cannot set errno, so it is the intrinsic, which needs no check.
 func squareRoot(p *Pass, v *ssa.Value) *ssa.Value {
-	name := p.libraryCall(v, "f")
-	if name != "sqrt" && name != "sqrtf" || v.Type != v.Operand(1).Type || !isNeverBelowZero(v.Operand(1), 0) {
+	if p.libraryCall(v) != ssa.LibrarySqrt || v.Type != v.Operand(1).Type || !isNeverBelowZero(v.Operand(1), 0) {
 		return nil
 	}
 	return p.intrinsic("sqrt", v.Operand(1))

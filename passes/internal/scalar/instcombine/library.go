@@ -6,23 +6,18 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// libraryCall returns the name of the C library's function that v calls, or "".
-// arguments has a p for each pointer that the call must have, an i for each integer and an f for each float or double.
-func (p *Pass) libraryCall(v *ssa.Value, arguments string) string {
+// libraryCall returns the library's function that v calls, if the call may be replaced by other code.
+func (p *Pass) libraryCall(v *ssa.Value) ssa.Library {
 	c := v.Call
-	if v.Op != ssa.OpCall || int(c.NumArgs) != len(arguments) || c.Callee == nil || c.Callee.Defined || c.Intrinsic != ssa.NotIntrinsic {
-		return ""
+	if c.Library == ssa.NotLibrary || c.Fixed || c.Site.Convention != "" || p.ed.Attrs.Has(ssa.AttrSanitized) {
+		return ssa.NotLibrary
 	}
-	if c.Fixed || c.Attrs.Has(ssa.AttrNoBuiltin) || p.ed.Attrs.Has(ssa.AttrNoBuiltin|ssa.AttrSanitized) || c.Site.Convention != "" {
-		return ""
-	}
-	for i, letter := range arguments {
-		t := v.Operand(i + 1).Type
-		if letter == 'p' && (t.Kind != ssa.PointerType || t.AddrSpace != 0) || letter == 'i' && !t.IsInt() || letter == 'f' && !t.IsFloat() {
-			return ""
+	for i := 1; i < v.NumOperands(); i++ {
+		if v.Operand(i).Type.AddrSpace != 0 {
+			return ssa.NotLibrary
 		}
 	}
-	return c.Callee.Name
+	return c.Library
 }
 
 // constantBytes returns the bytes from a pointer to the end of the constant string that it points into.
@@ -64,7 +59,7 @@ func isOnlyTestedForZero(v *ssa.Value) bool {
 
 // strlen("abc") => 3, and strlen(s) == 0 => *s == 0
 func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.libraryCall(v, "p") != "strlen" || v.Type.Bits < 16 {
+	if p.libraryCall(v) != ssa.LibraryStrLen || v.Type.Bits < 16 {
 		return nil
 	}
 	s := v.Operand(1)
@@ -87,13 +82,13 @@ func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
 // memcmp, bcmp, strcmp and strncmp of two constants are folded. If they look at one byte, they are a subtraction.
 func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
 	limit, known, read := ^uint64(0), true, p.constantString
-	switch p.libraryCall(v, "pp") + p.libraryCall(v, "ppi") {
-	case "memcmp", "bcmp":
+	switch p.libraryCall(v) {
+	case ssa.LibraryMemCmp:
 		read = p.constantBytes
 		fallthrough
-	case "strncmp":
+	case ssa.LibraryStrNCmp:
 		limit, known = v.Operand(int(v.Call.NumArgs)).Int()
-	case "strcmp":
+	case ssa.LibraryStrCmp:
 	default:
 		return nil
 	}
@@ -103,7 +98,7 @@ func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
 	a, b := v.Operand(1), v.Operand(2)
 	x, knownX := read(a)
 	y, knownY := read(b)
-	ofStrings := strings.HasPrefix(v.Call.Callee.Name, "str")
+	ofStrings := v.Call.Library != ssa.LibraryMemCmp
 	switch {
 	case limit == 0:
 		return p.like(v, 0)
@@ -117,7 +112,7 @@ func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
 
 // strcpy(p, "abc") => memcpy(p, "abc", 4)
 func copyString(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.libraryCall(v, "pp") != "strcpy" || v.Type != v.Operand(1).Type {
+	if p.libraryCall(v) != ssa.LibraryStrCpy || v.Type != v.Operand(1).Type {
 		return nil
 	}
 	to, from := v.Operand(1), v.Operand(2)
@@ -134,12 +129,11 @@ func copyString(p *Pass, v *ssa.Value) *ssa.Value {
 
 // abs(x) is the intrinsic, and isdigit(c) a range check.
 func integerFunction(p *Pass, v *ssa.Value) *ssa.Value {
-	name := p.libraryCall(v, "i")
-	switch {
-	case name == "" || v.Type != v.Operand(1).Type || v.Type.Bits < 16:
-	case name == "abs", name == "labs", name == "llabs":
+	switch id := p.libraryCall(v); {
+	case id == ssa.NotLibrary || v.Type != v.Operand(1).Type || v.Type.Bits < 16:
+	case id == ssa.LibraryAbs:
 		return p.intrinsic("abs", v.Operand(1), p.ed.Bool(true))
-	case name == "isdigit":
+	case id == ssa.LibraryIsDigit:
 		return p.cast(ssa.OpZExt, 0, p.testFor(v.Operand(1), interval{'0', '9', v.Type.Mask()}), v.Type)
 	}
 	return nil
@@ -150,9 +144,9 @@ func transferToIntrinsic(p *Pass, v *ssa.Value) *ssa.Value {
 	var made *ssa.Value
 	switch {
 	case v.Call.NumArgs != 3 || v.Type != v.Operand(1).Type && v.Type.Kind != ssa.VoidType:
-	case p.libraryCall(v, "ppi") == "memcpy":
+	case p.libraryCall(v) == ssa.LibraryMemCpy:
 		made = p.builder().MemCopy(v.Operand(1), 1, v.Operand(2), 1, v.Operand(3))
-	case p.libraryCall(v, "pii") == "memset":
+	case p.libraryCall(v) == ssa.LibraryMemSet:
 		made = p.builder().MemSet(v.Operand(1), 1, p.resize(ssa.OpZExt, v.Operand(2), p.ed.Module.Types.I8), v.Operand(3))
 	}
 	switch {

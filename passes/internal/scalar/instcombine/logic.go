@@ -45,7 +45,7 @@ func factorOperand(p *Pass, v *ssa.Value) *ssa.Value {
 // ext(x) & ext(y) => ext(x & y), also for or and xor, and with a constant
 func narrowLogic(p *Pass, v *ssa.Value) *ssa.Value {
 	a, b := operands(v)
-	if !isExtension(a) || !a.HasOneUse() || !mayNarrow(v.Type, a.Operand(0).Type) {
+	if !isExtension(a) || !a.HasOneUse() || !p.mayNarrow(v.Type, a.Operand(0).Type) {
 		return nil
 	}
 	x := a.Operand(0)

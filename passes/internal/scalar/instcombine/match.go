@@ -134,10 +134,4 @@ func (p *Pass) fitsSigned(v *ssa.Value, t *ssa.Type) bool {
 	return b.SMin >= -most-1 && b.SMax <= most
 }
 
-// isNative reports whether machines commonly compute in an integer type.
-func isNative(t *ssa.Type) bool {
-	return t.Bits == 1 || t.Bits == 8 || t.Bits == 16 || t.Bits == 32 || t.Bits == 64
-}
-
-// mayNarrow reports whether work may move from one integer type to a narrower one.
-func mayNarrow(from, to *ssa.Type) bool { return isNative(to) || !isNative(from) }
+func (p *Pass) mayNarrow(from, to *ssa.Type) bool { return p.ed.Target().MayNarrow(from, to) }

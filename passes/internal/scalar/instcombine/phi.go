@@ -76,7 +76,7 @@ func phiOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	if varying >= 0 {
 		t := args[varying].Type
-		if p.isLoopHeader(v.Block) || t.Kind == ssa.IntType && v.Type.Kind == ssa.IntType && !mayNarrow(v.Type, t) ||
+		if p.isLoopHeader(v.Block) || t.Kind == ssa.IntType && v.Type.Kind == ssa.IntType && !p.mayNarrow(v.Type, t) ||
 			t.IsAggregate() && first.Op == ssa.OpExtractValue {
 			return nil
 		}

@@ -129,7 +129,7 @@ func (p *Pass) size(b *ssa.Block) int {
 }
 
 func (p *Pass) measure(b *ssa.Block) (size int) {
-	const longest, callSize = 24, 3
+	const longest = 24
 	count := 0
 	for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
 		count++
@@ -138,12 +138,8 @@ func (p *Pass) measure(b *ssa.Block) (size int) {
 			return tooLarge
 		case v.Is(ssa.IntrinsicOther) && !v.CanMove(): // it may mark one place
 			return tooLarge
-		case v.IsLifetimeMarker(), v.Is(ssa.IntrinsicAssume), v.Op == ssa.OpBitCast, v.Op == ssa.OpExtractValue, onlyFeedsBranch(v):
-		case v.Op == ssa.OpGEP && v.Operand(v.NumOperands()-1).Const != nil: // it folds into its accesses
-		case v.Call != nil && !v.Call.Intrinsic.IsArithmetic():
-			size += callSize
-		default:
-			size++
+		case !onlyFeedsBranch(v):
+			size += p.ed.Target().Size(v)
 		}
 	}
 	isHeader := slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return p.dom.LeadsBack(in.Block, b) })

@@ -18,20 +18,12 @@ const (
 
 // speculationCost estimates the machine instructions that v takes, if it may run where it did not.
 func (p *Pass) speculationCost(v *ssa.Value) int {
-	if !v.CanMove() || v.CanTrap() || v.Op.IsDivision() || v.Op == ssa.OpFDiv || v.Op == ssa.OpFRem ||
-		v.Op.IsFloating() && p.ed.Attrs.Has(ssa.AttrStrictFP) {
+	const slowest = 4 // cycles; a branch that is predicted well beats anything slower
+	cost := p.ed.Target().Cost(v)
+	if cost.Time > slowest || !v.CanMove() || v.CanTrap() || v.Op.IsFloating() && p.ed.Attrs.Has(ssa.AttrStrictFP) {
 		return tooDear
 	}
-	switch v.Op {
-	case ssa.OpBitCast, ssa.OpTrunc, ssa.OpPtrToInt, ssa.OpIntToPtr, ssa.OpFreeze, ssa.OpExtractValue, ssa.OpInsertValue:
-		return 0
-	case ssa.OpCall:
-		if _, extreme := v.Call.Intrinsic.Extreme(); !extreme && !v.Is(ssa.IntrinsicAbs) {
-			return tooDear
-		}
-		return 2
-	}
-	return 1
+	return cost.Size
 }
 
 // armCost returns what it costs to run a block that has one edge in, up to its terminator, before that edge.

@@ -38,8 +38,7 @@ type site struct {
 // Run works on the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed, p.sites = ed, p.sites[:0]
-	disabled, _ := ed.Written.Func.Find(`"disable-tail-calls"`)
-	if ed.CallsReturnsTwice || ed.Attrs.Has(ssa.AttrCoroutine|ssa.AttrUnknown) || disabled.Value == `"true"` {
+	if ed.CallsReturnsTwice || ed.Attrs.Has(ssa.AttrCoroutine|ssa.AttrUnknown|ssa.AttrNoTailCalls) {
 		return
 	}
 	for b := range ed.Blocks() {
