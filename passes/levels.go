@@ -1,21 +1,18 @@
 package passes
 
-// cadence says when a step of a built-in pipeline runs.
-type cadence uint8
+import "github.com/llopt/llopt/passes/internal/driver"
 
+// When a step of a built-in pipeline runs. Every step that a user names runs always.
 const (
-	// always is also that of every step that a user names.
-	always cadence = iota
-	// ifChanged runs unless the function is as the same pass last left it.
-	ifChanged
-	// ifChangedEnough runs only if enough has changed, since the same pass last ran, to pay for another look.
-	ifChangedEnough
+	always          = driver.Always
+	ifChanged       = driver.IfChanged
+	ifChangedEnough = driver.IfChangedEnough
 )
 
 // stage is some passes, as a pipeline lists them, and when each runs.
 type stage struct {
 	passes string
-	when   cadence
+	when   driver.Cadence
 }
 
 // defaultStages is the default pipeline. GVN goes first, since hoisting needs equal values to have equal operands. Each then

@@ -91,6 +91,7 @@ func (p *Pipeline) upTo(end int) *Pipeline {
 			part.steps[i].row = new(row)
 		}
 	}
+	part.makePlan()
 	return &part
 }
 

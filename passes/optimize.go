@@ -8,18 +8,11 @@
 package passes
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"math"
 	"slices"
-	"sync"
-	"sync/atomic"
 
-	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/llirext/token"
+	"github.com/llopt/llopt/passes/internal/driver"
 )
 
 // MaxInput is the size of the largest module that [Optimize] takes, in bytes.
@@ -32,146 +25,43 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	if opts.Downgrade || opts.Pipeline.printsAST() {
 		return optimizeForLLIR(ctx, src, opts)
 	}
-	j := &job{Options: opts}
-	j.Name = cmp.Or(j.Name, "<input>")
-	if j.Pipeline == nil {
+	pipeline, pool := opts.Pipeline, opts.Pool
+	if pipeline == nil {
 		var err error
-		if j.Pipeline, err = ParsePipeline("default"); err != nil {
+		if pipeline, err = ParsePipeline("default"); err != nil {
 			return nil, err
 		}
 	}
-	if j.Pool == nil {
-		j.Pool = NewPool(0)
+	if pool == nil {
+		pool = NewPool(0)
 	}
-	w, err := j.Pool.acquire(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer j.Pool.release(w)
-	if err := j.plan(ctx, w, src); err != nil {
-		return nil, err
-	}
-	j.run(ctx, w)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return j.result()
-}
-
-// job is one call of [Optimize].
-type job struct {
-	Options
-	module *text.Module
-	// tasks has the function definitions in the input's order, and queue those that are to be read, in the order that they are taken.
-	tasks []task
-	queue []*task
-	// firstFault is the place in the source of the first function known to have failed. Those after it need not run.
-	firstFault atomic.Int64
-	// across is nil unless the pipeline crosses functions.
-	across *across
-	// warnings are those of the verifier.
-	warnings []Remark
-
-	mu    sync.Mutex
-	stats []Stats
-}
-
-// task is one function and what became of it.
-type task struct {
-	g *ssa.Global
-	// chosen is set if the function's changes go into the output. Another is optimized only for its callers' sake.
-	chosen  bool
-	edit    *text.Edit
-	err     error
-	printed string
-	remarks []Remark
-	progress
-}
-
-// plan indexes the module, and decides what to do in which order.
-func (j *job) plan(ctx context.Context, w *worker, src []byte) error {
-	return guard(&llirext.Error{File: j.Name, Message: "internal error while indexing"}, func() (err error) {
-		parse := text.Parse
-		if j.AllowIncomplete {
-			parse = text.ParseFragment
-		}
-		j.module, err = parse(j.Name, src)
-		if err != nil {
-			return err
-		}
-		j.tasks, j.stats = make([]task, len(j.module.Funcs)), make([]Stats, len(j.Pipeline.rows))
-		j.firstFault.Store(math.MaxInt64)
-		for i, g := range j.module.Funcs {
-			t := &j.tasks[i]
-			t.g, t.chosen = g, j.Only == nil || j.Only(g.Name)
-			if t.chosen {
-				j.queue = append(j.queue, t)
-			}
-		}
-		if err := j.checkInput(ctx, w); err != nil {
-			return err
-		}
-		switch {
-		case j.Pipeline.onlyVerifies():
-			j.queue = nil
-		case j.Pipeline.CrossesFunctions():
-			j.planAcross(w)
-		default:
-			largeFirst(j.queue)
-		}
-		return nil
-	})
-}
-
-// largeFirst orders tasks that are independent, so that no large one is left to run alone at the end.
-func largeFirst(queue []*task) {
-	const large = 1 << 14
-	slices.SortStableFunc(queue, func(a, b *task) int { return b.g.TextSize()/large - a.g.TextSize()/large })
-}
-
-// isWarning reports whether an error only says that a function has a word that llopt does not know.
-func (j *job) isWarning(err error) bool {
-	var fault *llirext.Error
-	return errors.As(err, &fault) && fault.Unknown && j.Pipeline.traits&verifies == 0
-}
-
-func (j *job) skips(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrOptNone) && !j.IgnoreOptnone }
-
-func (j *job) result() (*Result, error) {
-	r := &Result{Stats: j.stats, Warnings: j.warnings}
-	for i, name := range j.Pipeline.rows {
-		r.Stats[i].Pass = name
-	}
-	var changes text.Changes
-	for i := range j.tasks {
-		t := &j.tasks[i]
-		if !t.chosen {
-			continue
-		}
-		var fault *llirext.Error
-		if errors.As(t.err, &fault) && j.isWarning(fault) {
-			r.Warnings = append(r.Warnings, Remark{fault.Line, t.g.Name, fault.Message + "; the function is copied unchanged"})
-		} else if t.err != nil {
-			return nil, t.err
-		}
-		r.Functions++
-		if j.skips(t.g) && len(j.Pipeline.rows) > 0 {
-			r.Optnone++
-		}
-		changes.Edits = append(changes.Edits, t.edit)
-		r.Printed, r.Remarks = append(r.Printed, t.printed...), append(r.Remarks, t.remarks...)
-	}
-	err := guard(&llirext.Error{File: j.Name, Message: "internal error while splicing"}, func() error {
-		changes.Declared = j.module.Declared()
-		if j.across != nil {
-			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
-		}
-		r.Changed, r.pieces = changes.Any() || j.module.WasCompleted, j.module.Assemble(changes)
-		r.Warnings = append(r.Warnings, j.coroutineWarning(r.pieces)...)
-		return j.checkDeleted(changes.Deleted)
+	input := inputCheck{verifies: pipeline.traits&verifies != 0, fromLLIR: opts.fromLLIR}
+	out, err := driver.Run(ctx, src, driver.Config{
+		Name: opts.name(), Pipeline: &pipeline.plan, Pool: pool.workers, Only: opts.Only,
+		IgnoreOptnone: opts.IgnoreOptnone, AllowIncomplete: opts.AllowIncomplete, Explain: opts.Explain, VerifyEach: opts.VerifyEach,
+		CheckInput: func(j *driver.Job) error { return input.run(ctx, j) },
 	})
 	if err != nil {
 		return nil, err
+	}
+	r := &Result{
+		Changed: out.Changed, Printed: out.Printed, Functions: out.Functions, Optnone: out.Optnone, pieces: out.Pieces,
+		Warnings: appendRemarks(input.warnings, out.Warnings), Remarks: appendRemarks(nil, out.Remarks),
+		Stats: make([]Stats, len(out.Stats)),
+	}
+	for i, row := range out.Stats {
+		r.Stats[i] = Stats(row)
+	}
+	if pipeline.hasLevel {
+		r.Warnings = append(r.Warnings, coroutineWarning(out.Module, out.Pieces)...)
 	}
 	return r, nil
+}
+
+func appendRemarks(to []Remark, remarks []driver.Remark) []Remark {
+	to = slices.Grow(to, len(remarks))
+	for _, remark := range remarks {
+		to = append(to, Remark(remark))
+	}
+	return to
 }

@@ -3,6 +3,8 @@ package passes
 import (
 	"io"
 	"time"
+
+	"github.com/llopt/llopt/passes/internal/driver"
 )
 
 // Options says what [Optimize] does to a module. The zero value runs the default pipeline.
@@ -107,11 +109,4 @@ type Stats struct {
 }
 
 // Add adds the counts and the time of t to s, as for the total of several modules.
-func (s *Stats) Add(t Stats) {
-	s.Removed += t.Removed
-	s.Inserted += t.Inserted
-	s.LoadsRemoved += t.LoadsRemoved
-	s.Hoisted += t.Hoisted
-	s.Split += t.Split
-	s.Time += t.Time
-}
+func (s *Stats) Add(t Stats) { (*driver.Stats)(s).Add(driver.Stats(t)) }

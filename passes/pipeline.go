@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/driver"
 )
 
 // step is a pass with its options.
@@ -12,7 +15,7 @@ type step struct {
 	options  []string
 	stats    int // the index of its statistics
 	instance int // the same for the steps that have the same pass and options
-	when     cadence
+	when     driver.Cadence
 }
 
 func (s *step) has(option string) bool { return slices.Contains(s.options, option) }
@@ -32,6 +35,8 @@ type Pipeline struct {
 	traits trait
 	// late is the first step that runs only once every function has come that far, or the number of steps.
 	late int
+	// plan is all of that as the driver takes it.
+	plan driver.Pipeline
 }
 
 // CrossesFunctions reports whether what the pipeline does to one function may depend on, or change, another.
@@ -65,10 +70,30 @@ func ParsePipeline(spec string, own ...Pass) (*Pipeline, error) {
 			p.late = i
 		}
 	}
+	p.makePlan()
 	return p, nil
 }
 
-func (p *Pipeline) add(spec string, when cadence) error {
+// makePlan puts the steps into the driver's terms.
+func (p *Pipeline) makePlan() {
+	p.plan = driver.Pipeline{Counted: p.rows, CrossesFunctions: p.CrossesFunctions(), Small: p.small, Strict: p.traits&verifies != 0}
+	if p.onlyVerifies() {
+		return
+	}
+	p.plan.Late = p.late
+	for _, s := range p.steps {
+		planned := driver.Step{
+			Name: s.Name, NewModulePass: s.newModulePass, Inspect: s.inspect,
+			Instance: s.instance, Row: s.stats, When: s.when, Required: s.traits&inlines != 0,
+		}
+		if s.New != nil {
+			planned.NewPass = func() edit.Pass { return s.New(s.options) }
+		}
+		p.plan.Steps = append(p.plan.Steps, planned)
+	}
+}
+
+func (p *Pipeline) add(spec string, when driver.Cadence) error {
 	items, err := splitList(spec)
 	if err != nil {
 		return err
@@ -105,7 +130,7 @@ func splitList(spec string) (items []string, err error) {
 var adaptors = []string{"module", "cgscc", "devirt", "function", "loop", "loop-mssa"}
 
 // addNested adds the passes of a text such as function<eager-inv>(sroa,gvn).
-func (p *Pipeline) addNested(text string, when cadence) error {
+func (p *Pipeline) addNested(text string, when driver.Cadence) error {
 	head, rest, _ := strings.Cut(text, "(")
 	adaptor, _, _ := strings.Cut(head, "<")
 	inner, closed := strings.CutSuffix(rest, ")")
@@ -115,7 +140,7 @@ func (p *Pipeline) addNested(text string, when cadence) error {
 	return p.add(inner, when)
 }
 
-func (p *Pipeline) addOne(text string, when cadence) error {
+func (p *Pipeline) addOne(text string, when driver.Cadence) error {
 	if l, ok := levels[text]; ok {
 		p.small = p.small || l.small
 		p.hasLevel = p.hasLevel || text != "default"

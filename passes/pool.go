@@ -1,45 +1,10 @@
 package passes
 
-import (
-	"context"
-	"runtime"
-)
+import "github.com/llopt/llopt/passes/internal/driver"
 
 // Pool limits how much is optimized at once. Calls of [Optimize] that share one take turns
 // function by function, so one huge module among small ones still uses every worker.
-type Pool struct {
-	// idle holds the workers that are not in use. Each keeps its memory from one function to the next.
-	idle chan *worker
-}
+type Pool struct{ workers *driver.Pool }
 
 // NewPool returns a pool of some workers, or of one for each CPU if that is less than 1.
-func NewPool(workers int) *Pool {
-	if workers < 1 {
-		workers = runtime.GOMAXPROCS(0)
-	}
-	p := &Pool{make(chan *worker, workers)}
-	for range workers {
-		p.idle <- nil
-	}
-	return p
-}
-
-func (p *Pool) acquire(ctx context.Context) (*worker, error) {
-	select {
-	case w := <-p.idle:
-		if w == nil {
-			w = new(worker)
-		}
-		return w, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-func (p *Pool) release(w *worker) {
-	w.job = nil
-	if w.broken {
-		w = nil
-	}
-	p.idle <- w
-}
+func NewPool(workers int) *Pool { return &Pool{driver.NewPool(workers)} }

@@ -8,7 +8,9 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/gvn"
 	"github.com/llopt/llopt/passes/hoist"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
 	"github.com/llopt/llopt/passes/internal/ipo/funcattrs"
+	"github.com/llopt/llopt/passes/internal/ipo/globals"
 	"github.com/llopt/llopt/passes/internal/ipo/inline"
 	"github.com/llopt/llopt/passes/internal/ipo/ipsccp"
 	"github.com/llopt/llopt/passes/internal/loop/indvars"
@@ -48,33 +50,45 @@ type Pass struct {
 	New func(options []string) edit.Pass
 }
 
-// row is a row of the table: a transformation, a printer, or neither.
+// row is a row of the table: a function pass, a module pass, both, or something that only looks.
 type row struct {
 	Pass
-	print  func(ed *edit.Editor) string
-	traits trait
+	newModulePass func() program.ModulePass
+	// inspect looks at a function, and returns what is to be printed.
+	inspect func(ed *edit.Editor) string
+	traits  trait
 }
 
-// trait is something that a row asks of the scheduler.
-type trait uint16
+// trait is something that a row asks of the pipeline.
+type trait uint8
 
 const (
-	// crosses needs the callees first, and their summaries.
+	// crosses needs the callees first, and their summaries. Every row with a module pass has it.
 	crosses trait = 1 << iota
-	// inlines needs their bodies too, and runs even on an optnone function.
+	// inlines runs even on an optnone function, and never after the barrier.
 	inlines
 	// waits runs, with all after it, only when every function has come that far.
 	waits
-	knowsLibrary
-	findsConstants
-	deletesUnused
 	// verifies has the whole input checked first, and makes a word that llopt does not know an error.
 	verifies
 )
 
 func (r row) with(traits trait) row {
-	r.traits = traits
+	r.traits |= traits
 	return r
+}
+
+func (r row) withModule(newPass func() program.ModulePass) row {
+	r.newModulePass = newPass
+	return r.with(crosses)
+}
+
+// newModule makes a module pass whose zero value is ready to run.
+func newModule[T any, P interface {
+	*T
+	program.ModulePass
+}]() program.ModulePass {
+	return P(new(T))
 }
 
 // named is the row of a name that is no transformation of a function.
@@ -94,8 +108,16 @@ func withOptions(name, summary string, options []string, newPass func(options []
 	return row{Pass: Pass{Info{Name: name, Summary: summary, Options: options}, newPass}}
 }
 
+func inspector(name, summary string, inspect func(ed *edit.Editor) string) row {
+	return row{Pass: Pass{Info: Info{Name: name, Summary: summary}}, inspect: inspect}
+}
+
 func printer(name, summary string, print func(ed *edit.Editor) string) row {
-	return row{Pass: Pass{Info: Info{Name: name, Summary: summary}}, print: print}
+	return inspector(name, summary, func(ed *edit.Editor) string {
+		ed.Renumber()
+		ed.Refresh()
+		return print(ed)
+	})
 }
 
 // table is every pass. It feeds the pipeline's parser, --help and the completions.
@@ -128,16 +150,16 @@ var table = []row{
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
 	plain[unroll.Partial]("loop-unroll", "let several copies of a small loop's body share one test"),
 
-	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").with(crosses | inlines),
-	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).with(crosses | inlines),
+	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").withModule(newModule[inline.Candidates]).with(inlines),
+	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).withModule(newModule[inline.Candidates]).with(inlines),
 	plain[funcattrs.Pass]("function-attrs", "infer what each function may do").with(crosses),
-	plain[ipsccp.Pass]("ipsccp", "carry constant arguments and results across calls").with(crosses | waits),
-	plain[ipsccp.DeadArgs]("deadargelim", "pass poison for parameters that are not used").with(crosses),
-	named("inferattrs", "let the other passes know the C library by name").with(crosses | knowsLibrary),
-	named("globalopt", "make the local variables that nothing writes constants").with(crosses | findsConstants),
-	named("globaldce", "delete the definitions that nothing needs, at the end").with(crosses | deletesUnused),
+	plain[ipsccp.Pass]("ipsccp", "carry constant arguments and results across calls").withModule(newModule[ipsccp.Constants]).with(waits),
+	plain[ipsccp.DeadArgs]("deadargelim", "pass poison for parameters that are not used").withModule(newModule[ipsccp.DeadParams]),
+	named("inferattrs", "let the other passes know the C library by name").withModule(newModule[funcattrs.InferAttrs]),
+	named("globalopt", "make the local variables that nothing writes constants").withModule(newModule[globals.Opt]),
+	named("globaldce", "delete the definitions that nothing needs, at the end").withModule(newModule[globals.DCE]),
 
-	named("verify", "check the whole module, and report every faulty function").with(verifies),
+	inspector("verify", "check the whole module, and report every faulty function", verifyEdited).with(verifies),
 	printer("print<memoryssa>", "print each function with its MemorySSA", printMemorySSA),
 	printer("print<domtree>", "print each dominator tree", func(ed *edit.Editor) string {
 		return printTree("DominatorTree", ed.Func, cfg.Dominators(ed.Func))

@@ -4,86 +4,62 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/verify"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/driver"
 )
 
-// checkInput makes the checks that come before any pass.
-func (j *job) checkInput(ctx context.Context, w *worker) error {
+// inputCheck is the checks that come before any pass.
+type inputCheck struct {
+	verifies, fromLLIR bool
+	warnings           []Remark
+}
+
+func (c *inputCheck) run(ctx context.Context, j *driver.Job) error {
 	switch {
-	case j.Pipeline.traits&verifies != 0:
-		return j.verifyInput(ctx, w)
-	case j.fromLLIR:
+	case c.verifies:
+		return c.verifyModule(ctx, j)
+	case c.fromLLIR:
 		// On the way back to llir, a cast would hide such a fault.
-		faults := make([]error, len(j.module.Globals))
-		j.checkPointees(j.module.Globals, faults)
-		return joinInOrder(slices.DeleteFunc(faults, j.isWarning))
+		faults := make([]error, len(j.Module.Globals))
+		c.checkPointees(j.Module, j.Module.Globals, faults)
+		return joinInOrder(slices.DeleteFunc(faults, j.IsWarning))
 	}
 	return nil
 }
 
-// verifyInput checks the whole module, before any pass runs. It returns the first fault of
-// each global and the first of the metadata, joined in the order of the text.
-func (j *job) verifyInput(ctx context.Context, w *worker) error {
-	m := j.module
-	var chosen []*ssa.Global
-	var queue []*task
-	for _, g := range m.Globals {
-		if j.Only == nil || g.Kind == ssa.GlobalFunction && g.Defined && j.task(g).chosen {
-			chosen = append(chosen, g)
-			queue = append(queue, &task{g: g, chosen: true})
+// verifyModule returns the first fault of each global and the first of the metadata, joined in the order of the text.
+func (c *inputCheck) verifyModule(ctx context.Context, j *driver.Job) error {
+	m := j.Module
+	chosen := slices.DeleteFunc(slices.Clone(m.Globals), func(g *ssa.Global) bool { return !j.IsChosen(g) })
+	faults := j.CheckEach(ctx, chosen, func(g *ssa.Global, body *ssa.Func) error {
+		if body == nil {
+			return verify.Global(m.Module, g)
 		}
-	}
-	faults := make([]error, len(m.Globals))
-	j.share(ctx, w, queue, func(w *worker, _ context.Context, t *task) error {
-		faults[t.g.Index] = w.verifyGlobal(t.g)
-		return nil
+		return verify.DebugInfo(body)
 	})
-	for _, t := range queue {
-		faults[t.g.Index] = cmp.Or(t.err, faults[t.g.Index])
-	}
 	if j.Only == nil {
 		faults = append(faults, verify.Metadata(m.Module, m.Nodes))
 	}
-	if ctx.Err() == nil && (j.fromLLIR || m.MayBeLLVM14()) {
-		j.checkPointees(chosen, faults)
+	if ctx.Err() == nil && (c.fromLLIR || m.MayBeLLVM14()) {
+		c.checkPointees(m, chosen, faults)
 	}
 	return cmp.Or(ctx.Err(), joinInOrder(faults))
-}
-
-// task returns that of a function's definition.
-func (j *job) task(g *ssa.Global) *task {
-	i, _ := slices.BinarySearchFunc(j.module.Funcs, g, func(a, b *ssa.Global) int { return cmp.Compare(a.Index, b.Index) })
-	return &j.tasks[i]
-}
-
-func (w *worker) verifyGlobal(g *ssa.Global) error {
-	if g.Kind != ssa.GlobalFunction || !g.Defined {
-		return verify.Global(w.job.module.Module, g)
-	}
-	f, err := w.reader.Read(g)
-	if err != nil {
-		return err
-	}
-	defer f.Release()
-	w.ed.Start(f)
-	if err := verify.Func(f, w.ed.Dom()); err != nil {
-		return err
-	}
-	return verify.DebugInfo(f)
 }
 
 // checkPointees holds calls and typed pointers to LLVM 14's rules, in the globals that have no other fault. Later releases accept what
 // breaks them. So that is an error only in a front end's own work, which no LLVM has checked yet. It is a warning in a text
 // that an LLVM has printed, or that has no pointer to show which release it is meant for.
-func (j *job) checkPointees(globals []*ssa.Global, faults []error) {
-	printedByLLVM := strings.HasPrefix(j.module.Source(), "; ModuleID = ")
-	isError := j.fromLLIR || !printedByLLVM && j.module.HasTypedPointer()
-	reader := j.module.NewReader(nil)
+func (c *inputCheck) checkPointees(m *llirext.Module, globals []*ssa.Global, faults []error) {
+	printedByLLVM := strings.HasPrefix(m.Source(), "; ModuleID = ")
+	isError := c.fromLLIR || !printedByLLVM && m.HasTypedPointer()
+	reader := m.NewReader(nil)
 	for _, g := range globals {
 		if faults[g.Index] != nil {
 			continue
@@ -94,7 +70,7 @@ func (j *job) checkPointees(globals []*ssa.Global, faults []error) {
 		case isError:
 			faults[g.Index] = fault
 		default:
-			j.warnings = append(j.warnings, Remark{fault.Line, g.Name, fault.Message + "; LLVM 14 and llir refuse this"})
+			c.warnings = append(c.warnings, Remark{fault.Line, g.Name, fault.Message + "; LLVM 14 and llir refuse this"})
 		}
 	}
 }
@@ -116,12 +92,14 @@ func joinInOrder(errs []error) error {
 	return errors.Join(errs...)
 }
 
-// checkDeleted keeps a deletion from hiding a fault. The bodies of functions have been checked as they were read.
-func (j *job) checkDeleted(deleted []*ssa.Global) error {
-	for _, g := range deleted {
-		if err := verify.Global(j.module.Module, g); err != nil && !j.isWarning(err) {
-			return err
-		}
+// verifyEdited checks a function again where verify stands in the pipeline. A fault there is one of the passes before.
+func verifyEdited(ed *edit.Editor) (printed string) {
+	if ed.Edits.All == 0 {
+		return ""
 	}
-	return nil
+	ed.Refresh()
+	if err := verify.Func(ed.Func, ed.Dom()); err != nil {
+		panic(fmt.Sprintf("before verify: %v", err))
+	}
+	return ""
 }

@@ -9,12 +9,11 @@ import (
 )
 
 // Schedule counts the calls in the globals that are in use, and puts their functions in order.
-// escaping are the globals that something other than a global names.
-func (p *Program) Schedule(inUse, escaping []*ssa.Global) {
-	for _, g := range escaping {
+func (p *Program) Schedule() {
+	for _, g := range p.Pinned {
 		p.Node(g).AddressTaken = true
 	}
-	for _, g := range inUse {
+	for _, g := range p.InUse {
 		for _, ref := range p.Node(g).References {
 			if n := p.Node(ref.To); ref.IsCall {
 				n.Calls++
@@ -26,7 +25,7 @@ func (p *Program) Schedule(inUse, escaping []*ssa.Global) {
 	}
 	// Each step keeps the order of the one before wherever its own edges allow. A function whose address
 	// is merely taken should come first too, since a call through that address may become direct.
-	order := p.postorder(inUse, func(ssa.Reference) bool { return true })
+	order := p.postorder(p.InUse, func(ssa.Reference) bool { return true })
 	order = p.postorder(order, isCall)
 	p.findCycles(order)
 	order = p.postorder(order, func(ref ssa.Reference) bool {

@@ -1,5 +1,6 @@
 // Package program is what the passes that cross functions know about a module: who calls whom,
-// the order in which the functions are optimized, and a summary of each that is done.
+// the order in which the functions are optimized, and a summary of each that is done. It also has the
+// interfaces through which the driver calls those passes.
 //
 // A function may see the summary of another only if that comes earlier in the order, and waits for
 // it if need be. So what it sees never depends on timing, and the output is the same for any number
@@ -16,6 +17,12 @@ import (
 // Program is one module. It is safe for concurrent use.
 type Program struct {
 	Module *ssa.Module
+	// Pinned are the globals that something other than a global names.
+	Pinned []*ssa.Global
+	// InUse are the globals that are needed at the start or, if the program is not whole, the chosen functions.
+	InUse []*ssa.Global
+	// Library has what is known about declarations beyond their own attributes.
+	Library map[*ssa.Global]*ssa.Prototype
 	// Order has the function definitions that are in use, callees before their callers wherever no cycle forbids that.
 	Order []*ssa.Global
 	// Whole is set if every function's changes reach the output, so that one may rely on another's.
@@ -52,7 +59,7 @@ type Summary struct {
 	ssa.Prototype
 	// Inline is nil unless the pipeline inlines.
 	Inline *Candidate
-	// Result is the constant that it always returns, or nil.
+	// Result is the constant that it is known to return always, or nil.
 	Result *ssa.Const
 	// Dead says, for each parameter, whether a call may pass poison. It is nil if none may.
 	Dead []bool
@@ -132,12 +139,20 @@ func (p *Program) Summary(caller, callee *ssa.Global) *Summary {
 	return n.summary.Load()
 }
 
+// Prototypes returns what a function may know about its callees.
+func (p *Program) Prototypes(caller *ssa.Global) func(*ssa.Global) *ssa.Prototype {
+	return func(callee *ssa.Global) *ssa.Prototype {
+		if !callee.Defined {
+			return p.Library[callee]
+		}
+		if s := p.Summary(caller, callee); s != nil {
+			return &s.Prototype
+		}
+		return nil
+	}
+}
+
 // OnlyCalled reports whether every use of a function is a call in this module.
 func (p *Program) OnlyCalled(g *ssa.Global) bool {
 	return p.Whole && g.Linkage.IsLocal() && !p.Node(g).AddressTaken
-}
-
-// User is a pass that looks across functions. The scheduler gives it the program before it runs.
-type User interface {
-	Use(p *Program)
 }

@@ -65,18 +65,25 @@ func passPoison(ed *edit.Editor, call *ssa.Value, i int) {
 	ed.SetCallSite(call, site)
 }
 
-// DeadParams says, for each parameter of a function, whether a call may pass poison. It returns nil if none may.
-func DeadParams(p *program.Program, f *ssa.Func) (dead []bool) {
-	for i := 0; p.Whole && knowsBody(f) && i < len(f.Args); i++ {
+// DeadParams is the module pass that finds the parameters for which [DeadArgs] passes poison.
+type DeadParams struct{ program *program.Program }
+
+var _ program.Summarizer = (*DeadParams)(nil)
+
+// Prepare gives the pass its program.
+func (d *DeadParams) Prepare(p *program.Program, _ program.Reader) { d.program = p }
+
+// Summarize tells the callers for which parameters they may pass poison.
+func (d *DeadParams) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
+	if !d.program.Whole || !knowsBody(f) {
+		return
+	}
+	for i := range f.Args {
 		if isUnused(f, i) && !slices.ContainsFunc(f.Written.Param(i).List(), forbidsPoison) {
-			if dead == nil {
-				dead = make([]bool, len(f.Args))
+			if s.Dead == nil {
+				s.Dead = make([]bool, len(f.Args))
 			}
-			dead[i] = true
+			s.Dead[i] = true
 		}
 	}
-	return dead
 }
-
-// CanTakeConstants reports whether a function's parameters may be replaced by what its calls pass.
-func CanTakeConstants(f *ssa.Func) bool { return knowsBody(f) && !f.Attrs.Has(ssa.AttrNullIsValid) }

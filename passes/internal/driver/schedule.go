@@ -1,25 +1,23 @@
-package passes
+package driver
 
 import (
 	"context"
 	"errors"
-	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/llopt/llopt/llirext"
 )
 
-// run does all tasks, with one worker and with as many more as the pool can spare.
-func (j *job) run(ctx context.Context, first *worker) {
-	j.share(ctx, first, j.queue, (*worker).start)
-	if j.across != nil && ctx.Err() == nil && j.firstFault.Load() == math.MaxInt64 {
-		j.share(ctx, first, j.planLate(), (*worker).resume)
-	}
+// largeFirst orders tasks that are independent, so that no large one is left to run alone at the end.
+func largeFirst(queue []*task) {
+	const large = 1 << 14
+	slices.SortStableFunc(queue, func(a, b *task) int { return b.g.TextSize()/large - a.g.TextSize()/large })
 }
 
-// share has workers take the tasks of a queue in order, and do something with each.
-func (j *job) share(ctx context.Context, first *worker, queue []*task, do func(*worker, context.Context, *task) error) {
+// share has the first worker, and as many more as the pool can spare, take the tasks of a queue in order and do something with each.
+func (j *Job) share(ctx context.Context, queue []*task, do func(*worker, context.Context, *task) error) {
 	const leastForHelper = 1 << 15 // bytes of text; below that a second worker costs more than it does
 	var next atomic.Int64
 	drain := func(w *worker) {
@@ -35,7 +33,7 @@ func (j *job) share(ctx context.Context, first *worker, queue []*task, do func(*
 	}
 	waiting, stop := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
-	for range min(cap(j.Pool.idle)-1, len(queue)-1, len(j.module.Source())/leastForHelper) {
+	for range min(cap(j.Pool.idle)-1, len(queue)-1, len(j.Module.Source())/leastForHelper) {
 		helpers.Go(func() {
 			if w, err := j.Pool.acquire(waiting); err == nil {
 				drain(w)
@@ -43,13 +41,13 @@ func (j *job) share(ctx context.Context, first *worker, queue []*task, do func(*
 			}
 		})
 	}
-	drain(first)
+	drain(j.first)
 	stop()
 	helpers.Wait()
 }
 
 // attempt does something with a task, unless that is no longer of use, and notes a fault.
-func (j *job) attempt(ctx context.Context, w *worker, t *task, do func(*worker, context.Context, *task) error) {
+func (j *Job) attempt(ctx context.Context, w *worker, t *task, do func(*worker, context.Context, *task) error) {
 	defer j.publish(t, nil) // however it ends, nobody is left waiting
 	place := int64(t.g.Offset())
 	if ctx.Err() != nil || place > j.firstFault.Load() {
@@ -59,9 +57,9 @@ func (j *job) attempt(ctx context.Context, w *worker, t *task, do func(*worker, 
 	t.err = guard(&internal, func() error { return do(w, ctx, t) })
 	if errors.Is(t.err, &internal) {
 		w.broken, t.chosen = true, true
-		t.err = j.module.Errorf(t.g.Offset(), "internal error in function @%s%s; please report it with this input", t.g.Name, internal.Message)
+		t.err = j.Module.Errorf(t.g.Offset(), "internal error in function @%s%s; please report it with this input", t.g.Name, internal.Message)
 	}
-	if t.err == nil || j.isWarning(t.err) || !t.chosen {
+	if t.err == nil || j.IsWarning(t.err) || !t.chosen {
 		return
 	}
 	first := j.firstFault.Load()

@@ -1,4 +1,4 @@
-package passes
+package driver
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 
 // worker takes one function at a time from text to text. Its memory serves each in turn.
 type worker struct {
-	job    *job
+	job    *Job
 	reader *text.Reader
 	ed     edit.Editor
 	cloner ssa.Cloner
@@ -35,15 +35,15 @@ type instance struct {
 	edits, changes int
 }
 
-func (w *worker) begin(j *job) {
+func (w *worker) begin(j *Job) {
 	w.stats = slab.Zeroed(w.stats, len(j.stats))
 	if w.job == j {
 		return
 	}
-	w.job, w.reader = j, j.module.NewReader(w.reader)
-	w.ed.Explain, w.ed.Check, w.ed.Small = j.Explain, j.VerifyEach, j.Pipeline.small
+	w.job, w.reader = j, j.Module.NewReader(w.reader)
+	w.ed.Explain, w.ed.Check, w.ed.Small = j.Explain, j.VerifyEach, j.Pipeline.Small
 	if w.pipeline != j.Pipeline {
-		w.pipeline, w.instances = j.Pipeline, make([]instance, len(j.Pipeline.steps))
+		w.pipeline, w.instances = j.Pipeline, make([]instance, len(j.Pipeline.Steps))
 	}
 	for _, each := range w.instances {
 		w.introduce(each.pass)
@@ -74,29 +74,39 @@ func (w *worker) readQuietly(g *ssa.Global) *ssa.Func {
 	return f
 }
 
-// start reads a function and optimizes it, to the end or until it is put aside.
+// open reads and verifies a function, and turns the editor to it. The caller releases it.
+func (w *worker) open(g *ssa.Global) (*ssa.Func, error) {
+	f, err := w.reader.Read(g)
+	if err != nil {
+		return nil, err
+	}
+	w.ed.Start(f)
+	if err := verify.Func(f, w.ed.Dom()); err != nil {
+		f.Release()
+		return nil, err
+	}
+	return f, nil
+}
+
+// start reads a function and optimizes it, to the end or until it is held.
 func (w *worker) start(ctx context.Context, t *task) error {
-	f, err := w.reader.Read(t.g)
+	f, err := w.open(t.g)
 	if err != nil {
 		return err
 	}
 	defer f.Release()
-	w.ed.Start(f)
-	if err := verify.Func(f, w.ed.Dom()); err != nil {
-		return err
-	}
 	pipeline, a := w.job.Pipeline, w.job.across
 	if a != nil && !t.inUse {
 		return nil
 	}
-	if w.job.IgnoreOptnone && len(pipeline.rows) > 0 {
+	if w.job.IgnoreOptnone && len(pipeline.Counted) > 0 {
 		dropOptnone(f)
 	}
 	if a != nil {
-		f.MayDeclare, f.Prototypes = true, a.prototypes(t.g)
+		f.MayDeclare, f.Prototypes = true, a.Prototypes(t.g)
 		w.ed.DescribeCalls()
 	}
-	if err := w.runSteps(ctx, t, pipeline.steps[:pipeline.late]); err != nil {
+	if err := w.runSteps(ctx, t, pipeline.Steps[:pipeline.Late]); err != nil {
 		return err
 	}
 	if a != nil && !w.summarize(t, f) {
@@ -116,11 +126,11 @@ func dropOptnone(f *ssa.Func) {
 	f.SetAttributes(attrs)
 }
 
-// resume takes up a function that was put aside.
+// resume takes up a function that was held.
 func (w *worker) resume(ctx context.Context, t *task) error {
-	f := w.cloner.Copy(t.aside, &w.reader.Pool)
+	f := w.cloner.Copy(t.held, &w.reader.Pool)
 	defer f.Release()
-	t.aside = nil
+	t.held = nil
 	w.ed.Start(f)
 	w.ed.DescribeCalls()
 	return w.finish(ctx, t)
@@ -129,7 +139,7 @@ func (w *worker) resume(ctx context.Context, t *task) error {
 // finish runs the late steps, and writes the function.
 func (w *worker) finish(ctx context.Context, t *task) error {
 	pipeline := w.job.Pipeline
-	if err := w.runSteps(ctx, t, pipeline.steps[pipeline.late:]); err != nil {
+	if err := w.runSteps(ctx, t, pipeline.Steps[pipeline.Late:]); err != nil {
 		return err
 	}
 	w.collectRemarks(t)
@@ -140,7 +150,7 @@ func (w *worker) finish(ctx context.Context, t *task) error {
 	return nil
 }
 
-func (w *worker) runSteps(ctx context.Context, t *task, steps []step) error {
+func (w *worker) runSteps(ctx context.Context, t *task, steps []Step) error {
 	for i := range w.instances {
 		w.instances[i].edits, w.instances[i].changes = -1, w.ed.Changes()
 	}
@@ -148,42 +158,35 @@ func (w *worker) runSteps(ctx context.Context, t *task, steps []step) error {
 		switch s := &steps[i]; {
 		case ctx.Err() != nil:
 			return ctx.Err()
-		case s.print != nil:
-			w.ed.Renumber()
-			w.ed.Refresh()
-			t.printed += s.print(&w.ed)
-		case s.traits&verifies != 0 && w.ed.Edits.All > 0:
-			w.ed.Refresh()
-			if err := verify.Func(w.ed.Func, w.ed.Dom()); err != nil {
-				panic(fmt.Sprintf("before verify: %v", err))
-			}
-		case s.New != nil && w.isDue(t, s):
+		case s.Inspect != nil:
+			t.printed += s.Inspect(&w.ed)
+		case s.NewPass != nil && w.isDue(t, s):
 			w.transform(t, s)
 		}
 	}
 	return nil
 }
 
-func (w *worker) isDue(t *task, s *step) bool {
-	last := &w.instances[s.instance]
+func (w *worker) isDue(t *task, s *Step) bool {
+	last := &w.instances[s.Instance]
 	switch {
 	case t.g.Attrs.Has(ssa.AttrNaked):
 		return false
 	case w.job.skips(t.g):
-		return s.traits&inlines != 0 && last.edits < 0
-	case s.when == ifChanged:
+		return s.Required && last.edits < 0
+	case s.When == IfChanged:
 		return w.ed.Edits.All != last.edits
-	case s.when == ifChangedEnough:
+	case s.When == IfChangedEnough:
 		return w.ed.ChangedEnough(last.changes)
 	}
 	return true
 }
 
 // transform runs one pass and counts what it did.
-func (w *worker) transform(t *task, s *step) {
-	ed, own, start := &w.ed, &w.instances[s.instance], time.Now()
+func (w *worker) transform(t *task, s *Step) {
+	ed, own, start := &w.ed, &w.instances[s.Instance], time.Now()
 	if own.pass == nil {
-		own.pass = s.New(s.options)
+		own.pass = s.NewPass()
 		w.introduce(own.pass)
 	}
 	ed.StartCount()
@@ -197,7 +200,7 @@ func (w *worker) transform(t *task, s *step) {
 		}
 	}
 	if t.chosen {
-		w.stats[s.stats].Add(Stats{
+		w.stats[s.Row].Add(Stats{
 			Removed: ed.Edits.Removed, Inserted: ed.Edits.Inserted, LoadsRemoved: ed.Edits.LoadsRemoved,
 			Hoisted: ed.Hoisted, Split: ed.Split, Time: time.Since(start),
 		})
@@ -207,7 +210,7 @@ func (w *worker) transform(t *task, s *step) {
 // collectRemarks adds those of the function at hand to its task's, by line.
 func (w *worker) collectRemarks(t *task) {
 	for _, r := range w.ed.Remarks() {
-		t.remarks = append(t.remarks, Remark{w.job.module.Line(r.Offset), t.g.Name, r.Message})
+		t.remarks = append(t.remarks, Remark{w.job.Module.Line(r.Offset), t.g.Name, r.Message})
 	}
 	slices.SortStableFunc(t.remarks, func(a, b Remark) int { return a.Line - b.Line })
 }

@@ -1,0 +1,77 @@
+package driver
+
+import (
+	"errors"
+
+	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
+	"github.com/llopt/llopt/llirext/verify"
+)
+
+// Result is what [Run] made of a module. Package passes documents the fields that its result shares.
+type Result struct {
+	// Module is the input, and Pieces the optimized text.
+	Module *text.Module
+	Pieces []string
+
+	Changed            bool
+	Printed            []byte
+	Warnings, Remarks  []Remark
+	Stats              []Stats
+	Functions, Optnone int
+}
+
+// Remark is a message about one line of the input.
+type Remark struct {
+	Line              int
+	Function, Message string
+}
+
+// result gathers the tasks in the input's order, and assembles the text.
+func (j *Job) result() (*Result, error) {
+	r := &Result{Module: j.Module, Stats: j.stats}
+	for i, name := range j.Pipeline.Counted {
+		r.Stats[i].Pass = name
+	}
+	var changes text.Changes
+	for i := range j.tasks {
+		t := &j.tasks[i]
+		if !t.chosen {
+			continue
+		}
+		if fault, ok := errors.AsType[*llirext.Error](t.err); ok && j.IsWarning(fault) {
+			r.Warnings = append(r.Warnings, Remark{fault.Line, t.g.Name, fault.Message + "; the function is copied unchanged"})
+		} else if t.err != nil {
+			return nil, t.err
+		}
+		r.Functions++
+		if j.skips(t.g) && len(j.Pipeline.Counted) > 0 {
+			r.Optnone++
+		}
+		changes.Edits = append(changes.Edits, t.edit)
+		r.Printed, r.Remarks = append(r.Printed, t.printed...), append(r.Remarks, t.remarks...)
+	}
+	err := guard(&llirext.Error{File: j.Name, Message: "internal error while splicing"}, func() error {
+		changes.Declared = j.Module.Declared()
+		if j.across != nil {
+			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
+		}
+		r.Changed, r.Pieces = changes.Any() || j.Module.WasCompleted, j.Module.Assemble(changes)
+		return j.checkDeleted(changes.Deleted)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// checkDeleted keeps a deletion from hiding a fault. The bodies of functions have been checked as they were read.
+func (j *Job) checkDeleted(deleted []*ssa.Global) error {
+	for _, g := range deleted {
+		if err := verify.Global(j.Module.Module, g); err != nil && !j.IsWarning(err) {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package inline
+
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+)
+
+// Candidates is the module pass that goes with [Pass]. It offers each function to its callers,
+// and lets an alwaysinline one go with its last call.
+type Candidates struct{ program *program.Program }
+
+var (
+	_ program.Summarizer = (*Candidates)(nil)
+	_ program.Pruner     = (*Candidates)(nil)
+)
+
+// Prepare gives the pass its program.
+func (c *Candidates) Prepare(p *program.Program, _ program.Reader) { c.program = p }
+
+// Summarize tells the callers whether they may inline a function, and at what cost.
+func (c *Candidates) Summarize(f *ssa.Func, s *program.Summary, keep func() *ssa.Func) {
+	s.Inline = Summarize(c.program, f, keep)
+}
+
+// MayDelete holds for an alwaysinline function.
+func (*Candidates) MayDelete(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrAlwaysInline) }
+
+// DropsBody never holds.
+func (*Candidates) DropsBody(*ssa.Global) bool { return false }
