@@ -31,6 +31,24 @@ func TestInternalFaultNamesTheFunction(t *testing.T) {
 	}
 }
 
+func TestVerifyAndALevelShareAPoolAcrossModules(t *testing.T) {
+	pipeline, err := ParsePipeline("verify,default<O2>")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = "define internal i32 @one() {\n  ret i32 1\n}\ndefine i32 @f() {\n  %r = call i32 @one()\n  ret i32 %r\n}\n"
+	opts := Options{Pipeline: pipeline, Pool: NewPool(1)}
+	for i := range 2 {
+		result, err := Optimize(t.Context(), []byte(text), opts)
+		if err != nil {
+			t.Fatalf("module %d: %v", i, err)
+		}
+		if got := string(result.Text()); strings.Contains(got, "@one") {
+			t.Errorf("module %d is not inlined:\n%s", i, got)
+		}
+	}
+}
+
 func TestMistypedPipelines(t *testing.T) {
 	for spec, want := range map[string]string{
 		"gnv":                              "gvn-hoist",

@@ -33,6 +33,8 @@ type worker struct {
 type instance struct {
 	pass           edit.Pass
 	edits, changes int
+	// introduced is set once the pass has the program of the job at hand.
+	introduced bool
 }
 
 func (w *worker) begin(j *Job) {
@@ -45,16 +47,22 @@ func (w *worker) begin(j *Job) {
 	if w.pipeline != j.Pipeline {
 		w.pipeline, w.instances = j.Pipeline, make([]instance, len(j.Pipeline.Steps))
 	}
-	for _, each := range w.instances {
-		w.introduce(each.pass)
+	for i := range w.instances {
+		w.instances[i].introduced = false
 	}
 }
 
-// introduce gives the program to a pass that looks across functions.
-func (w *worker) introduce(pass edit.Pass) {
-	if user, ok := pass.(program.User); ok {
-		user.Use(w.job.across.Program)
+// ready makes a step's pass if need be, and gives the job's program to one that looks across functions.
+func (w *worker) ready(s *Step) *instance {
+	own := &w.instances[s.Instance]
+	if own.pass == nil {
+		own.pass = s.NewPass()
 	}
+	if user, ok := own.pass.(program.User); ok && !own.introduced {
+		user.Use(w.job.across.Program)
+		own.introduced = true
+	}
+	return own
 }
 
 // guard runs do, and turns a panic into a fault, with the cause added to its message.
@@ -184,11 +192,7 @@ func (w *worker) isDue(t *task, s *Step) bool {
 
 // transform runs one pass and counts what it did.
 func (w *worker) transform(t *task, s *Step) {
-	ed, own, start := &w.ed, &w.instances[s.Instance], time.Now()
-	if own.pass == nil {
-		own.pass = s.NewPass()
-		w.introduce(own.pass)
-	}
+	ed, own, start := &w.ed, w.ready(s), time.Now()
 	ed.StartCount()
 	ed.Hoisted, ed.Split = 0, 0
 	ed.Refresh()
