@@ -29,7 +29,7 @@ func (*Constants) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func)
 }
 
 // Arrive notes what a function's calls pass.
-func (c *Constants) Arrive(f *ssa.Func) { c.sites[f.Global.Index] = findSites(c.program, f) }
+func (c *Constants) Arrive(f *ssa.Func) { c.sites[f.Index] = findSites(c.program, f) }
 
 // Resolve finds the constant parameters of the functions that can still change, and whose every call was seen.
 func (c *Constants) Resolve(live []program.Arrival) {
