@@ -58,36 +58,14 @@ func (v *Value) SlotSizes() (PerLayout, bool) {
 	return sizes, known
 }
 
-// ConstantOffsets returns what a getelementptr adds to its pointer under each candidate layout, if that is a modest constant.
-func (v *Value) ConstantOffsets() (PerLayout, bool) {
-	const most = 1 << 30
-	var sum PerLayout
-	walk := NewIndexWalk(v.Elem)
-	for i := 1; i < v.NumOperands(); i++ {
-		index := v.Operand(i)
-		if _, known := index.Int(); !known {
-			return sum, false
-		}
-		strides, fixed, ok := walk.StepPerLayout(index.Const)
-		n := index.Const.Signed()
-		if !ok || n > most || n < -most || strides[0] > most {
-			return sum, false
-		}
-		for j := range sum {
-			sum[j] += strides[j]*n + fixed[j]
-		}
-		if sum[0] > most || sum[0] < -most {
-			return sum, false
-		}
+// Access returns how a call may access memory through an argument, by the attributes of both.
+func (u *Use) Access() ModRef {
+	how := u.user.Call.Attrs.Memory().On(ArgMem)
+	if u.Attrs()&AttrNoRead != 0 {
+		how &^= Ref
 	}
-	return sum, v.Type.Kind == PointerType
-}
-
-// OnlyReads reports whether u is an argument whose memory the call leaves as it is, and keeps no access to.
-func (u *Use) OnlyReads() bool {
-	call := u.user
-	if call.Call == nil || u.Attrs()&AttrKeepsNoAccess == 0 || u.Attrs()&AttrPinned != 0 {
-		return false
+	if u.Attrs()&AttrNoWrite != 0 {
+		how &^= Mod
 	}
-	return u.Attrs()&AttrDeadOnReturn == 0 && (u.Attrs()&AttrNoWrite != 0 || call.Call.Attrs.Memory().On(ArgMem)&Mod == 0)
+	return how
 }

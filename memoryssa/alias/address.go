@@ -3,6 +3,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -29,7 +30,7 @@ func (p Address) Parts(yield func(*ssa.Value) bool) {
 		return
 	}
 	for _, t := range p.Index.terms {
-		if t.value == nil || !yield(t.value) {
+		if t.Value == nil || !yield(t.Value) {
 			return
 		}
 	}
@@ -48,35 +49,24 @@ type Index struct {
 type terms [3]term
 
 type term struct {
-	value  *ssa.Value
-	scale  int64
-	widens widening
-	// unit is nil if scale counts bytes. Else it counts the strides of this type, on which the candidate layouts differ.
+	linear.Term
+	// unit is nil if the scale counts bytes. Else it counts the strides of this type, on which the candidate layouts differ.
 	unit *ssa.Type
 }
-
-// widening is how a value is brought to the width of an offset.
-type widening uint8
-
-const (
-	asIs widening = iota // or truncated
-	signed
-	unsigned
-)
 
 // add reports false if there is no room for another term.
 func (ts *terms) add(t term) bool {
 	for i := range ts {
 		switch at := &ts[i]; {
-		case at.value == t.value && at.widens == t.widens && at.unit == t.unit:
-			at.scale += t.scale
-			if at.scale == 0 {
+		case at.Value == t.Value && at.Extend == t.Extend && at.unit == t.unit:
+			at.Scale += t.Scale
+			if at.Scale == 0 {
 				copy(ts[i:], ts[i+1:])
 				ts[len(ts)-1] = term{}
 			}
 			return true
-		case at.value == nil || at.value.ID > t.value.ID:
-			if ts[len(ts)-1].value != nil {
+		case at.Value == nil || at.Value.ID > t.Value.ID:
+			if ts[len(ts)-1].Value != nil {
 				return false
 			}
 			copy(ts[i+1:], ts[i:])
@@ -103,13 +93,13 @@ func (x *Index) period(y *Index) uint64 {
 		}
 	}
 	for _, t := range xs {
-		if i := slices.IndexFunc(ys[:], func(u term) bool { return u.value == t.value && u.widens == t.widens }); i >= 0 {
-			t.scale, ys[i].scale = t.scale-ys[i].scale, 0
+		if i := slices.IndexFunc(ys[:], func(u term) bool { return u.Value == t.Value && u.Extend == t.Extend }); i >= 0 {
+			t.Scale, ys[i].Scale = t.Scale-ys[i].Scale, 0
 		}
-		include(t.scale)
+		include(t.Scale)
 	}
 	for _, t := range ys {
-		include(t.scale)
+		include(t.Scale)
 	}
 	return period
 }
@@ -139,7 +129,7 @@ func (p place) open() sum {
 func (a *Analysis) close(s *sum) place {
 	s.Address = s.Plus(0)
 	switch {
-	case s.terms[0].value == nil && s.skew == ssa.PerLayout{}:
+	case s.terms[0].Value == nil && s.skew == ssa.PerLayout{}:
 		s.Index = nil
 	case s.Index == nil || s.Index.terms != s.terms || s.Index.skew != s.skew:
 		key := Index{terms: s.terms, skew: s.skew}
@@ -212,16 +202,15 @@ func (a *Analysis) derive(v *ssa.Value, depth int) (place, bool) {
 	}
 	s, flags := a.placeOf(v.Operand(0), depth).open(), a.view.Flags(v)
 	s.exact = s.exact && flags&ssa.FlagNUSW != 0
-	walk := ssa.NewIndexWalk(v.Elem)
-	for i := 1; i < v.NumOperands(); i++ {
-		index := v.Operand(i)
-		strides, fixed, ok := walk.StepPerLayout(index.Const)
-		t := term{value: index, scale: strides.Agreed()}
-		if t.scale < 0 {
-			t.scale, t.unit = 1, walk.Type
-		}
-		s.addPerLayout(1, fixed)
-		if !ok || !a.addIndex(&s, t, flags&ssa.FlagNUW != 0) {
+	var offset linear.Offset
+	if !offset.Read(v, v.Operand, s.Object.indexBits) {
+		return place{}, false
+	}
+	s.addPerLayout(1, offset.Bytes)
+	s.exact = s.exact && offset.Modest && s.offsetFits()
+	for _, index := range offset.Indices() {
+		s.exact = s.exact && index.Value.Type.Bits <= s.Object.indexBits
+		if !a.addTerm(&s, term{index.Term, index.Unit}, flags&ssa.FlagNUW != 0) {
 			return place{}, false
 		}
 	}
@@ -229,97 +218,52 @@ func (a *Analysis) derive(v *ssa.Value, depth int) (place, bool) {
 	return a.close(&s), true
 }
 
-// addIndex adds one index of a getelementptr.
-func (a *Analysis) addIndex(s *sum, t term, notNegative bool) bool {
-	if width := t.value.Type.Bits; width < s.Object.indexBits {
-		t.widens = signed
-	} else if width > s.Object.indexBits {
-		s.exact = false
-	}
-	return a.addTerm(s, t, notNegative)
-}
+// maxOpened bounds the operations between an index and the value that it is computed from.
+const maxOpened = 8
 
 // addTerm adds a scaled value, looking through the arithmetic with constants that computes it.
 func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
-	const small = 1 << 31 // products and sums of these do not overflow
-	for range 8 {
-		t.value = a.view.Leader(t.value)
-		v := t.value
-		if t.scale == 0 {
+	t.Value = a.view.Leader(t.Value)
+	for i := 0; i < maxOpened && t.Scale != 0; i++ {
+		if n, ok := t.Constant(); ok {
+			s.addConstant(n, &t)
 			return true
 		}
-		if n, ok := v.Int(); ok {
-			s.addConstant(t.widened(n, v.Type), &t)
-			return true
-		}
+		v := t.Value
 		a.consult(v)
-		flags := a.view.Flags(v)
-		if v.Op == ssa.OpSExt || v.Op == ssa.OpZExt {
-			inner := v.Operand(0)
-			if v.Op == ssa.OpSExt && t.widens == unsigned || inner.Type.Bits >= s.Object.indexBits {
+		step, ok := linear.Open(a.view, v, t.Extend, s.Object.indexBits)
+		if !ok || !step.Holds() || v.Op == ssa.OpTrunc || !fits32(step.X.Scale) || !fits32(t.Scale) {
+			break
+		}
+		if step.Y.Value != nil {
+			n, constant := step.Y.Constant()
+			if !constant {
 				break
 			}
-			notNegative = notNegative || v.Op == ssa.OpZExt
-			t.value, t.widens = inner, signed
-			if v.Op == ssa.OpZExt && flags&ssa.FlagNNeg == 0 {
-				t.widens = unsigned
-			}
-			continue
+			s.addConstant(n*step.Y.Scale, &t)
 		}
-		if !v.Op.IsBinary() || !v.Type.IsInt() {
-			break
-		}
-		n, ok := a.view.Leader(v.Operand(1)).Int()
-		op := v.Op
-		if op == ssa.OpOr && flags&ssa.FlagDisjoint != 0 {
-			op, flags = ssa.OpAdd, ssa.FlagNSW|ssa.FlagNUW
-		}
-		// Widening distributes over an operation only if that does not wrap in the same sense.
-		needs := [...]ssa.Flags{asIs: 0, signed: ssa.FlagNSW, unsigned: ssa.FlagNUW}[t.widens]
-		if !ok || flags&needs != needs || !s.apply(&t, op, t.widened(n, v.Type)) {
-			break
-		}
-		s.exact = s.exact && (needs != 0 || flags&ssa.FlagNSW != 0)
-		t.value, notNegative = v.Operand(0), false
+		s.exact = s.exact && (step.Needs != 0 || step.Flags&ssa.FlagNSW != 0) && step.X.Value.Type.Bits <= s.Object.indexBits
+		notNegative = v.Op == ssa.OpZExt || v.Op == ssa.OpSExt && notNegative
+		t.Term = linear.Term{Value: step.X.Value, Scale: t.Scale * step.X.Scale, Extend: step.X.Extend}
 	}
-	t.value = a.view.Leader(t.value)
-	s.exact = s.exact && t.scale > -small && t.scale < small
-	s.ascends = s.ascends && t.scale > 0 && (notNegative || t.widens == unsigned)
-	return t.scale == 0 || s.terms.add(t)
+	s.exact = s.exact && fits32(t.Scale)
+	s.ascends = s.ascends && t.Scale > 0 && (notNegative || t.Extend == linear.Unsigned)
+	return t.Scale == 0 || s.terms.add(t)
 }
 
-func (t term) widened(n uint64, of *ssa.Type) int64 {
-	if t.widens == unsigned {
-		return int64(n)
-	}
-	return ssa.SignExtend(n, of.Bits)
+// offsetFits reports whether the offset is far from wrapping.
+func (s *sum) offsetFits() bool {
+	return s.Offset == ssa.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
 }
 
 // addConstant adds what a term amounts to when its value is n.
 func (s *sum) addConstant(n int64, t *term) {
 	if t.unit == nil {
-		s.Offset += n * t.scale
+		s.Offset += n * t.Scale
 	} else {
-		s.addPerLayout(n*t.scale, t.unit.Strides())
+		s.addPerLayout(n*t.Scale, t.unit.Strides())
 	}
-	s.exact = s.exact && fits32(n) && fits32(t.scale) && s.Offset == ssa.SignExtend(uint64(s.Offset), s.Object.indexBits-1)
-}
-
-// apply moves "op n" out of a term's value, and reports whether that can be done.
-func (s *sum) apply(t *term, op ssa.Op, n int64) bool {
-	switch {
-	case op == ssa.OpAdd:
-		s.addConstant(n, t)
-	case op == ssa.OpSub:
-		s.addConstant(-n, t)
-	case op == ssa.OpMul && n == int64(int32(n)) && t.scale == int64(int32(t.scale)):
-		t.scale *= n
-	case op == ssa.OpShl && n >= 0 && n < min(31, t.value.Type.Bits) && t.scale == int64(int32(t.scale)):
-		t.scale <<= n
-	default:
-		return false
-	}
-	return true
+	s.exact = s.exact && fits32(n) && fits32(t.Scale) && s.offsetFits()
 }
 
 // Substituted returns the location with each part of its address replaced by what
@@ -338,11 +282,11 @@ func (a *Analysis) Substituted(loc *Location, substitute func(*ssa.Value) *ssa.V
 	if loc.Index != nil {
 		s.addPerLayout(1, loc.Index.skew)
 		for _, t := range loc.Index.terms {
-			if t.value == nil {
+			if t.Value == nil {
 				break
 			}
-			t.value = substitute(t.value)
-			if t.value == nil || !a.addTerm(&s, t, false) {
+			t.Value = substitute(t.Value)
+			if t.Value == nil || !a.addTerm(&s, t, false) {
 				return Location{}, false
 			}
 		}

@@ -14,23 +14,15 @@ package alias
 import (
 	"math/bits"
 
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // View lets the analysis see a function as a value numbering is about to rewrite it.
-type View interface {
-	// Leader returns a value that is equal to v and available wherever v is.
-	Leader(v *ssa.Value) *ssa.Value
-	// Flags returns the flags that a leader will keep.
-	Flags(v *ssa.Value) ssa.Flags
-}
-
-type asWritten struct{}
-
-func (asWritten) Leader(v *ssa.Value) *ssa.Value { return v }
-func (asWritten) Flags(v *ssa.Value) ssa.Flags   { return v.Flags }
+type View = linear.View
 
 // Analysis holds what has been found out about one function. [Analysis.Reset] reuses its memory.
 type Analysis struct {
@@ -56,6 +48,7 @@ type Analysis struct {
 	factSlab   slab.Slab[valueFacts]
 	objectSlab slab.Slab[Object]
 	stack      []*ssa.Value
+	walker     pointer.Walker
 }
 
 type answer uint8
@@ -83,7 +76,7 @@ func New(f *ssa.Func, dom *cfg.Tree) *Analysis {
 
 // Reset starts afresh, on the same function after any edit or on another.
 func (a *Analysis) Reset(f *ssa.Func, dom *cfg.Tree) {
-	a.f, a.dom, a.view, a.epoch, a.edits, a.traced = f, dom, asWritten{}, 1, 1, a.traced[:0]
+	a.f, a.dom, a.view, a.epoch, a.edits, a.traced = f, dom, linear.AsWritten{}, 1, 1, a.traced[:0]
 	a.version++
 	a.consulted = slab.Zeroed(a.consulted, f.NumValues())
 	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
@@ -105,7 +98,7 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 func (a *Analysis) SetView(view View) {
 	a.view = view
 	if view == nil {
-		a.view = asWritten{}
+		a.view = linear.AsWritten{}
 	}
 	a.Forget()
 }

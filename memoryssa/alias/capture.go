@@ -2,8 +2,8 @@ package alias
 
 import (
 	"math"
-	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -17,9 +17,6 @@ type capture struct {
 }
 
 const never = math.MaxInt
-
-// maxMerges bounds the phis and selects that a pointer is followed through.
-const maxMerges = 32
 
 func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor != never }
 
@@ -46,37 +43,15 @@ func (a *Analysis) captureOf(o *Object) *capture {
 // trace notes the captures of a pointer and of all that is derived from it. If that takes more than
 // a budget of uses, the object counts as captured from the start.
 func (a *Analysis) trace(c *capture, from *ssa.Value, budget int) {
-	var merges []*ssa.Value
-	stack := append(a.stack[:0], from)
-	for len(stack) > 0 {
-		pointer := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		for u := range pointer.Uses() {
-			if budget--; budget < 0 {
-				c.floor, c.first = 0, nil
-				return
-			}
-			user := u.User()
-			if user.Block == nil || !a.dom.Has(user.Block) {
-				continue
-			}
-			captures, derives := effectOf(u)
-			if derives && (user.Op == ssa.OpPhi || user.Op == ssa.OpSelect || user.Call != nil) {
-				captures = captures || len(merges) == maxMerges
-				derives = len(merges) < maxMerges && !slices.Contains(merges, user)
-				if derives {
-					merges = append(merges, user)
-				}
-			}
-			if captures {
-				a.note(c, user)
-			}
-			if derives {
-				stack = append(stack, user)
-			}
+	for u := range a.walker.Uses(from, pointer.Derives) {
+		if budget--; budget < 0 {
+			c.floor, c.first = 0, nil
+			return
+		}
+		if user := u.User(); u.Has(pointer.Escapes) && user.Block != nil && a.dom.Has(user.Block) {
+			a.note(c, user)
 		}
 	}
-	a.stack = stack
 }
 
 func (a *Analysis) note(c *capture, at *ssa.Value) {
@@ -93,35 +68,6 @@ func (a *Analysis) note(c *capture, at *ssa.Value) {
 	case after == c.floor && c.first.Block != at.Block: // a block on an edge shares a position
 		c.floor, c.first = after-1, nil
 	}
-}
-
-// effectOf says whether a use may let other code access the pointer's object, and whether
-// its result points into that object.
-func effectOf(u *ssa.Use) (captures, derives bool) {
-	switch user := u.User(); user.Op {
-	case ssa.OpLoad:
-		return user.Volatile, false
-	case ssa.OpStore:
-		return u.Is(0) || user.Volatile, false
-	case ssa.OpAtomicRMW, ssa.OpCmpXchg:
-		return !u.Is(0) || user.Volatile, false
-	case ssa.OpICmp, ssa.OpPtrToAddr, ssa.OpVAArg: // these learn at most the address
-		return false, false
-	case ssa.OpGEP, ssa.OpBitCast, ssa.OpAddrSpaceCast, ssa.OpPhi, ssa.OpSelect:
-		scalar := user.Type.Kind == ssa.PointerType
-		return !scalar, scalar
-	case ssa.OpCall, ssa.OpInvoke, ssa.OpCallBr:
-		switch user.Call.Intrinsic {
-		case ssa.IntrinsicLaunder:
-			return false, true
-		case ssa.IntrinsicAssume, ssa.IntrinsicInvariantStart, ssa.IntrinsicMaskedLoad, ssa.IntrinsicMaskedStore:
-			return false, false
-		}
-		leavesNoTrace := user.Memory()&ssa.Mod == 0 && !user.MayNotReturn() && user.Op == ssa.OpCall && user.Type.Kind == ssa.VoidType
-		keeps := u.Attrs()&ssa.AttrKeepsNoAccess == 0 && !leavesNoTrace || user.Volatile
-		return keeps, !keeps && u.Attrs()&ssa.AttrReturned != 0
-	}
-	return true, false
 }
 
 // IsPrivate reports whether, when an instruction runs, only pointers computed from o in this

@@ -34,15 +34,15 @@ func (loc *Location) inLayout(i int, room *Index) Location {
 	for _, t := range loc.Index.terms {
 		if t.unit != nil {
 			stride := t.unit.Strides()[i]
-			t.scale, t.unit = t.scale*stride, nil
-			in.exact = in.exact && fits32(stride) && fits32(t.scale)
+			t.Scale, t.unit = t.Scale*stride, nil
+			in.exact = in.exact && fits32(stride) && fits32(t.Scale)
 		}
-		if t.scale != 0 {
+		if t.Scale != 0 {
 			room.terms.add(t)
 		}
 	}
 	in.ascends, in.Index = in.ascends && in.exact, room
-	if room.terms[0].value == nil {
+	if room.terms[0].Value == nil {
 		in.Index = nil
 	}
 	return in

@@ -135,14 +135,8 @@ func (a *Analysis) mayBeErrno(loc *Location) bool {
 func (a *Analysis) anyArgument(call *ssa.Value, how ssa.ModRef, test func(arg Location) bool) bool {
 	allowed := call.Call.Attrs.Memory().On(ssa.ArgMem) & how
 	for i := 1; allowed != 0 && i <= int(call.Call.NumArgs); i++ {
-		arg, attrs, access := call.Operand(i), call.Use(i).Attrs(), allowed
-		if attrs&ssa.AttrNoWrite != 0 {
-			access &^= mod
-		}
-		if attrs&ssa.AttrNoRead != 0 {
-			access &^= ref
-		}
-		if access == 0 || arg.Type.Scalar().Kind != ssa.PointerType {
+		arg := call.Operand(i)
+		if call.Use(i).Access()&allowed == 0 || arg.Type.Scalar().Kind != ssa.PointerType {
 			continue
 		}
 		loc := a.At(arg, Anywhere)

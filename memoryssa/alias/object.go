@@ -3,6 +3,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -203,19 +204,8 @@ func (a *Analysis) isConstant(o *Object) bool {
 // in the function that the pointer is available, whatever was called before.
 func (a *Analysis) CanLoad(pointer *ssa.Value, bytes, align int64) bool {
 	// A step that leaves the object may make the pointer poison, even if another comes back.
-	v := a.view.Leader(pointer)
-	for steps := 0; v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast; steps++ {
-		for i := 1; i < v.NumOperands(); i++ {
-			if n, ok := v.Operand(i).Int(); !ok || n >= 1<<31 || v.Operand(i).Const.Signed() < 0 {
-				return false
-			}
-		}
-		v = a.view.Leader(v.Operand(0))
-		if steps == maxChain {
-			return false
-		}
-	}
-	if v.Const != nil && v.Const.Undefined || v.Call != nil {
+	stripped := linear.Strip(a.view, a.view.Leader(pointer))
+	if v := stripped.Base; !stripped.Forwards || v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast || v.Const != nil && v.Const.Undefined || v.Call != nil {
 		return false
 	}
 	loc := a.At(pointer, bytes)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -47,8 +48,8 @@ func (a *Analysis) Inserted(v *ssa.Value) {
 		a.loopScopes = unasked
 		a.version++
 	}
-	for i := range v.NumOperands() {
-		if captures, _ := effectOf(v.Use(i)); captures {
+	for i := 0; len(a.traced) > 0 && i < v.NumOperands(); i++ {
+		if v.Operand(i).Type.Kind == ssa.PointerType && pointer.EffectOf(v.Use(i)).Has(pointer.Escapes) {
 			a.addUse(v.Use(i))
 		}
 	}
@@ -78,15 +79,16 @@ const maxRetraced = 256
 
 // addUse adds what a use does to the captures that are known.
 func (a *Analysis) addUse(u *ssa.Use) {
-	pointer, user := u.Value(), u.User()
-	if len(a.traced) == 0 || pointer.Type.Kind != ssa.PointerType || pointer.Const != nil || user.Block == nil || !a.dom.Has(user.Block) {
+	x, user := u.Value(), u.User()
+	if len(a.traced) == 0 || x.Type.Kind != ssa.PointerType || x.Const != nil || user.Block == nil || !a.dom.Has(user.Block) {
 		return
 	}
-	captures, derives := effectOf(u)
-	if !captures && !(derives && user.IsUsed()) {
+	effect := pointer.EffectOf(u)
+	captures, derives := effect.Has(pointer.Escapes), effect.Has(pointer.Derives) && user.IsUsed()
+	if !captures && !derives {
 		return
 	}
-	for _, origin := range a.Origins(pointer) {
+	for _, origin := range a.Origins(x) {
 		if origin.kind == unknownObject { // it may point into any object
 			a.forgetCaptures()
 			return

@@ -3,6 +3,7 @@ package numbering
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -128,27 +129,22 @@ func (t *Table) binary(op ssa.Op, pred ssa.Pred, typ *ssa.Type, x, y *ssa.Value)
 // speak of each partial sum, so the steps keep their order, and only constant steps forwards
 // are added up: those cannot leave an object and come back.
 func (t *Table) address(gep *ssa.Value, args []*ssa.Value) {
+	var offset linear.Offset
+	ok := offset.Read(gep, func(i int) *ssa.Value { return args[i] }, linear.Whole)
+	if !ok || !offset.IsPlain() || !offset.Forwards && len(args) > 2 {
+		t.begin(keyRawGEP, 0, gep.Type)
+		t.add(uint64(gep.Elem.ID))
+		for _, x := range args {
+			t.value(x)
+		}
+		return
+	}
 	t.begin(uint8(ssa.OpGEP), 0, gep.Type)
 	t.value(args[0])
-	walk, forwards := ssa.NewIndexWalk(gep.Elem), int64(0)
-	for _, index := range args[1:] {
-		stride, fixed, ok := walk.Step(index.Const)
-		if !ok || gep.Type.Kind != ssa.PointerType {
-			t.begin(keyRawGEP, 0, gep.Type)
-			t.add(uint64(gep.Elem.ID))
-			for _, x := range args {
-				t.value(x)
-			}
-			return
-		}
-		if n, constant := index.Int(); constant && index.Const.Signed() >= 0 && n < 1<<15 && stride < 1<<15 {
-			forwards += int64(n)*stride + fixed
-			continue
-		}
-		t.add(uint64(forwards))
-		t.value(index)
-		t.add(uint64(stride))
-		forwards = fixed
+	for _, index := range offset.Indices() {
+		t.add(uint64(index.Before))
+		t.value(index.Value)
+		t.add(uint64(index.Scale))
 	}
-	t.add(uint64(forwards))
+	t.add(uint64(offset.Bytes[0]))
 }

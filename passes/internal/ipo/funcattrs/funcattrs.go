@@ -14,6 +14,7 @@ package funcattrs
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
@@ -21,8 +22,8 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed   *edit.Editor
-	seen []*ssa.Value
+	ed     *edit.Editor
+	walker pointer.Walker
 	// grown remembers the sets that were made, since most functions start from the same few.
 	grown map[growth]*ssa.AttrSet
 }

@@ -57,7 +57,7 @@ func (p *Pass) effectsOf(v *ssa.Value) ssa.Effects {
 func (p *Pass) arguments(call *ssa.Value, how ssa.ModRef) (e ssa.Effects) {
 	for i := 1; how != 0 && i <= int(call.Call.NumArgs); i++ {
 		if arg := call.Operand(i); arg.Type.Scalar().Kind == ssa.PointerType {
-			e |= p.through(arg, how&allowed(call.Use(i).Attrs()))
+			e |= p.through(arg, how&call.Use(i).Access())
 		}
 	}
 	return e
@@ -71,18 +71,6 @@ func (p *Pass) copies(call *ssa.Value) (e ssa.Effects) {
 		}
 	}
 	return e
-}
-
-// allowed returns the accesses that a parameter's attributes leave.
-func allowed(attrs ssa.Attr) ssa.ModRef {
-	how := ssa.Ref | ssa.Mod
-	if attrs&ssa.AttrNoRead != 0 {
-		how &^= ssa.Ref
-	}
-	if attrs&ssa.AttrNoWrite != 0 {
-		how &^= ssa.Mod
-	}
-	return how
 }
 
 // through returns the effects of accessing what a pointer points to.

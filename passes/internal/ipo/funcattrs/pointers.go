@@ -1,16 +1,12 @@
 package funcattrs
 
 import (
-	"slices"
-
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // untouched is what holds for a pointer that is not used.
 const untouched = ssa.AttrNoCapture | ssa.AttrKeepsNoAccess | ssa.AttrNoRead | ssa.AttrNoWrite
-
-// maxDerived bounds the phis, selects and offsets that a pointer is followed through.
-const maxDerived = 100
 
 // parameter returns the part of untouched that holds for a pointer parameter.
 func (p *Pass) parameter(arg *ssa.Value) ssa.Attr {
@@ -21,55 +17,28 @@ func (p *Pass) parameter(arg *ssa.Value) ssa.Attr {
 }
 
 // follow returns the part of untouched that holds for a pointer and all that is derived from it. mayReturn lets it be returned.
-func (p *Pass) follow(pointer *ssa.Value, mayReturn bool) ssa.Attr {
-	holds := untouched
-	p.seen = append(p.seen[:0], pointer)
-	for i := 0; i < len(p.seen); i++ {
-		for u := range p.seen[i].Uses() {
-			switch user := u.User(); {
-			case user.Op == ssa.OpGEP || user.Op == ssa.OpBitCast:
-				p.seen = append(p.seen, user)
-			case user.Op == ssa.OpPhi || user.Op == ssa.OpSelect:
-				if !slices.Contains(p.seen, user) {
-					p.seen = append(p.seen, user)
-				}
-			case user.Op == ssa.OpRet && mayReturn:
-			case p.isSelfCall(user) && pointer.Op == ssa.OpParam && u.Is(pointer.ParamIndex()+1):
-			default:
-				holds &= leaves(u)
-			}
-			// Once it has got away, anything may be done through it.
-			if holds&ssa.AttrKeepsNoAccess == 0 || len(p.seen) > maxDerived {
-				return 0
-			}
+func (p *Pass) follow(root *ssa.Value, mayReturn bool) ssa.Attr {
+	var all pointer.Effect
+	for u := range p.walker.Uses(root, pointer.Derives) {
+		handsOn := p.isSelfCall(u.User()) && root.Op == ssa.OpParam && u.Is(root.ParamIndex()+1)
+		if !handsOn && (!mayReturn || !u.Has(pointer.Returns)) {
+			all |= u.Effect
 		}
+		if all.Has(pointer.Escapes) { // once it has got away, anything may be done through it
+			return 0
+		}
+	}
+	holds := untouched
+	if all.Has(pointer.Reveals) {
+		holds &^= ssa.AttrNoCapture
+	}
+	if all.Has(pointer.Reads | pointer.Marks) {
+		holds &^= ssa.AttrNoRead
+	}
+	if all.Has(pointer.Writes | pointer.Marks) {
+		holds &^= ssa.AttrNoWrite
 	}
 	return holds
-}
-
-// leaves returns the part of untouched that one use of a pointer leaves true.
-func leaves(u *ssa.Use) ssa.Attr {
-	switch user := u.User(); {
-	case user.Volatile:
-	case user.NeedsWritable():
-		return untouched &^ (ssa.AttrNoRead | ssa.AttrNoWrite)
-	case user.Op == ssa.OpLoad:
-		return untouched &^ ssa.AttrNoRead
-	case user.Op == ssa.OpStore && u.Is(1):
-		return untouched &^ ssa.AttrNoWrite
-	case user.Op == ssa.OpICmp:
-		return untouched &^ ssa.AttrNoCapture
-	case user.Call != nil && u.Attrs()&ssa.AttrReturned == 0:
-		holds, how := u.Attrs()&untouched, user.Call.Attrs.Memory().On(ssa.ArgMem)
-		if how&ssa.Ref == 0 {
-			holds |= ssa.AttrNoRead
-		}
-		if how&ssa.Mod == 0 {
-			holds |= ssa.AttrNoWrite
-		}
-		return holds
-	}
-	return 0
 }
 
 // parameterSet writes what was found about a parameter. g.effects says whether the function may write its arguments.

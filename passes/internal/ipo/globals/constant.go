@@ -3,6 +3,7 @@ package globals
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 )
@@ -47,6 +48,9 @@ func findWrites(f *ssa.Func, written func(*ssa.Global)) {
 	if f.Personality != nil {
 		f.Personality.Globals(written)
 	}
+	// An atomic load may be a compare-and-swap.
+	const mayWrite = pointer.Writes | pointer.Escapes | pointer.Atomic | pointer.Marks
+	var walker pointer.Walker
 	seen := make([]bool, f.NumValues())
 	for v := range f.Instructions() {
 		for i := range v.NumOperands() {
@@ -55,38 +59,9 @@ func findWrites(f *ssa.Func, written func(*ssa.Global)) {
 				continue
 			}
 			seen[x.ID] = true
-			if x.Const.Kind != ssa.ConstAddress || !x.Const.Global.Constant && !onlyRead(x, map[*ssa.Value]bool{}) {
+			if x.Const.Kind != ssa.ConstAddress || !x.Const.Global.Constant && walker.Effects(x, mayWrite).Has(mayWrite) {
 				x.Const.Globals(written)
 			}
 		}
 	}
-}
-
-// maxDerived bounds the pointers that are followed from one address.
-const maxDerived = 1000
-
-func onlyRead(pointer *ssa.Value, seen map[*ssa.Value]bool) bool {
-	const harmless = ssa.AttrNoWrite | ssa.AttrKeepsNoAccess
-	for u := range pointer.Uses() {
-		switch user := u.User(); user.Op {
-		case ssa.OpICmp:
-		case ssa.OpLoad:
-			if !user.IsSimple() {
-				return false
-			}
-		case ssa.OpGEP, ssa.OpBitCast, ssa.OpPhi, ssa.OpSelect:
-			if seen[user] {
-				continue
-			}
-			seen[user] = true
-			if len(seen) > maxDerived || !onlyRead(user, seen) {
-				return false
-			}
-		default:
-			if user.Call == nil || user.Volatile || u.Attrs()&harmless != harmless {
-				return false
-			}
-		}
-	}
-	return true
 }

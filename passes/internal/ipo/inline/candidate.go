@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
@@ -38,10 +39,11 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 	case c.Work > maxWork && forced:
 		c.Refusal = "inlining has already made it too large"
 	default:
+		var walker pointer.Walker
 		c.SlotSavings = make([]int, len(f.Args))
 		for i, arg := range f.Args {
 			if arg.Type.Kind == ssa.PointerType {
-				c.SlotSavings[i], _ = slotSavings(arg, 0)
+				c.SlotSavings[i] = slotSavings(&walker, arg)
 			}
 		}
 		c.Body = keep()

@@ -1,6 +1,8 @@
 package inline
 
 import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
@@ -11,42 +13,23 @@ import (
 // promotionBonus is what a caller is taken to save on its own accesses to a stack slot that no longer escapes.
 const promotionBonus = 8
 
-func isConstantOffset(gep *ssa.Value) bool {
-	for i := 1; i < gep.NumOperands(); i++ {
-		if gep.Operand(i).Const == nil {
-			return false
-		}
-	}
-	return true
-}
-
-// slotSavings returns the cost of the accesses through a pointer, which go if it is a stack slot that
-// can be promoted. It reports false if a use would keep the slot in memory.
-func slotSavings(pointer *ssa.Value, depth int) (saved int, promotable bool) {
-	const deepest = 8
-	for u := range pointer.Uses() {
+// slotSavings counts the accesses through a parameter, which go if it is a stack slot that
+// can be promoted. It returns 0 if a use would keep the slot in memory.
+func slotSavings(walker *pointer.Walker, param *ssa.Value) (saved int) {
+	for u := range walker.Uses(param, pointer.Offsets) {
 		switch user := u.User(); {
-		case user.Op == ssa.OpLoad || user.Op == ssa.OpStore && u.Is(1) || user.Op == ssa.OpICmp:
-			saved++
-		case user.Op == ssa.OpBitCast || user.Op == ssa.OpGEP && isConstantOffset(user):
-			more, ok := slotSavings(user, depth+1)
-			if !ok || depth == deepest {
-				return 0, false
+		case u.Has(pointer.Offsets):
+			if _, constant := linear.ConstantOffsets(user); !constant {
+				return 0
 			}
-			saved += more
-		case user.IsLifetimeMarker(), user.Call != nil && user.Call.Intrinsic.IsTransfer() && user.Operand(3).Const != nil:
+		case u.Has(pointer.Marks), u.Has(pointer.Transfers) && user.Operand(3).Const != nil:
+		case u.Only(pointer.Reads | pointer.Writes | pointer.Atomic), u.Has(pointer.Compares):
+			saved++
 		default:
-			return 0, false
+			return 0
 		}
 	}
-	return saved, true
-}
-
-func isSlot(pointer *ssa.Value) bool {
-	for depth := 0; depth < 4 && (pointer.Op == ssa.OpBitCast || pointer.Op == ssa.OpGEP && isConstantOffset(pointer)); depth++ {
-		pointer = pointer.Operand(0)
-	}
-	return pointer.Op == ssa.OpAlloca
+	return saved
 }
 
 // estimator works out what a callee costs at one call. It only reads the callee, whose constants it makes anew in the caller.
@@ -66,7 +49,7 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 	for i, param := range callee.Body.Args {
 		arg := call.Operand(i + 1)
 		folds = folds || arg.Const != nil && param.IsUsed()
-		if isSlot(arg) && callee.SlotSavings[i] > 0 {
+		if callee.SlotSavings[i] > 0 && linear.Strip(linear.AsWritten{}, arg).Base.Op == ssa.OpAlloca {
 			saved += callee.SlotSavings[i] + promotionBonus
 		}
 	}

@@ -3,6 +3,7 @@ package inline
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
@@ -15,6 +16,7 @@ type expander struct {
 	callee *ssa.Func
 	cloner ssa.Cloner
 	meta   metadataMap
+	walker pointer.Walker
 
 	blocks  []*ssa.Block
 	brought []broughtCall
@@ -108,19 +110,10 @@ func (x *expander) moveSlots() {
 		slot := x.ed.Insert(spec, top, operands...)
 		x.ed.SetLoc(slot, nil)
 		x.cloner.Map(v, slot)
-		if !hasLifetime(v) {
+		if !x.walker.Effects(v, pointer.Marks).Has(pointer.Marks) {
 			x.startLifetime(slot)
 		}
 	}
-}
-
-func hasLifetime(pointer *ssa.Value) bool {
-	for u := range pointer.Uses() {
-		if user := u.User(); user.IsLifetimeMarker() || (user.Op == ssa.OpBitCast || user.Op == ssa.OpGEP) && hasLifetime(user) {
-			return true
-		}
-	}
-	return false
 }
 
 // startLifetime marks where a slot comes into use, so that it can share its place in the frame.

@@ -13,6 +13,7 @@ package dse
 import (
 	"math/bits"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/coerce"
 	"github.com/llopt/llopt/passes/edit"
@@ -23,7 +24,8 @@ type Pass struct {
 	ed                  *edit.Editor
 	search              search
 	writes, allocations []*ssa.Value
-	users               []*ssa.Value
+	checks              []*ssa.Value
+	walker              pointer.Walker
 }
 
 // Run deletes the dead stores of the function that an editor has.

@@ -3,6 +3,7 @@ package memcpyopt
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
@@ -79,15 +80,8 @@ func (m *merger) isSlot(v *ssa.Value) bool {
 // findBase takes the constant offsets off the host's address, so that it can be computed wherever the guest's is needed.
 func (m *merger) findBase(side int) {
 	m.base, m.offset, m.align = m.copy.Operand(side), 0, m.copy.ArgAlign(side)
-	for m.base.Op == ssa.OpBitCast || m.base.Op == ssa.OpGEP {
-		if m.base.Op == ssa.OpGEP {
-			step, known := m.base.ConstantOffsets()
-			if !known || step.Agreed() < 0 {
-				return
-			}
-			m.offset += step.Agreed()
-		}
-		m.base = m.base.Operand(0)
+	if host := linear.Strip(linear.AsWritten{}, m.base); host.Forwards {
+		m.base, m.offset = host.Base, host.Offset
 	}
 }
 

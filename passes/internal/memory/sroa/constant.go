@@ -3,6 +3,8 @@ package sroa
 import (
 	"cmp"
 
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/coerce"
 )
@@ -58,38 +60,21 @@ func (p *Pass) replaceByConstant(alloca *ssa.Value) bool {
 // onlyFill returns the copy from a constant global that is the only write to a slot whose address nothing
 // learns, or nil. It leaves the lifetime markers in p.slot.
 func (p *Pass) onlyFill(alloca *ssa.Value) (fill *ssa.Value) {
+	const harmless = pointer.Offsets | pointer.Reads | pointer.Transfers | pointer.Calls | pointer.Copies
 	p.slot.markers = p.slot.markers[:0]
-	p.stack = append(p.stack[:0], pointer{value: alloca})
-	for len(p.stack) > 0 {
-		at := p.stack[len(p.stack)-1].value
-		p.stack = p.stack[:len(p.stack)-1]
-		for u := range at.Uses() {
-			switch v := u.User(); {
-			case v.Volatile || v.Ordering != ssa.NotAtomic: // an atomic load may be a compare-and-swap, which a constant faults on
-				return nil
-			case v.Op == ssa.OpLoad:
-			case v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast:
-				p.stack = append(p.stack, pointer{value: v})
-			case v.Op == ssa.OpCall && v.IsLifetimeMarker():
-				p.slot.markers = append(p.slot.markers, v)
-			case v.Op == ssa.OpCall && v.Is(ssa.IntrinsicMemCopy) && u.Is(1):
-				if fill != nil || constantGlobal(v.Operand(2)) == nil || !isStart(at, alloca) {
-					return nil
-				}
-				fill = v
-			case !u.OnlyReads() || u.Attrs()&ssa.AttrNoCapture == 0:
+	for u := range p.walker.Uses(alloca, pointer.Offsets) {
+		switch v := u.User(); {
+		case u.Only(harmless):
+		case u.Has(pointer.Marks):
+			p.slot.markers = append(p.slot.markers, v)
+		case fill != nil || u.Effect != pointer.Writes|pointer.Transfers || constantGlobal(v.Operand(2)) == nil:
+			return nil
+		default:
+			if to := linear.Strip(linear.AsWritten{}, u.Value()); to.Base != alloca || to.Offset != 0 {
 				return nil
 			}
+			fill = v
 		}
 	}
 	return fill
-}
-
-// isStart reports whether a pointer is plainly the address of a slot.
-func isStart(pointer, alloca *ssa.Value) bool {
-	if pointer.Op == ssa.OpGEP {
-		offsets, known := pointer.ConstantOffsets()
-		return known && offsets == ssa.PerLayout{} && pointer.Operand(0) == alloca
-	}
-	return pointer == alloca || pointer.Operand(0) == alloca
 }

@@ -3,6 +3,7 @@ package sroa
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -92,8 +93,9 @@ func (p *Pass) findLoads(c *choices, merge, pointer *ssa.Value, offset int64) (o
 			c.add(v)
 			feeds = true
 		case ssa.OpBitCast, ssa.OpGEP:
-			step, known := stepOf(v)
-			if !known {
+			steps, known := linear.ConstantOffsets(v)
+			step := steps.Agreed()
+			if !known || step < 0 {
 				return false, false
 			}
 			found, further := p.findLoads(c, merge, v, offset+step)
@@ -106,15 +108,6 @@ func (p *Pass) findLoads(c *choices, merge, pointer *ssa.Value, offset int64) (o
 		}
 	}
 	return true, feeds
-}
-
-// stepOf returns how many bytes a cast or a getelementptr goes forwards.
-func stepOf(v *ssa.Value) (int64, bool) {
-	if v.Op == ssa.OpBitCast {
-		return 0, v.Type.Kind == ssa.PointerType
-	}
-	step, known := v.ConstantOffsets()
-	return step.Agreed(), known && step.Agreed() >= 0
 }
 
 func (p *Pass) canSpeculate(l mergedLoad) bool {

@@ -14,6 +14,7 @@
 package sroa
 
 import (
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/coerce"
@@ -33,11 +34,12 @@ type Pass struct {
 	// variables has the debug variables of each slot. It is nil until a slot is split.
 	variables map[*ssa.Value][]*ssa.DebugVariable
 
-	slot   slot
-	pieces []piece
-	edges  []int64 // where transfers start and end, in order
-	parts  []coerce.Piece
-	stack  []pointer
+	slot    slot
+	pieces  []piece
+	edges   []int64 // where transfers start and end, in order
+	parts   []coerce.Piece
+	walker  pointer.Walker
+	offsets []ssa.PerLayout // by the ID of an address in the slot
 }
 
 const (

@@ -3,6 +3,7 @@ package sroa
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
@@ -67,7 +68,7 @@ func (p *Pass) leafAddress(access *ssa.Value, path []uint64) (*ssa.Value, int64)
 		indices = append(indices, p.ed.Number(i32, i))
 	}
 	address := p.ed.Before(access).GEP(ssa.FlagInBounds|ssa.FlagNUSW, access.AccessType(), access.Address(), indices...)
-	offsets, _ := address.ConstantOffsets()
+	offsets, _ := linear.ConstantOffsets(address)
 	return address, ssa.AlignAt(access.Align(), offsets[0]|offsets[1]|offsets[2])
 }
 

@@ -1,6 +1,11 @@
 package sroa
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/pointer"
+	"github.com/llopt/llopt/internal/slab"
+	"github.com/llopt/llopt/llirext/ssa"
+)
 
 // slot is an alloca with all that is done to it.
 type slot struct {
@@ -31,12 +36,6 @@ type slice struct {
 	starts     ssa.PerLayout
 }
 
-// pointer is an address in the slot.
-type pointer struct {
-	value   *ssa.Value
-	offsets ssa.PerLayout
-}
-
 // collect fills p.slot. It returns an instruction that keeps the slot from being split, or nil.
 func (p *Pass) collect(alloca *ssa.Value) (obstacle *ssa.Value) {
 	sizes, known := alloca.SlotSizes()
@@ -48,52 +47,42 @@ func (p *Pass) collect(alloca *ssa.Value) (obstacle *ssa.Value) {
 		alloca: alloca, sizes: sizes, accesses: s.accesses[:0], transfers: s.transfers[:0],
 		markers: s.markers[:0], merges: s.merges[:0], awkward: s.awkward[:0],
 	}
-	p.stack = append(p.stack[:0], pointer{value: alloca})
-	for len(p.stack) > 0 {
-		at := p.stack[len(p.stack)-1]
-		p.stack = p.stack[:len(p.stack)-1]
-		for u := range at.value.Uses() {
-			p.budget--
-			if !p.follow(u, at.offsets) {
-				return u.User()
-			}
+	p.offsets = slab.Extended(p.offsets, p.ed.NumValues())
+	p.offsets[alloca.ID] = ssa.PerLayout{}
+	for u := range p.walker.Uses(alloca, pointer.Offsets|pointer.ChangesSpace) {
+		p.budget--
+		if !p.follow(u, p.offsets[u.Value().ID]) {
+			return u.User()
 		}
 	}
 	return nil
 }
 
 // follow notes one use of an address in the slot, and reports whether it is understood.
-func (p *Pass) follow(u *ssa.Use, offsets ssa.PerLayout) bool {
+func (p *Pass) follow(u pointer.Use, offsets ssa.PerLayout) bool {
 	s := &p.slot
 	switch v := u.User(); {
-	case v.Op == ssa.OpLoad, v.Op == ssa.OpStore && u.Is(1):
-		return s.addAccess(v, offsets)
-	case v.Op == ssa.OpGEP:
-		step, known := v.ConstantOffsets()
+	case u.Has(pointer.Offsets | pointer.ChangesSpace):
+		step, known := linear.ConstantOffsets(v)
 		for i := range offsets {
-			offsets[i] += step[i]
+			p.offsets[v.ID][i] = offsets[i] + step[i]
 		}
-		p.stack = append(p.stack, pointer{v, offsets})
-		return known || !v.IsUsed()
-	case v.Op == ssa.OpBitCast || v.Op == ssa.OpAddrSpaceCast:
-		p.stack = append(p.stack, pointer{v, offsets})
-		return v.Type.Kind == ssa.PointerType
-	case v.Op == ssa.OpPhi || v.Op == ssa.OpSelect:
+		return known || u.Has(pointer.ChangesSpace) || !v.IsUsed()
+	case u.Has(pointer.Merges):
 		s.merges = append(s.merges, v)
-		return true
-	case v.Op == ssa.OpCall && v.Is(ssa.IntrinsicAssume): // a bundle that speaks of the address goes with it
-		return true
-	case v.Op != ssa.OpCall || v.Call.Bundled:
-		return v.Op.IsPure() && !v.IsUsed()
-	case v.IsLifetimeMarker():
+	case u.Has(pointer.Hints): // a bundle that speaks of the address goes with it
+	case u.Has(pointer.Marks):
 		size, stated := v.Operand(1).Int()
 		s.partlyMarked = s.partlyMarked || offsets != ssa.PerLayout{} || stated && size < uint64(s.sizes[0])
 		s.markers = append(s.markers, v)
-		return true
-	case v.Call.Intrinsic.IsTransfer():
-		return s.addTransfer(v, u.Is(1), offsets)
+	case u.Has(pointer.Transfers):
+		return s.addTransfer(v, u.Has(pointer.Writes), offsets)
+	case (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) && !u.Has(pointer.Odd):
+		return s.addAccess(v, offsets)
+	default:
+		return v.Op.IsPure() && !v.IsUsed()
 	}
-	return false
+	return true
 }
 
 // holds reports whether some bytes lie in the slot. Any other access is undefined, and is left as it is.

@@ -11,6 +11,7 @@ package dce
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
@@ -21,8 +22,9 @@ type Pass struct {
 	live []bool // by value ID
 	work []*ssa.Value
 	// writesSlot marks, by value ID, what does nothing but write a stack slot.
-	writesSlot         []bool
-	effects, addresses []*ssa.Value
+	writesSlot []bool
+	effects    []*ssa.Value
+	walker     pointer.Walker
 }
 
 // Run deletes the dead code of the function that an editor has.
@@ -74,32 +76,11 @@ func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
 	}
 }
 
-func offsets(v *ssa.Value) bool { return v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast }
-
-// writtenOperand returns which operand v writes through, if that is all that it does, or -1.
-func writtenOperand(v *ssa.Value) int {
-	switch {
-	case v.Op == ssa.OpStore && v.IsSimple():
-		return 1
-	case v.Op != ssa.OpCall || v.Volatile || v.Call.Bundled:
-	case v.Is(ssa.IntrinsicMemSet) || v.Is(ssa.IntrinsicMemCopy):
-		return 1
-	case v.Is(ssa.IntrinsicLifetimeStart) || v.Is(ssa.IntrinsicLifetimeEnd):
-		return int(v.Call.NumArgs)
-	}
-	return -1
-}
-
 // eachWriter calls visit with each instruction that does nothing but write a slot.
 func (p *Pass) eachWriter(slot *ssa.Value, visit func(*ssa.Value)) {
-	p.addresses = append(p.addresses[:0], slot)
-	for i := 0; i < len(p.addresses); i++ {
-		for u := range p.addresses[i].Uses() {
-			if user := u.User(); offsets(user) {
-				p.addresses = append(p.addresses, user)
-			} else if written := writtenOperand(user); written >= 0 && u.Is(written) {
-				visit(user)
-			}
+	for u := range p.walker.Uses(slot, pointer.Offsets) {
+		if u.Has(pointer.Writes|pointer.Marks) && u.Only(pointer.Writes|pointer.Marks|pointer.Transfers) {
+			visit(u.User())
 		}
 	}
 }

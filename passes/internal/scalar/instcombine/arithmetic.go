@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/llirext/ssa"
+)
 
 // C op x => x op C
 func constantLast(p *Pass, v *ssa.Value) *ssa.Value {
@@ -28,14 +31,10 @@ func subConstant(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.withConst(ssa.OpAdd, v.Flags&flagIf(n != signBit(v.Type), nsw), x, -n)
 }
 
-// addendOf matches x + n, also when that is written as a disjoint or, and returns the flags that it has as an add.
+// addendOf matches x + n, however that is written, and returns the flags that it has as an add.
 func addendOf(v *ssa.Value) (x *ssa.Value, n uint64, flags ssa.Flags, ok bool) {
-	if v.Op == ssa.OpOr && v.Flags&ssa.FlagDisjoint != 0 {
-		x, n, ok = withConst(v, ssa.OpOr)
-		return x, n, nuw | nsw, ok
-	}
-	x, n, ok = withConst(v, ssa.OpAdd)
-	return x, n, v.Flags, ok
+	x, addend, flags := linear.Addend(linear.AsWritten{}, v)
+	return x, uint64(addend) & v.Type.Mask(), flags, x != v
 }
 
 // (x + C) + D => x + (C + D)

@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/llirext/ssa"
+)
 
 // step is what a getelementptr adds to its base: index * stride + offset bytes. index may be nil.
 type step struct {
@@ -10,30 +13,15 @@ type step struct {
 
 // stepOf matches a getelementptr of one pointer with at most one index that is no constant.
 func stepOf(gep *ssa.Value) (s step, ok bool) {
-	const largest = 1 << 28 // so that no sum wraps an index of 32 bits
-	if gep.Op != ssa.OpGEP || gep.Type.Kind != ssa.PointerType {
+	var offset linear.Offset
+	if gep.Op != ssa.OpGEP || !offset.Read(gep, gep.Operand, linear.Whole) || !offset.IsPlain() || len(offset.Indices()) > 1 {
 		return s, false
 	}
-	walk := ssa.NewIndexWalk(gep.Elem)
-	for i := 1; i < gep.NumOperands(); i++ {
-		index := gep.Operand(i)
-		stride, fixed, ok := walk.Step(index.Const)
-		_, constant := index.Int()
-		switch {
-		case !ok || !index.Type.IsInt() || max(stride, fixed) > largest:
-			return s, false
-		case constant && max(index.Const.Signed(), -index.Const.Signed()) <= largest && index.Const.Signed() >= -largest:
-			s.offset += stride*index.Const.Signed() + fixed
-		case s.index != nil || constant:
-			return s, false
-		default:
-			s.index, s.stride = index, stride
-		}
-		if max(s.offset, -s.offset) > largest {
-			return s, false
-		}
+	s.offset = offset.Bytes[0]
+	for _, index := range offset.Indices() {
+		s.index, s.stride = index.Value, index.Scale
 	}
-	return s, true
+	return s, s.index == nil || s.index.Type.IsInt()
 }
 
 // isAddressOf reports whether an integer type holds exactly the address of a pointer type.

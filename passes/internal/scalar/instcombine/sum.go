@@ -3,6 +3,7 @@ package instcombine
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -26,10 +27,17 @@ type term struct {
 // maxSumDepth bounds the operations between a sum and its terms.
 const maxSumDepth = 4
 
-// isLinear reports whether v is a sum of multiples of its operands.
+// sumOf matches arithmetic that is a sum of multiples of its operands.
+func sumOf(v *ssa.Value) (linear.Sum, bool) {
+	if !v.Op.IsBinary() || v.Op == ssa.OpOr {
+		return linear.Sum{}, false
+	}
+	return linear.Open(linear.AsWritten{}, v, linear.None, v.Type.Bits)
+}
+
 func isLinear(v *ssa.Value) bool {
-	_, _, _, scales := multipleOf(v)
-	return v.Op == ssa.OpAdd || v.Op == ssa.OpSub || scales || notOf(v) != nil
+	_, ok := sumOf(v)
+	return ok
 }
 
 // add adds a multiple of v. dies says whether v goes when the sum is rebuilt.
@@ -38,7 +46,8 @@ func (s *sum) add(v *ssa.Value, factor uint64, dies bool, depth int) {
 		s.constant = (s.constant + n*factor) & s.mask
 		return
 	}
-	opens := depth < maxSumDepth && isLinear(v)
+	parts, opens := sumOf(v)
+	opens = opens && depth < maxSumDepth
 	if opens && !dies {
 		s.sawShared, opens = true, s.shared
 	}
@@ -49,21 +58,10 @@ func (s *sum) add(v *ssa.Value, factor uint64, dies bool, depth int) {
 	if dies {
 		s.dying++
 	}
-	part := func(x *ssa.Value, factor uint64) { s.add(x, factor, dies && x.HasOneUse(), depth+1) }
-	x, y := operands(v)
-	switch v.Op {
-	case ssa.OpAdd:
-		part(x, factor)
-		part(y, factor)
-	case ssa.OpSub:
-		part(x, factor)
-		part(y, -factor)
-	case ssa.OpXor: // ~x is -1 - x
-		part(y, factor)
-		part(x, -factor)
-	default:
-		_, n, _, _ := multipleOf(v)
-		part(x, factor*n)
+	for _, t := range [...]linear.Term{parts.X, parts.Y} {
+		if t.Value != nil {
+			s.add(t.Value, factor*uint64(t.Scale), dies && t.Value.HasOneUse(), depth+1)
+		}
 	}
 }
 

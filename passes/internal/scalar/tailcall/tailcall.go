@@ -9,6 +9,7 @@
 package tailcall
 
 import (
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
@@ -18,13 +19,13 @@ import (
 type Pass struct {
 	ed    *edit.Editor
 	sites []site
-	// inFrame marks, by value ID, the addresses in the frame and the calls that get one.
+	// inFrame marks, by value ID, the instructions that get an address in the frame.
 	inFrame []bool
 	// exposed marks, by block ID, the blocks at whose end such an address may have escaped.
 	exposed []bool
 	// observed is set if anything may learn where the frame lies, as a guard against deep recursion does.
 	observed bool
-	values   []*ssa.Value
+	walker   pointer.Walker
 	blocks   []*ssa.Block
 }
 
@@ -114,7 +115,7 @@ func (p *Pass) siteIn(b *ssa.Block) (s site, ok bool) {
 // traceFrame follows the addresses in the frame. It reports false if the frame can be reached in ways that it cannot follow.
 func (p *Pass) traceFrame() bool {
 	p.inFrame, p.exposed = slab.Zeroed(p.inFrame, p.ed.NumValues()), slab.Zeroed(p.exposed, p.ed.NumBlocks())
-	p.values, p.blocks, p.observed = p.values[:0], p.blocks[:0], false
+	p.blocks, p.observed = p.blocks[:0], false
 	for _, param := range p.ed.Args {
 		if p.ed.ParamAttrs(param).Has(ssa.AttrByVal | ssa.AttrPinned) {
 			p.follow(param)
@@ -130,11 +131,6 @@ func (p *Pass) traceFrame() bool {
 			p.expose(v.Block) // such as llvm.frameaddress and llvm.va_start
 		}
 	}
-	for i := 0; i < len(p.values); i++ {
-		for u := range p.values[i].Uses() {
-			p.visit(u)
-		}
-	}
 	for i := 0; i < len(p.blocks); i++ {
 		for _, out := range p.blocks[i].Succs {
 			p.expose(out.Block)
@@ -143,26 +139,17 @@ func (p *Pass) traceFrame() bool {
 	return true
 }
 
-// visit notes what a use of an address in the frame does with it.
-func (p *Pass) visit(u *ssa.Use) {
-	user := u.User()
-	switch {
-	case user.Op == ssa.OpLoad, user.Op == ssa.OpStore && u.Is(1), user.Op == ssa.OpICmp && comparesWithinSlot(user):
-	case user.Op == ssa.OpGEP, user.Op == ssa.OpBitCast, user.Op == ssa.OpAddrSpaceCast, user.Op == ssa.OpPhi, user.Op == ssa.OpSelect:
-		p.follow(user)
-	case user.Call != nil && u.Attrs()&ssa.AttrNoCapture != 0:
+// follow notes what is done with the addresses in one part of the frame.
+func (p *Pass) follow(root *ssa.Value) {
+	for u := range p.walker.Uses(root, pointer.Derives) {
+		user := u.User()
+		if u.Has(pointer.Compares) && comparesWithinSlot(user) {
+			continue
+		}
 		p.inFrame[user.ID] = true
-		if u.Attrs()&ssa.AttrReturned != 0 {
+		if u.Has(pointer.Reveals | pointer.Escapes) {
 			p.expose(user.Block)
 		}
-	default:
-		p.expose(user.Block)
-	}
-}
-
-func (p *Pass) follow(address *ssa.Value) {
-	if !p.inFrame[address.ID] {
-		p.inFrame[address.ID], p.values = true, append(p.values, address)
 	}
 }
 
