@@ -35,7 +35,7 @@ var optimizingStages = []stage{
 	// Calls may have become direct, or their arguments constant.
 	{"inline,sroa,gvn", ifChangedEnough},
 	// Rotation makes a loop's body sure to run, which licm needs. The counters' limits are then invariant, which the rest needs.
-	{"loop-rotate,licm,simple-loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll-full", always},
+	{"loop-rotate,licm,constraint-elimination,simple-loop-unswitch,indvars,loop-idiom,loop-deletion,loop-unroll-full", always},
 	// Unrolling makes indices constant.
 	{"sroa,gvn", ifChangedEnough},
 	// A slot that is merged with another, or that loses its dead stores, may now be promoted.

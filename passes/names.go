@@ -10,7 +10,7 @@ import (
 // aliases are opt's names, old and new, for work that is part of some of our passes.
 var aliases = []struct{ names, runs string }{
 	{"early-cse early-cse<memssa> early-cse-memssa instsimplify loop-instsimplify sccp constprop", "gvn<no-pre;no-load-pre>"},
-	{"correlated-propagation", "gvn<no-pre;no-load-pre>,jump-threading"},
+	{"correlated-propagation", "gvn<no-pre;no-load-pre>,constraint-elimination,jump-threading"},
 	{"reassociate", "instcombine,gvn<no-pre;no-load-pre>"},
 	{"adce", "dce,simplifycfg,dce"},
 	{"die", "dce"},
@@ -44,7 +44,7 @@ var lacking = func() map[string]string {
 	for text, names := range map[string]string{
 		"try instcombine": `aggressive-instcombine bdce nary-reassociate slsr float2int div-rem-pairs vector-combine infer-alignment
 			alignment-from-assumptions separate-const-offset-from-gep libcalls-shrinkwrap`,
-		"try gvn":                        "constraint-elimination loop-load-elim called-value-propagation",
+		"try gvn":                        "loop-load-elim called-value-propagation",
 		"try gvn-hoist":                  "speculative-execution",
 		"try simplifycfg":                "mergereturn flatten-cfg flattencfg mergeicmps",
 		"try jump-threading":             "dfa-jump-threading callsite-splitting chr",

@@ -90,12 +90,13 @@ func accesses(printed string, withUses bool) string {
 
 func TestMemorySSAAsOptPrintsIt(t *testing.T) {
 	// llopt has no accesses for code that cannot be reached.
-	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`unreachable-self-reference`), func(printed string) string { return accesses(printed, false) })
+	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`unreachable-self-reference|^clean-cfg/`), func(printed string) string { return accesses(printed, false) })
 }
 
 func TestClobbersAsOptPrintsThem(t *testing.T) {
 	// A scope that is declared in a loop holds within one iteration, but opt's printer relies on it across them.
-	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full`), func(printed string) string { return accesses(printed, true) })
+	// And opt lets a release clobber a slot that no other thread knows.
+	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full|^clean-cfg/|before-release`), func(printed string) string { return accesses(printed, true) })
 }
 
 func TestRemarksGiveReasons(t *testing.T) {

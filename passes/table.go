@@ -30,6 +30,7 @@ import (
 	"github.com/llopt/llopt/passes/internal/scalar/jumpthreading"
 	"github.com/llopt/llopt/passes/internal/scalar/lowerconstant"
 	"github.com/llopt/llopt/passes/internal/scalar/lowerexpect"
+	"github.com/llopt/llopt/passes/internal/scalar/prove"
 	"github.com/llopt/llopt/passes/internal/scalar/simplifycfg"
 	"github.com/llopt/llopt/passes/internal/scalar/tailcall"
 )
@@ -141,14 +142,15 @@ var table = []row{
 	plain[jumpthreading.Pass]("jump-threading", "copy a small block for the edges that decide its branch"),
 	plain[tailcall.Pass]("tailcallelim", "mark tail calls, and turn self recursion into a loop"),
 	plain[cleancfg.Pass]("clean-cfg", "delete unreachable blocks and idle branches, and join blocks"),
+	plain[prove.Pass]("constraint-elimination", "remove the bounds checks, overflow checks and compares that earlier ones decide"),
 	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
 	plain[licm.Pass]("licm", "move out of a loop what does not change in it"),
-	withOptions("indvars", "widen loop counters, and decide compares by their range", []string{"exit-tests"}, newIndVars),
-	plain[unswitch.Pass]("simple-loop-unswitch", "move an exit out of a loop in which its condition is fixed"),
+	withOptions("indvars", "widen loop counters, and compute their last values", []string{"exit-tests"}, newIndVars),
+	withOptions("simple-loop-unswitch", "move an exit out of a loop in which its condition is fixed", nil, newUnswitch),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
 	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
-	plain[unroll.Partial]("loop-unroll", "let several copies of a small loop's body share one test"),
+	withOptions("loop-unroll", "let several copies of a small loop's body share one test", nil, newUnroll),
 
 	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").withModule(newModule[inline.Candidates]).with(inlines),
 	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).withModule(newModule[inline.Candidates]).with(inlines),
@@ -184,6 +186,10 @@ func newGVN(options []string) edit.Pass {
 func newIndVars(options []string) edit.Pass {
 	return &indvars.Pass{ExitTests: slices.Contains(options, "exit-tests")}
 }
+
+func newUnswitch([]string) edit.Pass { return &unswitch.Pass{Hoist: new(licm.Pass)} }
+
+func newUnroll([]string) edit.Pass { return &unroll.Partial{Hoist: new(licm.Pass)} }
 
 func newAlwaysInline([]string) edit.Pass { return &inline.Pass{OnlyAlways: true} }
 

@@ -48,6 +48,9 @@ var takesBytePointers = wordSet(`addressofreturnaddress adjust.trampoline clear_
 	objc.sync.exit objc.unsafeClaimAutoreleasedReturnValue objectsize prefetch ptrmask returnaddress sponentry stackguard stackrestore
 	stacksave strip.invariant.group thread.pointer type.checked.load type.test va_copy va_end va_start var.annotation`)
 
+// roundsToInteger has the intrinsics that take no vectors in LLVM 14.
+var roundsToInteger = wordSet("lrint llrint lround llround")
+
 // takesSlots has the intrinsics whose first pointers are i8**, with how many are.
 var takesSlots = map[string]int{
 	"gcroot": 1, "objc.copyWeak": 2, "objc.destroyWeak": 1, "objc.initWeak": 1, "objc.loadWeak": 1, "objc.loadWeakRetained": 1,
@@ -131,7 +134,7 @@ func (d *downgrader) declare(g *ssa.Global, signature *ssa.Type) *ssa.Global {
 	hasPointers := slices.ContainsFunc(append(params, signature.Elem), func(t *ssa.Type) bool { return t.Scalar().Kind == ssa.PointerType })
 	pointee := d.types.I8
 	switch {
-	case !known:
+	case !known, roundsToInteger[name] && signature.Elem.Kind == ssa.VectorType:
 		d.refuse("the intrinsic %s", g.Ident())
 	case strings.HasPrefix(name, "masked."):
 		pointee = d.maskedPointee(name, signature)

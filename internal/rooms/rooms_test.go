@@ -41,14 +41,6 @@ var rooms = []room{
 	{pattern: `llirext(/.+)?|internal/.+|passes/internal/irgen`},
 }
 
-type dependency struct{ from, to string }
-
-// exceptions are the imports that are known to break the order.
-var exceptions = []dependency{
-	{"passes/internal/loop/unroll", "passes/internal/loop/licm"},
-	{"passes/internal/loop/unswitch", "passes/internal/loop/licm"},
-}
-
 // public is the packages that another module can import, in order.
 var public = []string{
 	"llirext", "llirext/cfg", "llirext/ssa", "llirext/text", "llirext/token", "llirext/verify",
@@ -110,17 +102,11 @@ func TestImportsLeadDownwards(t *testing.T) {
 	for from, p := range packages {
 		for to := range p.imports {
 			switch {
-			case slices.Contains(exceptions, dependency{from, to}):
 			case roomOf[to] < roomOf[from]:
 				t.Errorf("%s imports %s, from a room above it", from, to)
 			case roomOf[to] == roomOf[from] && rooms[roomOf[from]].apart:
 				t.Errorf("%s imports %s, but no pass of that room may import another", from, to)
 			}
-		}
-	}
-	for _, e := range exceptions {
-		if !packages[e.from].imports[e.to] {
-			t.Errorf("%s does not import %s, so it needs no exception", e.from, e.to)
 		}
 	}
 }

@@ -96,6 +96,14 @@ func (l *Loop) Preheader() *ssa.Block {
 // Latch returns the block with the only edge back to the header, or nil if there are several such edges.
 func (l *Loop) Latch() *ssa.Block { return l.onlyPred(true) }
 
+// Sides returns, for a header that has two edges in, which operand of its phis comes from outside, and which from the latch.
+func (l *Loop) Sides() (entry, back int) {
+	if l.Contains(l.Header.Preds[0].Block) {
+		return 1, 0
+	}
+	return 0, 1
+}
+
 // HasOwnLatch reports whether the loop has one latch, which lies in no inner loop. The hints on any other may be the inner loop's.
 func (l *Loop) HasOwnLatch() bool {
 	latch := l.Latch()

@@ -67,23 +67,30 @@ func (b *Block) Next() *Block { return b.next }
 // Label returns the value that names the block.
 func (b *Block) Label() *Value { return b.label }
 
-// Taken returns the edge by which b's conditional br or switch leaves if its condition is a
-// value. Its Block is nil if that is not known.
-func (b *Block) Taken(cond *Value) Edge {
+// Way returns the index of the edge by which b's conditional br or switch leaves if its condition is a value, or -1 if that is not known.
+func (b *Block) Way(cond *Value) int {
 	switch {
 	case !cond.IsConst(ConstInt):
-		return Edge{}
+		return -1
 	case b.last.Op == OpCondBr:
-		return b.Succs[1-cond.Const.Bits]
+		return int(1 - cond.Const.Bits)
 	}
 	for i := 1; i < len(b.Succs); i++ {
-		if value := b.last.Operand(i); value == cond {
-			return b.Succs[i]
-		} else if !value.IsConst(ConstInt) {
-			return Edge{}
+		if value := b.last.Operand(i); !value.IsConst(ConstInt) {
+			return -1
+		} else if value.Const.Equal(cond.Const) {
+			return i
 		}
 	}
-	return b.Succs[0]
+	return 0
+}
+
+// Taken returns the edge that [Block.Way] finds. Its Block is nil if there is none.
+func (b *Block) Taken(cond *Value) Edge {
+	if way := b.Way(cond); way >= 0 {
+		return b.Succs[way]
+	}
+	return Edge{}
 }
 
 // Instructions yields the block's instructions. The one just yielded may be removed meanwhile.
@@ -110,4 +117,12 @@ func (b *Block) Phis() iter.Seq[*Value] {
 			v = next
 		}
 	}
+}
+
+// Fails reports whether a block ends in a call that does not return, as after a failed check.
+func (b *Block) Fails() bool {
+	if b.last.Op == OpInvoke {
+		b = b.Succs[0].Block
+	}
+	return b.last.Op == OpUnreachable
 }

@@ -242,6 +242,9 @@ func (a *Analysis) addTerm(s *sum, t term, notNegative bool) bool {
 			}
 			s.addConstant(n*step.Y.Scale, &t)
 		}
+		if v.Op == ssa.OpExtractValue {
+			a.consult(v.Operand(0))
+		}
 		s.exact = s.exact && (step.Needs != 0 || step.Flags&ssa.FlagNSW != 0) && step.X.Value.Type.Bits <= s.Object.indexBits
 		notNegative = v.Op == ssa.OpZExt || v.Op == ssa.OpSExt && notNegative
 		t.Term = linear.Term{Value: step.X.Value, Scale: t.Scale * step.X.Scale, Extend: step.X.Extend}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
 )
 
 // maxAssembly bounds the instructions that put several pieces together. A load that follows
@@ -46,7 +47,7 @@ func (b *Builder) assemble(pieces []Piece, t *ssa.Type) operand {
 // use notes that a piece goes into the result. Each use of a value that may be undef can differ,
 // where the bytes of one store did not, so such a value serves only once.
 func (b *Builder) use(p *Piece) {
-	if !b.unlimited && p.Value != nil && p.Value.Const == nil && slices.Contains(b.used, p.Source) && !b.simp.NeverPoison(b.Leader(p.Value)) {
+	if !b.unlimited && p.Value != nil && p.Value.Const == nil && slices.Contains(b.used, p.Source) && !poison.Never(b.f, b.Leader(p.Value)) {
 		b.fail()
 	}
 	b.used = append(b.used, p.Source)

@@ -14,6 +14,9 @@ import (
 	"github.com/llopt/llopt/llirext/verify"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/affine"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
@@ -36,10 +39,14 @@ type Editor struct {
 	remarks []Remark
 	kept    map[*ssa.Value]Remark
 
-	target target.Target
-	dom    cfg.Tree
-	alias  alias.Analysis
-	memory memoryssa.SSA
+	target      target.Target
+	dom         cfg.Tree
+	alias       alias.Analysis
+	memory      memoryssa.SSA
+	recurrences affine.Analysis
+	facts       facts.Analysis
+	// factsAt is the count of all edits at which the facts were found.
+	factsAt int
 	// Each of these is current if the function's count of flow edits is the one noted for it.
 	domAt, aliasAt, memoryAt, reachableAt int
 	// memoryInUse is set once the pass under way has asked for the MemorySSA, and hoisting while [Editor.Hoist] moves.
@@ -64,7 +71,7 @@ func New(f *ssa.Func) *Editor {
 func (e *Editor) Start(f *ssa.Func) {
 	e.Func, f.Observer, e.target = f, (*observer)(e), target.Of(f)
 	e.remarks, e.kept, e.changes, e.stops = nil, nil, 0, e.stops[:0]
-	e.domAt, e.aliasAt, e.memoryAt, e.reachableAt = stale, stale, stale, stale
+	e.domAt, e.aliasAt, e.memoryAt, e.reachableAt, e.factsAt = stale, stale, stale, stale, stale
 }
 
 // WantsSmall reports whether the function's code should be small rather than fast.
@@ -137,6 +144,33 @@ func (e *Editor) Memory() *memoryssa.SSA {
 	e.memoryInUse = true
 	return &e.memory
 }
+
+// Facts returns what holds at each place. After any edit they are found again, which takes a walk over the blocks. So a pass
+// whose edits keep the graph, and the meaning and the flags of each value, asks once and keeps them.
+func (e *Editor) Facts() *facts.Analysis {
+	if e.factsAt != e.Edits.All {
+		e.facts.Build(e.Func, e.fullDom())
+		e.factsAt = e.Edits.All
+	}
+	return &e.facts
+}
+
+// fullDom is [Editor.Dom] for a tree that lists every block.
+func (e *Editor) fullDom() *cfg.Tree {
+	if e.dom.IsPatched() {
+		e.domAt = stale
+	}
+	return e.Dom()
+}
+
+// Recurrences returns the values of loops as functions of their counters. After a change to the graph, ask again.
+func (e *Editor) Recurrences() *affine.Analysis {
+	e.recurrences.Reset(e.Func, e.Dom())
+	return &e.recurrences
+}
+
+// Motion returns the tests of whether an instruction may move. It asks for the other analyses only when it needs them.
+func (e *Editor) Motion() motion.Tests { return motion.New(e.Func, e) }
 
 func (e *Editor) hasAlias() bool  { return e.aliasAt == e.Edits.Flow }
 func (e *Editor) hasMemory() bool { return e.memoryAt == e.Edits.Flow }

@@ -144,7 +144,7 @@ func (p *Pass) replaceByPhis(v *ssa.Value, top *ssa.Block) {
 // onEdge looks for v's value on the edge join.Preds[i].
 func (p *Pass) onEdge(v *ssa.Value, join *ssa.Block, i int) edgeValue {
 	from := join.Preds[i].Block
-	defer p.n.LeaveEdge(p.n.EnterEdge(join, i))
+	defer p.n.Facts().Rewind(p.n.Facts().EnterEdge(join, i))
 	var room [4]*ssa.Value
 	args := room[:0]
 	for j := range v.NumOperands() {
@@ -170,7 +170,7 @@ func (p *Pass) mayInsert(v *ssa.Value, join *ssa.Block, i int) bool {
 	if p.NoPRE || p.ed.Target().Folds(v) || !v.CanMove() || v.MayNotReturn() || !p.canInsertOn(join, i) {
 		return false
 	}
-	if r := p.reachFrom(join, v); r == perhaps || r != always && v.CanTrap() {
+	if r := p.reachFrom(join, v); r == perhaps || r != always && !p.ed.Motion().CanSpeculate(v, join.Preds[i].Block.Term()) {
 		return false
 	}
 	for j := range v.NumOperands() {

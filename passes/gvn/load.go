@@ -171,7 +171,7 @@ func (p *Pass) mayInsertLoad(v *ssa.Value, join *ssa.Block, i int) bool {
 		return false
 	case unlessStopped:
 		address := p.translate(v.Operand(0), join, i, 0)
-		if address == nil || p.f.Attrs.Has(ssa.AttrSanitized) || !p.aa.CanLoad(address, v.Type.Size, v.MaxAlign()) {
+		if address == nil || !p.ed.Motion().CanLoad(address, v.Type.Size, v.MaxAlign(), join.Preds[i].Block.Term()) {
 			return false
 		}
 	}

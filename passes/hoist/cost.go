@@ -7,6 +7,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/numbering"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
+	"github.com/llopt/llopt/passes/internal/rewrite/dispatch"
 )
 
 // This file works out how many bytes splitting a switch saves. Where it is unsure it errs against splitting. A test holds it against llc.
@@ -17,18 +18,18 @@ type estimate struct {
 	table bool // whether a jump table remains
 }
 
-func (p *Pass) estimate(d *dispatch, groups []group) estimate {
+func (p *Pass) estimate(d *dispatch.Dispatch, groups []group) estimate {
 	var e estimate
 	var before, outer []target.Case
 	parent := map[*ssa.Block]*ssa.Block{} // a group's first block stands for its parent
 	inner := [2]int{}
 	for _, g := range groups {
 		in := g.set()
-		rest := d.ways[d.innerDefault(func(b *ssa.Block) bool { return in[b] })].to
+		rest := d.Ways[innerDefault(d, func(b *ssa.Block) bool { return in[b] })].To
 		var cases []target.Case
-		for _, w := range d.ways[1:] {
-			if in[w.to] && w.to != rest {
-				cases = append(cases, target.Case{Value: w.value.Const.Signed(), To: w.to})
+		for _, w := range d.Ways[1:] {
+			if in[w.To] && w.To != rest {
+				cases = append(cases, target.Case{Value: w.Value.Const.Signed(), To: w.To})
 			}
 		}
 		for _, b := range g.blocks {
@@ -38,18 +39,18 @@ func (p *Pass) estimate(d *dispatch, groups []group) estimate {
 		inner[0], inner[1], e.table = inner[0]+lowered.Bytes[0], inner[1]+lowered.Bytes[1], e.table || lowered.Table
 		e.saved += (len(g.blocks)-1)*p.sharedBytes(g) - parentBytes
 	}
-	for _, w := range d.ways[1:] {
-		c := target.Case{Value: w.value.Const.Signed(), To: w.to}
+	for _, w := range d.Ways[1:] {
+		c := target.Case{Value: w.Value.Const.Signed(), To: w.To}
 		before = append(before, c)
-		if parent[w.to] != nil {
-			c.To = parent[w.to]
+		if parent[w.To] != nil {
+			c.To = parent[w.To]
 		}
-		if c.To != cmp.Or(parent[d.ways[0].to], d.ways[0].to) {
+		if c.To != cmp.Or(parent[d.Ways[0].To], d.Ways[0].To) {
 			outer = append(outer, c)
 		}
 	}
 	old, now := target.LowerSwitch(p.f, before), target.LowerSwitch(p.f, outer)
-	if d.links != nil {
+	if d.Links != nil {
 		old.Bytes = [2]int{target.CompareBytes * len(before), target.CompareBytes * len(before)}
 	}
 	e.saved += min(old.Bytes[0]-now.Bytes[0]-inner[0], old.Bytes[1]-now.Bytes[1]-inner[1])

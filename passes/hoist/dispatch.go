@@ -4,128 +4,39 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
+	"github.com/llopt/llopt/passes/internal/rewrite/dispatch"
 )
 
-// dispatch is a switch, or a chain of tests of one value for equality with constants.
-type dispatch struct {
-	head     *ssa.Block
-	selector *ssa.Value
-	// ways[0] is the default.
-	ways []way
-	// links are the blocks of a chain after its head. Each holds one test and its branch.
-	links    []*ssa.Block
-	weighted bool
-}
-
-// way is one edge out of a dispatch.
-type way struct {
-	value  *ssa.Value // nil for the default
-	from   *ssa.Block
-	succ   int
-	to     *ssa.Block
-	weight uint64
-}
-
-// readDispatch returns the dispatch that ends a block, or nil.
-func (p *Pass) readDispatch(b *ssa.Block) *dispatch {
-	term := b.Term()
-	if term.Op != ssa.OpSwitch {
-		return p.readChain(b)
-	}
-	if !term.Operand(0).Type.IsInt() || len(b.Succs) < 3 {
+// readDispatch returns the switch that ends a block, or the chain of branches that starts there, or nil.
+func (p *Pass) readDispatch(b *ssa.Block) *dispatch.Dispatch {
+	selector, fallback := dispatch.Test(b)
+	isBranch := func(b *ssa.Block) bool { return b.Term().Op == ssa.OpCondBr }
+	switch {
+	case selector == nil:
+		return nil
+	case !isBranch(b) && len(b.Succs) > 2:
+		return dispatch.Read(p.f, b, func(*ssa.Block) bool { return false })
+	case !isBranch(b) || !dispatch.IsLink(b.Succs[fallback].Block) || dispatch.IsLink(b) && isBranch(b.Preds[0].Block):
 		return nil
 	}
-	weights := p.f.Weights(term)
-	d := &dispatch{head: b, selector: term.Operand(0), weighted: weights != nil}
-	for i, e := range b.Succs {
-		w := way{from: b, succ: i, to: e.Block}
-		if i > 0 {
-			w.value = term.Operand(i)
-			if !w.value.IsConst(ssa.ConstInt) {
-				return nil
-			}
-		}
-		if d.weighted {
-			w.weight = weights[i]
-		}
-		d.ways = append(d.ways, w)
-	}
-	return d
-}
-
-// equalityTest returns what b's branch compares with a constant, that constant, and the edge taken when they are equal.
-func equalityTest(b *ssa.Block) (x, value *ssa.Value, equal int) {
-	if b.Term().Op != ssa.OpCondBr {
-		return nil, nil, 0
-	}
-	test := b.Term().Operand(0)
-	if test.Op != ssa.OpICmp || test.Pred != ssa.PredEQ && test.Pred != ssa.PredNE || b.Succs[0].Block == b.Succs[1].Block {
-		return nil, nil, 0
-	}
-	if _, ok := test.Operand(1).Int(); !ok {
-		return nil, nil, 0
-	}
-	if test.Pred == ssa.PredNE {
-		equal = 1
-	}
-	return test.Operand(0), test.Operand(1), equal
-}
-
-// isLink reports whether b does nothing but go on with the chain of tests that its predecessor is in.
-func isLink(b *ssa.Block) bool {
-	if len(b.Preds) != 1 || b.First().Next() != b.Term() || b.AddressTaken || b.Term().Has(ssa.MDLoop) {
-		return false
-	}
-	x, _, _ := equalityTest(b)
-	y, _, equal := equalityTest(b.Preds[0].Block)
-	return x != nil && x == y && b.Term().Operand(0) == b.First() && b.First().HasOneUse() && int(b.Preds[0].Index) != equal
-}
-
-func (p *Pass) readChain(head *ssa.Block) *dispatch {
-	selector, _, equal := equalityTest(head)
-	if selector == nil || !isLink(head.Succs[1-equal].Block) || isLink(head) {
-		return nil
-	}
-	const total = 1 << 30
-	d := &dispatch{head: head, selector: selector, ways: make([]way, 1), weighted: true}
-	d.ways[0].weight = total
-	tested := map[*ssa.Value]bool{}
-	for b := head; ; {
-		_, value, equal := equalityTest(b)
-		w, rest := way{value: value, from: b, succ: equal, to: b.Succs[equal].Block}, &d.ways[0]
-		if weights := p.f.Weights(b.Term()); weights == nil || weights[0]+weights[1] == 0 {
-			d.weighted = false
-		} else {
-			w.weight = rest.weight * weights[equal] / (weights[0] + weights[1])
-		}
-		*rest = way{from: b, succ: 1 - equal, to: b.Succs[1-equal].Block, weight: rest.weight - w.weight}
-		b = rest.to
-		if tested[value] {
-			return nil
-		}
-		d.ways, tested[value] = append(d.ways, w), true
-		if !isLink(b) {
-			break
-		}
-		d.links = append(d.links, b)
-	}
-	if !d.canBeSwitch() {
+	d := dispatch.Read(p.f, b, isBranch)
+	if d.Links == nil || d.Repeats || !canBeSwitch(d) {
 		return nil
 	}
 	return d
 }
 
 // canBeSwitch reports whether the edges of a chain that lead to one block give its phis the same values.
-func (d *dispatch) canBeSwitch() bool {
+func canBeSwitch(d *dispatch.Dispatch) bool {
 	first := map[*ssa.Block]int{}
-	for _, w := range d.ways {
-		edge := int(w.from.Succs[w.succ].Index)
-		if _, ok := first[w.to]; !ok {
-			first[w.to] = edge
+	for _, w := range d.Ways {
+		edge := int(w.From.Succs[w.Succ].Index)
+		if _, ok := first[w.To]; !ok {
+			first[w.To] = edge
 		}
-		for phi := range w.to.Phis() {
-			if phi.Operand(edge) != phi.Operand(first[w.to]) {
+		for phi := range w.To.Phis() {
+			if phi.Operand(edge) != phi.Operand(first[w.To]) {
 				return false
 			}
 		}
@@ -148,22 +59,20 @@ func (b *branch) add(value *ssa.Value, target ssa.Target, weight uint64) {
 }
 
 // apply gives each group of targets a parent, which dispatches among them again.
-func (p *Pass) apply(d *dispatch, groups []group) {
-	f, old := p.f, d.head.Term()
-	targets := make([]ssa.Target, len(d.ways))
-	for i, w := range d.ways {
-		targets[i] = ssa.Existing(w.from, w.succ)
+func (p *Pass) apply(d *dispatch.Dispatch, groups []group) {
+	f, old := p.f, d.Head.Term()
+	targets := make([]ssa.Target, len(d.Ways))
+	for i, w := range d.Ways {
+		targets[i] = ssa.Existing(w.From, w.Succ)
 	}
 	test := old.Operand(0)
-	var simp simplify.Simplifier
 	// A test for equality may be sure of a value that is partly undef. A switch on one is undefined.
-	simp.Reset(f, nil)
-	if d.links != nil && !simp.NeverPoison(d.selector) {
-		d.selector = f.Insert(ssa.Spec{Op: ssa.OpFreeze, Type: d.selector.Type, For: old}, old, d.selector)
+	if d.Links != nil && !poison.Never(f, d.Selector) {
+		d.Selector = f.Insert(ssa.Spec{Op: ssa.OpFreeze, Type: d.Selector.Type, For: old}, old, d.Selector)
 	}
 	parents := map[*ssa.Block]*ssa.Block{}
 	for _, g := range slices.Backward(groups) {
-		parent := f.NewBlock(d.head, "shared")
+		parent := f.NewBlock(d.Head, "shared")
 		for _, b := range g.blocks {
 			parents[b] = parent
 		}
@@ -171,63 +80,63 @@ func (p *Pass) apply(d *dispatch, groups []group) {
 		p.ed.Split++
 	}
 	var outer branch
-	for i, w := range d.ways {
-		switch parent := parents[w.to]; {
+	for i, w := range d.Ways {
+		switch parent := parents[w.To]; {
 		case parent == nil:
-			outer.add(w.value, targets[i], w.weight)
-		case i > 0 && parent == parents[d.ways[0].to]:
-			outer.weights[0] += w.weight
+			outer.add(w.Value, targets[i], w.Weight)
+		case i > 0 && parent == parents[d.Ways[0].To]:
+			outer.weights[0] += w.Weight
 		default:
-			outer.add(w.value, ssa.Into(parent), w.weight)
+			outer.add(w.Value, ssa.Into(parent), w.Weight)
 		}
 	}
-	p.terminate(d, d.head, outer)
-	if d.links != nil {
-		f.RemoveBlocks(d.links)
+	p.terminate(d, d.Head, outer)
+	if d.Links != nil {
+		f.RemoveBlocks(d.Links)
 		p.ed.RemoveUnused(test, "")
 	}
 }
 
 // innerDefault returns the way that a parent need not test for: the outer default if it leads there, or else the last.
-func (d *dispatch) innerDefault(inGroup func(*ssa.Block) bool) int {
-	last := len(d.ways) - 1
-	for !inGroup(d.ways[0].to) && !inGroup(d.ways[last].to) {
+func innerDefault(d *dispatch.Dispatch, inGroup func(*ssa.Block) bool) int {
+	last := len(d.Ways) - 1
+	for !inGroup(d.Ways[0].To) && !inGroup(d.Ways[last].To) {
 		last--
 	}
-	if inGroup(d.ways[0].to) {
+	if inGroup(d.Ways[0].To) {
 		return 0
 	}
 	return last
 }
 
-func (p *Pass) dispatchAgain(d *dispatch, parent *ssa.Block, inGroup func(*ssa.Block) bool, targets []ssa.Target) {
+func (p *Pass) dispatchAgain(d *dispatch.Dispatch, parent *ssa.Block, inGroup func(*ssa.Block) bool, targets []ssa.Target) {
 	var inner branch
-	rest := d.innerDefault(inGroup)
+	rest := innerDefault(d, inGroup)
 	inner.add(nil, targets[rest], 0)
-	for i, w := range d.ways {
-		if w.to == d.ways[rest].to {
-			inner.weights[0] += w.weight
-		} else if inGroup(w.to) {
-			inner.add(w.value, targets[i], w.weight)
+	for i, w := range d.Ways {
+		if w.To == d.Ways[rest].To {
+			inner.weights[0] += w.Weight
+		} else if inGroup(w.To) {
+			inner.add(w.Value, targets[i], w.Weight)
 		}
 	}
 	p.terminate(d, parent, inner)
 }
 
 // terminate ends a block with a switch, or with a test if there is only one case.
-func (p *Pass) terminate(d *dispatch, b *ssa.Block, br branch) {
-	f, like := p.f, d.head.Term()
+func (p *Pass) terminate(d *dispatch.Dispatch, b *ssa.Block, br branch) {
+	f, like := p.f, d.Head.Term()
 	var term *ssa.Value
 	if len(br.values) > 1 {
-		term = f.Terminate(b, ssa.OpSwitch, append([]*ssa.Value{d.selector}, br.values...), br.targets, like)
+		term = f.Terminate(b, ssa.OpSwitch, append([]*ssa.Value{d.Selector}, br.values...), br.targets, like)
 	} else {
 		slices.Reverse(br.targets)
 		slices.Reverse(br.weights)
 		boolean := f.Module.Types.Bool
 		term = f.Terminate(b, ssa.OpCondBr, []*ssa.Value{f.Poison(boolean)}, br.targets, like)
-		f.SetOperand(term, 0, f.Insert(ssa.Spec{Op: ssa.OpICmp, Pred: ssa.PredEQ, Type: boolean, For: term}, term, d.selector, br.values[0]))
+		f.SetOperand(term, 0, f.Insert(ssa.Spec{Op: ssa.OpICmp, Pred: ssa.PredEQ, Type: boolean, For: term}, term, d.Selector, br.values[0]))
 	}
-	if d.weighted {
+	if d.Weighted {
 		f.SetWeights(term, br.weights)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 )
 
 // region is the blocks between a branch and the equal instructions below it.
@@ -191,7 +192,7 @@ func (r *region) passesAccesses(v *ssa.Value) bool {
 			if !tagged {
 				loc = memory.Alias.At(inst.Address(), loc.Size)
 			}
-			if a.Inst.Volatile || a.Inst.Ordering.IsOrdered() || memory.Alias.MayAccess(a.Inst, &loc) {
+			if a.Inst.Volatile || a.Inst.Ordering.IsOrdered() || !r.ed.Motion().MovesUp(motion.Access{Loc: &loc, Writes: true}, a.Inst) {
 				return false
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/numbering"
+	"github.com/llopt/llopt/passes/internal/rewrite/dispatch"
 )
 
 // arm is a block that only one dispatch leads to, with the values that could be computed just before it.
@@ -26,7 +27,7 @@ func (g *group) density() int { return len(g.blocks) * len(g.values) }
 // splitAll gives common parents to the cases of each switch that share work, and reports whether it did.
 func (p *Pass) splitAll() bool {
 	type plan struct {
-		d      *dispatch
+		d      *dispatch.Dispatch
 		groups []group
 	}
 	var plans []plan
@@ -48,7 +49,7 @@ const maxGroups = 8
 
 // plan chooses the groups for a dispatch: the densest that saves bytes, then the densest of
 // the rest, and so on. Of those it keeps as many as together pay best.
-func (p *Pass) plan(d *dispatch) []group {
+func (p *Pass) plan(d *dispatch.Dispatch) []group {
 	arms, paths := p.armsOf(d)
 	var groups []group
 	keep, best := 0, 0
@@ -86,7 +87,7 @@ func (g *group) set() map[*ssa.Block]bool {
 // choose returns the densest candidate that saves bytes on top of the groups so far, and what
 // all of them then save. Ties go to the one that saves more, then to the earlier. If there is
 // none, it returns the densest of those that it refused.
-func (p *Pass) choose(d *dispatch, chosen, candidates []group, paths int) (best *group, saved int, refused *group) {
+func (p *Pass) choose(d *dispatch.Dispatch, chosen, candidates []group, paths int) (best *group, saved int, refused *group) {
 	const mostPriced = 32
 	slices.SortStableFunc(candidates, func(a, b group) int { return b.density() - a.density() })
 	before := 0
@@ -110,7 +111,7 @@ func (p *Pass) choose(d *dispatch, chosen, candidates []group, paths int) (best 
 	return best, saved, refused
 }
 
-func (p *Pass) remark(d *dispatch, outcome string, groups []group) {
+func (p *Pass) remark(d *dispatch.Dispatch, outcome string, groups []group) {
 	if !p.ed.Explain {
 		return
 	}
@@ -122,7 +123,7 @@ func (p *Pass) remark(d *dispatch, outcome string, groups []group) {
 	if e.table {
 		effect += " and leaves a jump table"
 	}
-	p.ed.Remarkf(d.head.Term(), fmt.Sprintf("switch %s: a parent for %d cases that share %d of their values %s",
+	p.ed.Remarkf(d.Head.Term(), fmt.Sprintf("switch %s: a parent for %d cases that share %d of their values %s",
 		outcome, len(groups[0].blocks), len(groups[0].values), effect))
 }
 
@@ -130,22 +131,22 @@ func (p *Pass) remark(d *dispatch, outcome string, groups []group) {
 const maxArm = 64
 
 // armsOf returns the arms of a dispatch that share a value with another, and counts the blocks that it really leads to.
-func (p *Pass) armsOf(d *dispatch) (arms []arm, paths int) {
+func (p *Pass) armsOf(d *dispatch.Dispatch) (arms []arm, paths int) {
 	p.exact.Reset(0)
 	p.shared = append(p.shared[:0], sharedValue{})
 	edges := map[*ssa.Block]int{}
-	for _, w := range d.ways {
-		edges[w.to]++
+	for _, w := range d.Ways {
+		edges[w.To]++
 	}
-	for _, w := range d.ways {
-		count := edges[w.to]
-		edges[w.to] = 0
-		if count == 0 || isUnreachable(w.to) {
+	for _, w := range d.Ways {
+		count := edges[w.To]
+		edges[w.To] = 0
+		if count == 0 || isUnreachable(w.To) {
 			continue
 		}
 		paths++
-		if count == len(w.to.Preds) {
-			arms = append(arms, arm{w.to, p.valuesOf(w.to, d.head)})
+		if count == len(w.To.Preds) {
+			arms = append(arms, arm{w.To, p.valuesOf(w.To, d.Head)})
 		}
 	}
 	for i := range arms {

@@ -1,4 +1,4 @@
-; PASSES: indvars<exit-tests>
+; PASSES: constraint-elimination,indvars<exit-tests>
 ; A counter is widened, its range decides a compare, and its test becomes an inequality. One that wraps stays narrow.
 ; EXPECT @widened /phi i64/ == 1
 ; EXPECT @widened:loop /sext/ == 0

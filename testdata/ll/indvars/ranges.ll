@@ -1,4 +1,4 @@
-; PASSES: indvars<exit-tests>
+; PASSES: constraint-elimination,indvars<exit-tests>
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
 ; i < n and n <= size decide the check, and the counter is sure to hit n.

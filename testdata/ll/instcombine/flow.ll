@@ -31,20 +31,6 @@ done:
   ret void
 }
 
-define i32 @two_limits(i32 %n) {
-entry:
-  br label %loop
-loop:
-  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %next = add i32 %i, 3
-  %in_input = icmp slt i32 %next, %n
-  %in_window = icmp slt i32 %next, 258
-  %more = select i1 %in_window, i1 %in_input, i1 false
-  br i1 %more, label %loop, label %done
-done:
-  ret i32 %next
-}
-
 define i32 @guarded(i32 noundef %x) {
 entry:
   %low = and i32 %x, 1

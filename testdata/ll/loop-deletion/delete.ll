@@ -14,7 +14,7 @@ done:
   ret i64 %next
 }
 
-; The sum is needed.
+; The sum is needed, and has a closed form.
 define i64 @needed(i64 %n) {
 entry:
   br label %loop

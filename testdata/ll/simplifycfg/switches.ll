@@ -1,4 +1,4 @@
-; PASSES: simplifycfg
+; PASSES: constraint-elimination,simplifycfg
 ; Chains of compares become switches, and switches with two ways become compares.
 
 define i32 @chain(i32 %x) {

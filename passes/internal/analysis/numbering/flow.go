@@ -102,8 +102,8 @@ func (n *Numbering) Run() {
 // rewind forgets all that was found in some blocks, the first of which is a header or the entry.
 func (n *Numbering) rewind(to *ssa.Block, blocks []*ssa.Block) {
 	m := n.blocks[to.ID].mark
-	n.known.truncate(int(m.known))
-	n.facts.truncate(int(m.facts))
+	n.known.Rewind(m.known)
+	n.facts.Rewind(m.facts)
 	n.assumed, n.Substitutions = n.assumed[:m.assumed], n.Substitutions[:m.substitutions]
 	n.memory.Alias.Forget()
 	// A header above whose last back edge is among these blocks is checked there again.
@@ -116,7 +116,7 @@ func (n *Numbering) rewind(to *ssa.Block, blocks []*ssa.Block) {
 
 func (n *Numbering) number(b *ssa.Block) {
 	s := &n.blocks[b.ID]
-	s.mark = mark{int32(len(n.known.entries)), int32(len(n.facts.entries)), int32(len(n.assumed)), int32(len(n.Substitutions))}
+	s.mark = mark{n.known.Mark(), n.facts.Mark(), int32(len(n.assumed)), int32(len(n.Substitutions))}
 	s.open, s.only = s.isHeader, nil
 	ways, way := 0, 0
 	for i := range b.Preds {
@@ -131,9 +131,8 @@ func (n *Numbering) number(b *ssa.Block) {
 		return
 	}
 	n.phis(b, ways)
-	n.at = b.First()
 	if ways == 1 && !s.irreducible {
-		n.learnEdge(b.Preds[way].Block, int(b.Preds[way].Index), place{block: b})
+		n.facts.LearnEdge(b, way)
 	}
 	v := b.FirstNonPhi()
 	for ; v != b.Term(); v = v.Next() {
@@ -152,7 +151,7 @@ func (n *Numbering) Decide(term *ssa.Value) *ssa.Block {
 	if only := n.block(term.Block).only; only != nil || term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch {
 		return only
 	}
-	n.at = term
+	n.facts.At = term
 	return term.Block.Taken(n.Value(term.Operand(0))).Block
 }
 

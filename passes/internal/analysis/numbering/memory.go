@@ -4,6 +4,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/scoped"
 )
 
 // assumption says that going round the loop of phi does not change what inst reads or overwrites.
@@ -41,23 +42,23 @@ func (n *Numbering) access(v *ssa.Value) {
 	}
 	n.table.add(uint64(loc.Offset))
 	class := int32(n.table.finish(true))
-	i := n.known.find(class, v)
+	i := n.known.Find(class, v)
 	now := computed{v, v, a.After()}
 	if v.Op == ssa.OpStore {
 		now.value, now.origin = n.args[0], nil
 	}
-	if before := &n.known.entries[i]; i != 0 && n.repeats(v, before) && n.stillHolds(a, before.item.value, before.item.state) {
+	if before := n.known.At(i); i != 0 && n.repeats(v, before) && n.stillHolds(a, before.Item.value, before.Item.state) {
 		if v.Op == ssa.OpStore {
-			n.settle(v, before.after, nil)
+			n.settle(v, before.After, nil)
 		} else {
-			n.settle(v, before.item.value, before.item.origin)
+			n.settle(v, before.Item.value, before.Item.origin)
 		}
-		now.value, now.origin = before.item.value, before.item.origin
+		now.value, now.origin = before.Item.value, before.Item.origin
 	}
 	if v.Has(ssa.MDInvariantGroup) {
 		n.invariantGroup(v, &now)
 	}
-	n.known.push(class, i, v.Block, v, now)
+	n.known.Push(class, i, v.Block, v, now)
 }
 
 // constantAt returns what a load of loc yields, if that lies in a constant global.
@@ -68,8 +69,12 @@ func (n *Numbering) constantAt(loc *alias.Location, t *ssa.Type) *ssa.Value {
 	if base == nil {
 		return n.ConstantLoad(loc, t)
 	}
-	for i, seen := n.facts.find(base.ID, n.at), 0; i != 0 && seen < maxRelations && loc.Index == nil; i, seen = n.facts.entries[i].up, seen+1 {
-		if r := n.facts.entries[i].item; r.Pred == ssa.PredEQ && r.Other.IsConst(ssa.ConstAddress) {
+	if loc.Index != nil || !n.facts.Knows(base) {
+		return nil
+	}
+	n.relations = n.facts.Relations(base, n.relations[:0])
+	for _, r := range n.relations {
+		if r.Pred == ssa.PredEQ && r.Other.IsConst(ssa.ConstAddress) {
 			global := n.memory.Alias.At(r.Other, 0)
 			global = global.Part(loc.Offset, loc.Size)
 			return n.ConstantLoad(&global, t)
@@ -81,12 +86,12 @@ func (n *Numbering) constantAt(loc *alias.Location, t *ssa.Type) *ssa.Value {
 }
 
 // repeats reports whether v would be redundant if its location were unchanged since an earlier access.
-func (n *Numbering) repeats(v *ssa.Value, before *scopedEntry[computed]) bool {
-	earlier := before.after
+func (n *Numbering) repeats(v *ssa.Value, before *scoped.Entry[computed]) bool {
+	earlier := before.After
 	if v.Op == ssa.OpLoad { // a plain access may race, which an atomic load must not inherit
 		return v.IsUnordered() && (v.Ordering == ssa.NotAtomic || earlier.Ordering != ssa.NotAtomic)
 	}
-	return v.IsSimple() && n.informed(before.item.value) == n.args[0] && n.AddsNothing(v, earlier)
+	return v.IsSimple() && n.facts.Simplest(before.Item.value) == n.args[0] && n.AddsNothing(v, earlier)
 }
 
 // AddsNothing reports whether a store, of the value that an earlier access shows is there, leaves all else as it is too.
@@ -120,11 +125,11 @@ func (n *Numbering) invariantGroup(v *ssa.Value, now *computed) {
 	n.table.begin(keyInvariantGroup, 0, v.AccessType())
 	n.table.value(pointer)
 	class := int32(n.table.finish(true))
-	switch i := n.known.find(class, v); {
+	switch i := n.known.Find(class, v); {
 	case i == 0:
-		n.known.push(class, 0, v.Block, v, *now)
+		n.known.Push(class, 0, v.Block, v, *now)
 	case v.Op == ssa.OpLoad && v.IsSimple() && now.value == v:
-		before := n.known.entries[i].item
+		before := n.known.At(i).Item
 		n.settle(v, before.value, before.origin)
 		now.value, now.origin = before.value, before.origin
 	}

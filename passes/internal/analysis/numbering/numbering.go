@@ -20,6 +20,9 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
+	"github.com/llopt/llopt/passes/internal/analysis/scoped"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
@@ -34,19 +37,19 @@ type Numbering struct {
 	dom    *cfg.Tree
 	memory *memoryssa.SSA
 	simp   simplify.Simplifier
-	at     *ssa.Value // the instruction that questions are about
 
 	values []valueState // by value ID
 	blocks []blockState // by block ID
 	table  Table
-	known  scoped[computed] // by class
-	facts  scoped[fact]     // by value ID
+	known  scoped.Table[computed] // by class
+	facts  facts.Table
 
 	optimistic bool
 	work       int
 	assumed    []assumption
 	asking     assumption // for the walk under way
 	args, raw  []*ssa.Value
+	relations  []ranges.Relation
 	inputs     []phiInput
 
 	capturesKnown, hasCaptures bool // the answer of limitsCaptures
@@ -85,10 +88,10 @@ func (n *Numbering) Reset(memory *memoryssa.SSA) {
 	n.values, n.blocks = slab.Zeroed(n.values, f.NumValues()), slab.Zeroed(n.blocks, f.NumBlocks())
 	n.Substitutions, n.assumed, n.optimistic = n.Substitutions[:0], n.assumed[:0], false
 	n.capturesKnown = false
-	n.simp.Reset(f, n)
+	n.simp.Reset(f, facts.Informed{Table: &n.facts})
 	n.table.Reset(f.NumValues() / 2)
-	n.known.reset(n.dom, f.NumValues()/2)
-	n.facts.reset(n.dom, f.NumBlocks()*2)
+	n.known.Reset(n.dom, f.NumValues()/2)
+	n.facts.Reset(f, n.dom, n)
 	memory.Alias.SetView(n)
 }
 
@@ -107,6 +110,12 @@ func (n *Numbering) Leader(v *ssa.Value) *ssa.Value {
 	}
 	return v
 }
+
+// Value returns the simplest value that is known to equal v at the instruction being asked about.
+func (n *Numbering) Value(v *ssa.Value) *ssa.Value { return n.facts.Simplest(n.Leader(v)) }
+
+// Facts returns the facts of branches and assumptions, which speak of leaders.
+func (n *Numbering) Facts() *facts.Table { return &n.facts }
 
 // SetLeader notes a replacement that was found some other way.
 func (n *Numbering) SetLeader(v, leader *ssa.Value) { n.state(v).leader = leader }
@@ -155,7 +164,7 @@ func (n *Numbering) instruction(v *ssa.Value) {
 	case v.Op == ssa.OpLoad || v.Op == ssa.OpStore:
 		n.access(v)
 	case v.Is(ssa.IntrinsicAssume):
-		n.learn(n.raw[1], true, place{v.Block, v}, 0)
+		n.facts.LearnAssumption(v)
 	case v.IsRepeatable():
 		n.expression(v, informed)
 	}
@@ -164,10 +173,10 @@ func (n *Numbering) instruction(v *ssa.Value) {
 // gather looks v's operands up: their leaders go to n.raw, and what the facts make of those
 // to n.args. It reports whether the two differ.
 func (n *Numbering) gather(v *ssa.Value) (informed bool) {
-	n.at, n.raw, n.args = v, n.raw[:0], n.args[:0]
+	n.facts.At, n.raw, n.args = v, n.raw[:0], n.args[:0]
 	for i := range v.NumOperands() {
 		leader := n.Leader(v.Operand(i))
-		best := n.informed(leader)
+		best := n.facts.Simplest(leader)
 		if best != leader {
 			informed = true
 			n.Substitutions = append(n.Substitutions, Substitution{v.Use(i), best})
@@ -202,7 +211,7 @@ func (n *Numbering) expression(v *ssa.Value, informed bool) {
 			return
 		}
 	}
-	n.known.push(int32(class), up, v.Block, v, computed{found, found, state})
+	n.known.Push(int32(class), up, v.Block, v, computed{found, found, state})
 }
 
 // classOf is [Table.Of], but the value of an overflow intrinsic is its plain operation.
@@ -216,20 +225,20 @@ func (n *Numbering) classOf(v *ssa.Value, args []*ssa.Value, create bool) Class 
 	return n.table.Of(v, args, create)
 }
 
-// lookup returns the instruction of a class that can stand for v at n.at, where memory is
+// lookup returns the instruction of a class that can stand for v at n.facts.At, where memory is
 // in a state, or nil. It also returns the entry that it tried.
 func (n *Numbering) lookup(v *ssa.Value, class Class, state *memoryssa.Access) (*ssa.Value, int32) {
-	i := n.known.find(int32(class), n.at)
+	i := n.known.Find(int32(class), n.facts.At)
 	if i == 0 {
 		return nil, 0
 	}
-	c := n.known.entries[i].item
+	c := n.known.At(i).Item
 	if v.Call != nil {
 		if (state == nil) != (c.state == nil) || !n.f.CanMerge(c.value, v) {
 			return nil, i
 		}
 		reader := v
-		if n.at != v && !n.sameOperands(v, c.value) { // on an edge, v's own operands may not exist yet
+		if n.facts.At != v && !n.sameOperands(v, c.value) { // on an edge, v's own operands may not exist yet
 			reader = c.value
 		}
 		if state != nil && !n.unchanged(v, memoryssa.Query{Call: reader}, nil, state, c.state) {
@@ -252,7 +261,7 @@ func (n *Numbering) sameOperands(v, match *ssa.Value) bool {
 // other operands there, or nil. If match is not nil, it must be merged with v.
 // For a call that reads memory, state is the state there.
 func (n *Numbering) Find(v *ssa.Value, args []*ssa.Value, at *ssa.Value, state *memoryssa.Access) (found, match *ssa.Value) {
-	n.at, n.args = at, n.args[:0]
+	n.facts.At, n.args = at, n.args[:0]
 	for _, x := range args {
 		n.args = append(n.args, n.Value(x))
 	}
@@ -280,11 +289,12 @@ func (n *Numbering) Enter(v *ssa.Value, args []*ssa.Value) {
 	state := n.StateBefore(v)
 	n.state(v).class = n.classOf(v, args, true)
 	class := int32(n.state(v).class)
-	n.known.push(class, n.known.find(class, v), v.Block, v, computed{v, v, state})
+	n.known.Push(class, n.known.Find(class, v), v.Block, v, computed{v, v, state})
 }
 
 // IsUnique reports whether no other instruction has v's operation and operands.
 func (n *Numbering) IsUnique(v *ssa.Value) bool {
 	class := int32(n.state(v).class)
-	return !n.known.has(class) || n.known.entries[n.known.heads[class]].prev == 0 && n.known.entries[n.known.heads[class]].after == v
+	only := n.known.Only(class)
+	return !n.known.Has(class) || only != nil && only.After == v
 }

@@ -1,6 +1,9 @@
 package numbering
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
+)
 
 // phiInput is what a phi gets over one edge: the operand's leader, and what the edge's facts make of it.
 type phiInput struct{ raw, informed *ssa.Value }
@@ -21,12 +24,12 @@ func (n *Numbering) phis(b *ssa.Block, ways int) {
 		if from := b.Preds[i].Block; n.dom.LeadsBack(from, b) || !n.Runs(from, b) {
 			continue
 		}
-		mark, at := n.EnterEdge(b, i), way
+		mark, at := n.facts.EnterEdge(b, i), way
 		for phi := range b.Phis() {
 			n.inputs[at] = n.input(phi, i)
 			at += ways
 		}
-		n.LeaveEdge(mark)
+		n.facts.Rewind(mark)
 		way++
 	}
 	inputs := n.inputs
@@ -40,7 +43,7 @@ func (n *Numbering) phis(b *ssa.Block, ways int) {
 // replacing by a constant: any other value is in a register already.
 func (n *Numbering) input(phi *ssa.Value, i int) phiInput {
 	raw := n.Leader(phi.Operand(i))
-	informed := n.informed(raw)
+	informed := n.facts.Simplest(raw)
 	if informed != raw && informed.Const != nil && phi.Type == n.f.Module.Types.Bool {
 		n.Substitutions = append(n.Substitutions, Substitution{phi.Use(i), informed})
 		raw = informed
@@ -68,11 +71,11 @@ func (n *Numbering) phi(phi *ssa.Value, inputs []phiInput) {
 		n.table.value(in.raw)
 	}
 	class := int32(n.table.finish(true))
-	if i := n.known.find(class, phi); i != 0 {
-		match := n.known.entries[i].item.value
+	if i := n.known.Find(class, phi); i != 0 {
+		match := n.known.At(i).Item.value
 		n.settle(phi, match, match)
 	} else {
-		n.known.push(class, 0, phi.Block, phi, computed{value: phi})
+		n.known.Push(class, 0, phi.Block, phi, computed{value: phi})
 	}
 }
 
@@ -114,7 +117,7 @@ func (n *Numbering) common(phi *ssa.Value, inputs []phiInput, proven bool) *ssa.
 	case m.undefined == nil:
 		return m.value
 	// The value must exist on the edges that do not bring it, and there be no worse than undef.
-	case n.dom.AvailableAbove(m.value, phi.Block) && (m.undefined.IsConst(ssa.ConstPoison) || n.simp.NeverPoison(m.value)) &&
+	case n.dom.AvailableAbove(m.value, phi.Block) && (m.undefined.IsConst(ssa.ConstPoison) || poison.Never(n.f, m.value)) &&
 		(m.value.Const == nil || !m.value.Const.Traps):
 		return m.value
 	}
@@ -171,11 +174,11 @@ func (n *Numbering) brings(phi *ssa.Value, i int, v *ssa.Value) bool {
 	if x == v {
 		return true
 	}
-	if x.IsConst(ssa.ConstPoison) || x.IsConst(ssa.ConstUndef) && n.simp.NeverPoison(v) {
+	if x.IsConst(ssa.ConstPoison) || x.IsConst(ssa.ConstUndef) && poison.Never(n.f, v) {
 		return n.dom.AvailableAbove(v, phi.Block)
 	}
-	defer n.LeaveEdge(n.EnterEdge(phi.Block, i))
-	return n.informed(x) == n.informed(v)
+	defer n.facts.Rewind(n.facts.EnterEdge(phi.Block, i))
+	return n.facts.Simplest(x) == n.facts.Simplest(v)
 }
 
 // phiHolds reports whether a phi equals its leader when its block is entered by edge i.

@@ -1,6 +1,10 @@
 package simplify
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
+)
 
 // lane returns the value of an integer constant, or of each lane of a splat.
 func lane(v *ssa.Value) (uint64, bool) {
@@ -27,7 +31,7 @@ func (s *Simplifier) without(v *ssa.Value, op ssa.Op, x *ssa.Value) *ssa.Value {
 	if v.Op != op {
 		return nil
 	}
-	a, b := s.operand(v, 0), s.operand(v, 1)
+	a, b := s.Operand(v, 0), s.Operand(v, 1)
 	switch {
 	case b == x:
 		return a
@@ -50,7 +54,7 @@ func (s *Simplifier) allOnes(t *ssa.Type) *ssa.Value {
 	if !t.IsInt() {
 		return nil
 	}
-	return s.f.Number(t, t.Mask())
+	return s.F.Number(t, t.Mask())
 }
 
 func (s *Simplifier) arithmetic(e *Expr) *ssa.Value {
@@ -72,7 +76,7 @@ func (s *Simplifier) arithmetic(e *Expr) *ssa.Value {
 	if v != nil || !e.Type.IsInt() || e.Op == ssa.OpAdd || e.Op == ssa.OpSub || e.Op == ssa.OpMul {
 		return v
 	}
-	return s.byBounds(e.Op, x, y)
+	return s.byRanges(e.Op, x, y)
 }
 
 func (s *Simplifier) add(x, y *ssa.Value) *ssa.Value {
@@ -86,8 +90,8 @@ func (s *Simplifier) add(x, y *ssa.Value) *ssa.Value {
 		return a
 	}
 	if n, ok := y.Int(); ok && x.Op == ssa.OpAdd {
-		if m, ok := s.operand(x, 1).Int(); ok && (n+m)&x.Type.Mask() == 0 {
-			return s.operand(x, 0)
+		if m, ok := s.Operand(x, 1).Int(); ok && (n+m)&x.Type.Mask() == 0 {
+			return s.Operand(x, 0)
 		}
 	}
 	if s.opposite(x, y) {
@@ -101,35 +105,25 @@ func (s *Simplifier) sub(x, y *ssa.Value) *ssa.Value {
 	case y.IsZero():
 		return x
 	case x == y:
-		return s.f.Zero(x.Type)
-	case y.Op == ssa.OpSub && s.operand(y, 0) == x:
-		return s.operand(y, 1)
+		return s.F.Zero(x.Type)
+	case y.Op == ssa.OpSub && s.Operand(y, 0) == x:
+		return s.Operand(y, 1)
 	case x.Op == ssa.OpPtrToInt && y.Op == ssa.OpPtrToInt && x.Type.IsInt():
-		p, q := s.operand(x, 0), s.operand(y, 0)
-		if gap, ok, _ := s.distance(p, q); ok && x.Type.Bits <= s.f.Module.Layout.IndexBits(p.Type) {
-			return s.f.Number(x.Type, uint64(gap))
+		p, q := s.Operand(x, 0), s.Operand(y, 0)
+		if gap, ok, _ := s.Distance(p, q); ok && x.Type.Bits <= s.F.Module.Layout.IndexBits(p.Type) {
+			return s.F.Number(x.Type, uint64(gap))
 		}
 	}
 	if a := s.without(x, ssa.OpAdd, y); a != nil {
 		return a
 	}
 	if x.Type.IsInt() {
-		a, m := s.plusConstant(x)
-		if b, n := s.plusConstant(y); a == b {
-			return s.f.Number(x.Type, m-n)
+		a, m, _ := linear.Addend(s.Env, x)
+		if b, n, _ := linear.Addend(s.Env, y); a == b {
+			return s.F.Number(x.Type, uint64(m-n))
 		}
 	}
 	return nil
-}
-
-// plusConstant splits an integer into a value and a constant that is added to it.
-func (s *Simplifier) plusConstant(v *ssa.Value) (*ssa.Value, uint64) {
-	if v.Op == ssa.OpAdd {
-		if n, ok := s.operand(v, 1).Int(); ok {
-			return s.operand(v, 0), n
-		}
-	}
-	return v, 0
 }
 
 func (s *Simplifier) logic(op ssa.Op, x, y *ssa.Value) *ssa.Value {
@@ -140,7 +134,7 @@ func (s *Simplifier) logic(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	case y.IsZero(), isAllOnes(y) && isAnd, x == y && op != ssa.OpXor:
 		return x
 	case x == y, isAnd && s.opposite(x, y):
-		return s.f.Zero(x.Type)
+		return s.F.Zero(x.Type)
 	case !isAnd && s.opposite(x, y):
 		return s.allOnes(x.Type)
 	}
@@ -167,7 +161,7 @@ func (s *Simplifier) logic(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 func (s *Simplifier) scale(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	// undoes returns a, if x is "a inner y" and has the flag that makes that reversible.
 	undoes := func(inner ssa.Op, flag ssa.Flags) *ssa.Value {
-		if x.Op != inner || s.env.Flags(x)&flag == 0 {
+		if x.Op != inner || s.Env.Flags(x)&flag == 0 {
 			return nil
 		}
 		return s.without(x, inner, y)
@@ -175,7 +169,7 @@ func (s *Simplifier) scale(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	isRemainder := op == ssa.OpURem || op == ssa.OpSRem
 	switch {
 	case x.IsZero(), op == ssa.OpMul && y.IsZero(), isRemainder && (isOne(y) || x == y):
-		return s.f.Zero(x.Type)
+		return s.F.Zero(x.Type)
 	case isRemainder && s.without(x, op, y) != nil, op == ssa.OpAShr && isAllOnes(x):
 		return x
 	case op.IsDivision() || op == ssa.OpMul:
@@ -183,7 +177,7 @@ func (s *Simplifier) scale(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 			return x
 		}
 		if x == y && op != ssa.OpMul && x.Type.IsInt() {
-			return s.f.Number(x.Type, 1)
+			return s.F.Number(x.Type, 1)
 		}
 	case y.IsZero():
 		return x
@@ -205,19 +199,19 @@ func (s *Simplifier) scale(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	return nil
 }
 
-// byBounds simplifies an operation from the bits and ranges that its operands are known to have.
-func (s *Simplifier) byBounds(op ssa.Op, x, y *ssa.Value) *ssa.Value {
+// byRanges simplifies an operation from the bits and ranges that its operands are known to have.
+func (s *Simplifier) byRanges(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 	if y.Const == nil {
 		return nil
 	}
-	a, b, mask := s.bounds(x, 1), s.bounds(y, 1), x.Type.Mask()
+	a, b, mask := s.OperandRange(x), s.OperandRange(y), x.Type.Mask()
 	switch {
 	case op == ssa.OpAnd && a.Zero|b.One == mask, op == ssa.OpOr && a.One|b.Zero == mask,
 		op == ssa.OpURem && a.UMax < b.UMin, op == ssa.OpSRem && a.SMin >= 0 && a.SMax < b.SMin:
 		return x
 	}
-	if r := combine(op, 0, a, b, x.Type); r.UMin == r.UMax {
-		return s.f.Number(x.Type, r.UMin)
+	if r := ranges.Binary(op, 0, a, b, x.Type); r.UMin == r.UMax {
+		return s.F.Number(x.Type, r.UMin)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 	constant := true
 	for _, x := range e.Args {
 		if x.IsConst(ssa.ConstPoison) && !e.Op.IsDivision() {
-			return s.f.Poison(e.Type)
+			return s.F.Poison(e.Type)
 		}
 		constant = constant && x.Const != nil
 	}
@@ -34,7 +34,7 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 	}
 	lanes := make([]*ssa.Value, e.Type.Len)
 	for i := range lanes {
-		a, b := s.f.Member(x.Const, uint64(i)), s.f.Member(y.Const, uint64(i))
+		a, b := s.F.Member(x.Const, uint64(i)), s.F.Member(y.Const, uint64(i))
 		if a == nil || b == nil {
 			return nil
 		}
@@ -43,7 +43,7 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 			return nil
 		}
 	}
-	return s.f.Aggregate(e.Type, lanes)
+	return s.F.Aggregate(e.Type, lanes)
 }
 
 func (s *Simplifier) reinterpret(x *ssa.Value, t *ssa.Type) *ssa.Value {
@@ -51,11 +51,11 @@ func (s *Simplifier) reinterpret(x *ssa.Value, t *ssa.Type) *ssa.Value {
 	switch {
 	case kind == ssa.OtherType:
 	case x.IsConst(ssa.ConstUndef):
-		return s.f.Undef(t)
+		return s.F.Undef(t)
 	case x.IsZero():
-		return s.f.Zero(t)
+		return s.F.Zero(t)
 	case (x.IsConst(ssa.ConstInt) || x.IsConst(ssa.ConstFloat)) && (t.IsInt() || t.IsFloat()):
-		return s.f.Number(t, x.Const.Bits)
+		return s.F.Number(t, x.Const.Bits)
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (s *Simplifier) foldScalar(e *Expr, x, y *ssa.Value, t *ssa.Type) *ssa.Valu
 	// An undefined operand may be taken for zero. For poison that is allowed too.
 	defined := func(v *ssa.Value) *ssa.Const {
 		if v.IsConst(ssa.ConstUndef) || v.IsConst(ssa.ConstPoison) {
-			return s.f.Zero(v.Type).Const
+			return s.F.Zero(v.Type).Const
 		}
 		return v.Const
 	}
@@ -78,7 +78,7 @@ func (s *Simplifier) foldScalar(e *Expr, x, y *ssa.Value, t *ssa.Type) *ssa.Valu
 	case a.Kind == ssa.ConstFloat && b.Kind == ssa.ConstFloat:
 		return s.foldFloat(e, a, b, t)
 	case a.Kind == ssa.ConstZero && a.Typ.AddrSpace == 0 && (e.Op == ssa.OpPtrToInt || e.Op == ssa.OpPtrToAddr):
-		return s.f.Zero(t)
+		return s.F.Zero(t)
 	}
 	return nil
 }
@@ -113,11 +113,11 @@ func (s *Simplifier) foldInt(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value {
 	x, y, z := load(&s.x, a, signed), load(&s.y, b, signed), &s.z
 	switch e.Op {
 	case ssa.OpICmp:
-		return s.f.Bool(e.Pred&outcome(x.Cmp(y)) != 0)
+		return s.F.Bool(e.Pred&outcome(x.Cmp(y)) != 0)
 	case ssa.OpTrunc, ssa.OpZExt, ssa.OpSExt:
 		z = x
 	case ssa.OpUIToFP, ssa.OpSIToFP:
-		if !t.IsFloat() || x.BitLen() > 53 || s.f.Attrs.Has(ssa.AttrStrictFP) { // beyond that it would round twice
+		if !t.IsFloat() || x.BitLen() > 53 || s.F.Attrs.Has(ssa.AttrStrictFP) { // beyond that it would round twice
 			return nil
 		}
 		return s.float(t, float64(x.Int64()))
@@ -125,11 +125,11 @@ func (s *Simplifier) foldInt(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value {
 		if x.Sign() != 0 || t.AddrSpace != 0 {
 			return nil
 		}
-		return s.f.Zero(t)
+		return s.F.Zero(t)
 	case ssa.OpShl, ssa.OpLShr, ssa.OpAShr:
 		load(y, b, false)
 		if !y.IsInt64() || y.Int64() >= t.Bits {
-			return s.f.Poison(t)
+			return s.F.Poison(t)
 		}
 		if e.Op == ssa.OpShl {
 			z.Lsh(x, uint(y.Int64()))
@@ -141,7 +141,7 @@ func (s *Simplifier) foldInt(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value {
 			return nil
 		}
 	}
-	return s.f.BigInt(t, z)
+	return s.F.BigInt(t, z)
 }
 
 // calculate sets z to x op y, as whole numbers.
@@ -187,20 +187,20 @@ func (s *Simplifier) float(t *ssa.Type, x float64) *ssa.Value {
 	case !t.IsFloat() || math.IsNaN(x) || isTiny(x, t):
 		return nil
 	case t.Bits == 64:
-		return s.f.Number(t, math.Float64bits(x))
+		return s.F.Number(t, math.Float64bits(x))
 	case math.Abs(x) > math.MaxFloat32 && !math.IsInf(x, 0):
 		return nil
 	}
-	return s.f.Number(t, uint64(math.Float32bits(float32(x))))
+	return s.F.Number(t, uint64(math.Float32bits(float32(x))))
 }
 
 // foldFloat works in double precision, which for these operations rounds a float the same as float does.
 func (s *Simplifier) foldFloat(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value {
 	x, y := a.Float(), b.Float()
 	if e.Op == ssa.OpFNeg {
-		return s.f.Number(t, a.Bits^1<<(t.Bits-1))
+		return s.F.Number(t, a.Bits^1<<(t.Bits-1))
 	}
-	if s.f.Attrs.Has(ssa.AttrStrictFP) || isTiny(x, a.Typ) || isTiny(y, b.Typ) {
+	if s.F.Attrs.Has(ssa.AttrStrictFP) || isTiny(x, a.Typ) || isTiny(y, b.Typ) {
 		return nil
 	}
 	switch e.Op {
@@ -216,12 +216,12 @@ func (s *Simplifier) foldFloat(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value
 		return s.float(t, x)
 	case ssa.OpFCmp:
 		if math.IsNaN(x) || math.IsNaN(y) {
-			return s.f.Bool(e.Pred&ssa.PredUnordered != 0)
+			return s.F.Bool(e.Pred&ssa.PredUnordered != 0)
 		}
-		return s.f.Bool(e.Pred&outcome(big.NewFloat(x).Cmp(big.NewFloat(y))) != 0)
+		return s.F.Bool(e.Pred&outcome(big.NewFloat(x).Cmp(big.NewFloat(y))) != 0)
 	case ssa.OpFPToSI, ssa.OpFPToUI:
 		if math.Abs(x) < 1<<62 { // out of the type's range it is poison
-			return s.f.BigInt(t, s.z.SetInt64(int64(x)))
+			return s.F.BigInt(t, s.z.SetInt64(int64(x)))
 		}
 	}
 	return nil
@@ -231,7 +231,7 @@ func (s *Simplifier) floatArithmetic(e *Expr) *ssa.Value {
 	x := e.Args[0]
 	if e.Op == ssa.OpFNeg {
 		if x.Op == ssa.OpFNeg {
-			return s.operand(x, 0)
+			return s.Operand(x, 0)
 		}
 		return nil
 	}
@@ -239,7 +239,7 @@ func (s *Simplifier) floatArithmetic(e *Expr) *ssa.Value {
 	if x.Const != nil && e.Op.IsCommutative() {
 		x, y = y, x
 	}
-	if !y.IsConst(ssa.ConstFloat) || s.f.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
+	if !y.IsConst(ssa.ConstFloat) || s.F.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
 		return nil
 	}
 	c := y.Const.Float()

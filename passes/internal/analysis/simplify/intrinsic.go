@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
 )
 
 // Overflowing returns the operation of an llvm.*.with.overflow, and whether it is signed.
@@ -46,13 +47,13 @@ func (s *Simplifier) intrinsic(e *Expr) *ssa.Value {
 	default:
 		n = bits.ReverseBytes64(n) >> (64 - width)
 	}
-	return s.f.Number(e.Type, n)
+	return s.F.Number(e.Type, n)
 }
 
 // extreme simplifies a minimum or maximum whose operands have a known order.
 func (s *Simplifier) extreme(wins ssa.Pred, x, y *ssa.Value) *ssa.Value {
 	for range 2 {
-		if holds, known := s.decide(wins|ssa.PredEQ, x, y); holds && known {
+		if s.Compare(wins|ssa.PredEQ, x, y) == facts.TrueUnlessPoison {
 			return x
 		}
 		x, y = y, x
@@ -65,7 +66,7 @@ func (s *Simplifier) overflow(op ssa.Op, signed bool, x, y *ssa.Value, pair *ssa
 		return nil
 	}
 	calculate(op, &s.z, load(&s.x, x.Const, signed), load(&s.y, y.Const, signed))
-	wrapped := s.f.BigInt(x.Type, &s.z)
+	wrapped := s.F.BigInt(x.Type, &s.z)
 	overflows := load(&s.x, wrapped.Const, signed).Cmp(&s.z) != 0
-	return s.f.Aggregate(pair, []*ssa.Value{wrapped, s.f.Bool(overflows)})
+	return s.F.Aggregate(pair, []*ssa.Value{wrapped, s.F.Bool(overflows)})
 }

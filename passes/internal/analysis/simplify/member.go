@@ -20,7 +20,7 @@ func (s *Simplifier) member(e *Expr) *ssa.Value {
 		return s.element(e.Args[0], e.Args[1])
 	case ssa.OpInsertElement:
 		vector, x := e.Args[0], e.Args[1]
-		if x.Op == ssa.OpExtractElement && s.operand(x, 0) == vector && s.operand(x, 1) == e.Args[2] || x.IsConst(ssa.ConstPoison) {
+		if x.Op == ssa.OpExtractElement && s.Operand(x, 0) == vector && s.Operand(x, 1) == e.Args[2] || x.IsConst(ssa.ConstPoison) {
 			return vector
 		}
 		if i, ok := e.Args[2].Int(); ok {
@@ -36,18 +36,18 @@ func (s *Simplifier) field(of *ssa.Value, indices []uint64) *ssa.Value {
 		case len(indices) == 0 || of == nil:
 			return of
 		case of.Const != nil:
-			of, indices = s.f.Member(of.Const, indices[0]), indices[1:]
+			of, indices = s.F.Member(of.Const, indices[0]), indices[1:]
 		case of.Op != ssa.OpInsertValue:
 			return nil
 		default:
 			n := min(len(indices), len(of.Indices))
 			switch {
 			case !slices.Equal(indices[:n], of.Indices[:n]):
-				of = s.operand(of, 0)
+				of = s.Operand(of, 0)
 			case n < len(of.Indices):
 				return nil
 			default:
-				of, indices = s.operand(of, 1), indices[n:]
+				of, indices = s.Operand(of, 1), indices[n:]
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (s *Simplifier) rebuilt(e *Expr) *ssa.Value {
 	case x.Op != ssa.OpExtractValue || !slices.Equal(x.Indices, e.Indices):
 		return s.withMember(into, e.Indices[0], x)
 	}
-	whole := s.operand(x, 0)
+	whole := s.Operand(x, 0)
 	if whole == into {
 		return whole
 	}
@@ -77,7 +77,7 @@ func (s *Simplifier) rebuilt(e *Expr) *ssa.Value {
 			continue
 		}
 		part := s.field(into, []uint64{i})
-		if part == nil || part.Op != ssa.OpExtractValue || len(part.Indices) != 1 || part.Indices[0] != i || s.operand(part, 0) != whole {
+		if part == nil || part.Op != ssa.OpExtractValue || len(part.Indices) != 1 || part.Indices[0] != i || s.Operand(part, 0) != whole {
 			return nil
 		}
 	}
@@ -92,13 +92,13 @@ func (s *Simplifier) withMember(whole *ssa.Value, index uint64, x *ssa.Value) *s
 	}
 	var members []*ssa.Value
 	for i := uint64(0); t.Member(i) != nil; i++ {
-		members = append(members, s.f.Member(whole.Const, i))
+		members = append(members, s.F.Member(whole.Const, i))
 		if members[i] == nil {
 			return nil
 		}
 	}
 	members[index] = x
-	return s.f.Aggregate(t, members)
+	return s.F.Aggregate(t, members)
 }
 
 func (s *Simplifier) element(of, index *ssa.Value) *ssa.Value {
@@ -106,19 +106,19 @@ func (s *Simplifier) element(of, index *ssa.Value) *ssa.Value {
 	for range maxInserts {
 		switch {
 		case of.Const != nil && constant:
-			return s.f.Member(of.Const, i)
+			return s.F.Member(of.Const, i)
 		case of.Op != ssa.OpInsertElement:
 			return nil
 		}
-		at := s.operand(of, 2)
+		at := s.Operand(of, 2)
 		j, known := at.Int()
 		switch {
 		case at == index || known && constant && i == j:
-			return s.operand(of, 1)
+			return s.Operand(of, 1)
 		case !known || !constant:
 			return nil
 		}
-		of = s.operand(of, 0)
+		of = s.Operand(of, 0)
 	}
 	return nil
 }

@@ -12,29 +12,9 @@ import (
 	"math/big"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
 )
-
-// Env is what is known at the place of the operation.
-type Env interface {
-	// Value returns the best value known to equal v here.
-	Value(v *ssa.Value) *ssa.Value
-	// Flags returns the flags that v, which Value returned, is sure to keep.
-	Flags(v *ssa.Value) ssa.Flags
-	// Relations appends the compares known to hold here that have v on the left.
-	Relations(v *ssa.Value, to []Relation) []Relation
-}
-
-// Relation says that some value compares so with Other.
-type Relation struct {
-	Pred  ssa.Pred
-	Other *ssa.Value
-}
-
-type nothingKnown struct{}
-
-func (nothingKnown) Value(v *ssa.Value) *ssa.Value                    { return v }
-func (nothingKnown) Flags(v *ssa.Value) ssa.Flags                     { return v.Flags }
-func (nothingKnown) Relations(_ *ssa.Value, to []Relation) []Relation { return to }
 
 // Expr is an operation that need not be an instruction of the function.
 type Expr struct {
@@ -53,29 +33,30 @@ func Like(v *ssa.Value, args []*ssa.Value) Expr {
 	return Expr{v.Op, v.Pred, v.Flags, v.Type, v.Indices, v, args}
 }
 
-// Simplifier works on one function.
+// Simplifier works on one function, which [Simplifier.Reset] sets, with what is known at the place of the operation.
 type Simplifier struct {
-	// Thorough looks further for bounds. It takes flags, attachments and the operands of phis as
-	// they are written, so it is for a pass that applies each result at once.
-	Thorough bool
+	facts.Comparer
 
-	f         *ssa.Func
-	env       Env
-	relations []Relation
-	x, y, z   big.Int
+	args    []*ssa.Value
+	x, y, z big.Int
 }
 
-// Reset points the simplifier at a function. env may be nil.
-func (s *Simplifier) Reset(f *ssa.Func, env Env) {
-	s.f, s.env = f, env
-	if env == nil {
-		s.env = nothingKnown{}
+// Takes reports whether an instruction is one that the simplifier takes.
+func Takes(v *ssa.Value) bool {
+	return v.Op.IsPure() || v.Op == ssa.OpCall && v.Call.Intrinsic.IsArithmetic() && !v.Call.Fixed && !v.HasEffect()
+}
+
+// Instruction returns a value that may replace an instruction as it stands, or nil.
+func (s *Simplifier) Instruction(v *ssa.Value) *ssa.Value {
+	if !Takes(v) {
+		return nil
 	}
-}
-
-// operand returns operand i of v as it is known here.
-func (s *Simplifier) operand(v *ssa.Value, i int) *ssa.Value {
-	return s.env.Value(v.Operand(i))
+	s.args = s.args[:0]
+	for i := range v.NumOperands() {
+		s.args = append(s.args, s.Operand(v, i))
+	}
+	e := Like(v, s.args)
+	return s.Simplify(&e)
 }
 
 // Simplify returns a value that may replace e, or nil.
@@ -123,14 +104,14 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 		return x
 	}
 	if e.Op == ssa.OpTrunc && x.Type.IsInt() && (s.Thorough || e.Type.IsBool()) {
-		if b := s.bounds(x, 1); e.Type.Mask()&^(b.Zero|b.One) == 0 {
-			return s.f.Number(e.Type, b.One)
+		if b := s.OperandRange(x); e.Type.Mask()&^(b.Zero|b.One) == 0 {
+			return s.F.Number(e.Type, b.One)
 		}
 	}
 	if !x.Op.IsCast() {
 		return nil
 	}
-	inner := s.operand(x, 0)
+	inner := s.Operand(x, 0)
 	if inner.Type != e.Type {
 		return nil
 	}
@@ -142,11 +123,11 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 	case ssa.OpBitCast:
 		undone = from == ssa.OpBitCast && x.Type.Scalar().Kind != ssa.OtherType && e.Type.Scalar().Kind != ssa.OtherType
 	case ssa.OpPtrToInt: // the other way round would lose what the pointer may access
-		undone = from == ssa.OpIntToPtr && x.Type.Bits >= e.Type.Bits && e.Type.Bits > 0 && !s.f.Module.Layout.NonIntegral(x.Type)
+		undone = from == ssa.OpIntToPtr && x.Type.Bits >= e.Type.Bits && e.Type.Bits > 0 && !s.F.Module.Layout.NonIntegral(x.Type)
 	case ssa.OpZExt:
-		undone = from == ssa.OpTrunc && (s.env.Flags(x)&ssa.FlagNUW != 0 || e.Type.IsInt() && s.bounds(inner, 0).UMax <= x.Type.Mask())
+		undone = from == ssa.OpTrunc && (s.Env.Flags(x)&ssa.FlagNUW != 0 || e.Type.IsInt() && s.Range(inner).UMax <= x.Type.Mask())
 	case ssa.OpSExt:
-		undone = from == ssa.OpTrunc && s.env.Flags(x)&ssa.FlagNSW != 0
+		undone = from == ssa.OpTrunc && s.Env.Flags(x)&ssa.FlagNSW != 0
 	}
 	if undone {
 		return inner
@@ -161,11 +142,11 @@ func (s *Simplifier) address(e *Expr) *ssa.Value {
 	}
 	switch {
 	case base.IsConst(ssa.ConstPoison):
-		return s.f.Poison(e.Type)
+		return s.F.Poison(e.Type)
 	case !moves && base.Type == e.Type:
 		return base
 	case base.Const != nil:
-		return s.f.ConstantGEP(e.Inst, e.Flags, e.Args)
+		return s.F.ConstantGEP(e.Inst, e.Flags, e.Args)
 	}
 	return nil
 }
@@ -173,16 +154,16 @@ func (s *Simplifier) address(e *Expr) *ssa.Value {
 func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 	isTrue := func(v *ssa.Value) bool { return isAllOnes(v) || v == cond }
 	switch {
-	case yes == no, isAllOnes(cond), no.IsConst(ssa.ConstPoison), no.IsConst(ssa.ConstUndef) && s.NeverPoison(yes):
+	case yes == no, isAllOnes(cond), no.IsConst(ssa.ConstPoison), no.IsConst(ssa.ConstUndef) && poison.Never(s.F, yes):
 		return yes
 	case cond.IsZero(), cond.IsConst(ssa.ConstUndef), cond.IsConst(ssa.ConstPoison),
-		yes.IsConst(ssa.ConstPoison), yes.IsConst(ssa.ConstUndef) && s.NeverPoison(no):
+		yes.IsConst(ssa.ConstPoison), yes.IsConst(ssa.ConstUndef) && poison.Never(s.F, no):
 		return no
 	case yes.Type == cond.Type && isTrue(yes) && (no.IsZero() || no == cond):
 		return cond
-	case yes.Op == ssa.OpSelect && s.operand(yes, 0) == cond && s.operand(yes, 1) == no:
+	case yes.Op == ssa.OpSelect && s.Operand(yes, 0) == cond && s.Operand(yes, 1) == no:
 		return no
-	case no.Op == ssa.OpSelect && s.operand(no, 0) == cond && s.operand(no, 2) == yes:
+	case no.Op == ssa.OpSelect && s.Operand(no, 0) == cond && s.Operand(no, 2) == yes:
 		return yes
 	case cond.Op != ssa.OpICmp || cond.Pred != ssa.PredEQ && cond.Pred != ssa.PredNE:
 		return nil
@@ -192,10 +173,10 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 	if cond.Pred == ssa.PredNE {
 		equal, unequal = no, yes
 	}
-	x, y := s.operand(cond, 0), s.operand(cond, 1)
+	x, y := s.Operand(cond, 0), s.Operand(cond, 1)
 	isSides := x == yes && y == no || x == no && y == yes
 	// Equal pointers may differ in what they can reach, but null reaches nothing.
-	isNull := equal.Type.Kind == ssa.PointerType && equal.IsZero() && s.f.ReservesNull(equal.Type)
+	isNull := equal.Type.Kind == ssa.PointerType && equal.IsZero() && s.F.ReservesNull(equal.Type)
 	if isSides && (yes.Type.Kind == ssa.IntType || isNull) {
 		return unequal
 	}
@@ -204,25 +185,10 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 
 func (s *Simplifier) freeze(x *ssa.Value) *ssa.Value {
 	switch {
-	case s.NeverPoison(x):
+	case poison.Never(s.F, x):
 		return x
 	case (x.IsConst(ssa.ConstUndef) || x.IsConst(ssa.ConstPoison)) && x.Type.IsInt():
-		return s.f.Zero(x.Type)
+		return s.F.Zero(x.Type)
 	}
 	return nil
-}
-
-// NeverPoison reports whether v is sure to be neither poison nor undef, in any part.
-func (s *Simplifier) NeverPoison(v *ssa.Value) bool {
-	switch v.Op {
-	case ssa.OpConst:
-		return !v.Const.Undefined
-	case ssa.OpParam:
-		return s.f.ParamAttrs(v).Has(ssa.AttrNoUndef)
-	case ssa.OpFreeze, ssa.OpAlloca:
-		return true
-	case ssa.OpLoad:
-		return v.Has(ssa.MDNoUndef)
-	}
-	return v.Call != nil && !v.IsRepeatable() && v.Call.Result.Has(ssa.AttrNoUndef) // a merge may drop it from the others
 }

@@ -5,8 +5,8 @@ import (
 	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/evaluate"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
@@ -32,15 +32,12 @@ func slotSavings(walker *pointer.Walker, param *ssa.Value) (saved int) {
 	return saved
 }
 
-// estimator works out what a callee costs at one call. It only reads the callee, whose constants it makes anew in the caller.
+// estimator works out what a callee costs at one call.
 type estimator struct {
-	caller *ssa.Func
 	target *target.Target
-	simp   simplify.Simplifier
-	known  []*ssa.Value // by the ID of a value of the callee: the constant that it is here
-	queued []bool       // by the ID of a block of the callee
+	values evaluate.Evaluator
+	queued []bool // by the ID of a block of the callee
 	blocks []*ssa.Block
-	args   []*ssa.Value
 }
 
 // cost returns by how much inlining a call would grow its function. Past a limit it may return any greater number.
@@ -56,11 +53,10 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 	if !folds || callee.Cost <= saved {
 		return callee.Cost - saved
 	}
-	e.caller, e.known = caller, slab.Zeroed(e.known, callee.Body.NumValues())
-	e.simp.Reset(caller, nil)
+	e.values.Start(caller, callee.Body, nil)
 	for i, param := range callee.Body.Args {
 		if arg := call.Operand(i + 1); arg.Const != nil && arg.Type == param.Type {
-			e.known[param.ID] = arg
+			e.values.Bind(param, evaluate.Known{Base: arg})
 		}
 	}
 	return e.walk(callee.Body, limit+saved) - saved
@@ -74,15 +70,15 @@ func (e *estimator) walk(callee *ssa.Func, limit int) (cost int) {
 	for i := 0; i < len(e.blocks) && cost <= limit; i++ {
 		b := e.blocks[i]
 		for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
-			if !e.folds(v) {
+			if !e.values.Execute(v) {
 				cost += e.target.Size(v)
 			}
-			if v.Call != nil && e.known[v.Operand(0).ID] != nil {
+			if v.Call != nil && v.Operand(0).Const == nil && e.values.Value(v.Operand(0)).Const != nil {
 				cost -= indirectCallBonus
 			}
 		}
-		if taken := e.taken(b); taken != nil {
-			e.enqueue(taken)
+		if way := e.values.Taken(b); way >= 0 {
+			e.enqueue(b.Succs[way].Block)
 			continue
 		}
 		cost += e.target.Size(b.Term())
@@ -97,54 +93,4 @@ func (e *estimator) enqueue(b *ssa.Block) {
 	if !e.queued[b.ID] {
 		e.queued[b.ID], e.blocks = true, append(e.blocks, b)
 	}
-}
-
-// folds reports whether an instruction becomes a constant, and notes that.
-func (e *estimator) folds(v *ssa.Value) bool {
-	if !v.Op.IsBinary() && !v.Op.IsCast() && v.Op != ssa.OpSelect {
-		return false
-	}
-	learnt := false
-	for i := range v.NumOperands() {
-		x := v.Operand(i)
-		if e.known[x.ID] == nil && x.Const == nil {
-			return v.Op == ssa.OpSelect && i > 0
-		}
-		learnt = learnt || x.Const == nil
-	}
-	if !learnt {
-		return false
-	}
-	e.args = e.args[:0]
-	for i := range v.NumOperands() {
-		x := e.known[v.Operand(i).ID]
-		if x == nil {
-			x = e.caller.Const(v.Operand(i).Const)
-		}
-		e.args = append(e.args, x)
-	}
-	expr := simplify.Like(v, e.args)
-	e.known[v.ID] = e.simp.Simplify(&expr)
-	return e.known[v.ID] != nil
-}
-
-// taken returns the one block that b goes on to here, or nil.
-func (e *estimator) taken(b *ssa.Block) *ssa.Block {
-	term := b.Term()
-	if term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch || e.known[term.Operand(0).ID] == nil {
-		return nil
-	}
-	n, ok := e.known[term.Operand(0).ID].Int()
-	switch {
-	case !ok:
-		return nil
-	case term.Op == ssa.OpCondBr:
-		return b.Succs[1-n].Block
-	}
-	for i := 1; i < len(b.Succs); i++ {
-		if value, _ := term.Operand(i).Int(); value == n {
-			return b.Succs[i].Block
-		}
-	}
-	return b.Succs[0].Block
 }

@@ -1,19 +1,21 @@
 // Package indvars simplifies the counters of loops.
 //
-//	for (int i = 0; i < n; i++)     for (long i = 0; i != n; i++)
-//	  if (i >= 0) p[(long)i] = 0      p[i] = 0
+//	for (int i = 0; i < n; i++)                 for (long i = 0; i != n; i++)
+//	  p[(long)i] = 0, s += 3                      p[i] = 0
+//	                                            s += 3 * n
 //
-// It works out the range of each counter from its start and from the loop's tests. With that it decides
-// compares, marks steps that cannot wrap, and widens a counter to the size of an index, so that its
-// extensions leave the loop. Strength reduction is left to the code generator.
+// It marks steps that cannot wrap, computes after the loop what only that code needs, and widens a counter to the size
+// of an index, so that its extensions leave the loop. Strength reduction is left to the code generator.
 package indvars
 
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/affine"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 )
 
@@ -23,9 +25,10 @@ type Pass struct {
 	// It hides the counter's range from other passes, so it is for the last run.
 	ExitTests bool
 
-	ed    *edit.Editor
-	facts loops.Facts
-	ivs   []loops.Induction
+	ed          *edit.Editor
+	recurrences *affine.Analysis
+	expander    loops.Expander
+	ivs         []affine.Induction
 	widener
 }
 
@@ -35,17 +38,20 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(all) == 0 {
 		return
 	}
-	p.ed = ed
-	p.facts.Reset(ed)
-	for _, loop := range all { // what is known of an outer counter bounds the inner ones
-		if loops.IsSimple(loop) && p.findCounters(loop) {
-			p.learn(loop)
-			p.simplifyUsers(loop)
-			p.replaceExitValues(loop)
+	p.ed, p.recurrences = ed, ed.Recurrences()
+	p.expander.Reset(ed)
+	for _, loop := range all {
+		if !loops.IsSimple(loop) || !p.findCounters(loop) {
+			continue
 		}
+		for _, iv := range p.ivs {
+			p.proveNoWrap(iv)
+		}
+		p.replaceLaggards(loop)
+		p.replaceExitValues(loop)
 	}
 	for _, loop := range slices.Backward(all) { // widening an inner loop leaves extensions in the outer
-		if !loops.IsSimple(loop) || !p.findCounters(loop) {
+		if !loops.IsSimple(loop) {
 			continue
 		}
 		p.widen(loop, ssa.OpSExt)
@@ -54,111 +60,61 @@ func (p *Pass) Run(ed *edit.Editor) {
 			p.rewriteExitTest(loop)
 		}
 	}
-	flow := ed.Edits.Flow
-	for _, loop := range all {
-		for i := 0; loop.Height <= loops.MaxHeight && i < len(loop.Blocks); i++ {
-			loops.FoldBranch(ed, loop.Blocks[i])
-		}
-	}
-	if ed.Edits.Flow != flow {
-		ed.RemoveUnreachable()
-	}
 }
+
+// maxPhis bounds the phis of a header that are looked at.
+const maxPhis = 16
 
 // findCounters lists a loop's induction variables, and reports whether it has any.
 func (p *Pass) findCounters(loop *cfg.Loop) bool {
-	const maxCounters = 16
 	p.ivs = p.ivs[:0]
+	count := 0
 	for phi := range loop.Header.Phis() {
-		iv, ok := loops.InductionOf(loop, phi)
-		if ok && len(p.ivs) < maxCounters {
+		if count++; count > maxPhis {
+			break
+		}
+		if iv, ok := p.recurrences.InductionOf(loop, phi); ok {
 			p.ivs = append(p.ivs, iv)
 		}
 	}
 	return len(p.ivs) > 0
 }
 
-func (p *Pass) learn(loop *cfg.Loop) {
-	const maxTests = 8
-	tests := 0
-	for _, b := range slices.Backward(loop.Blocks) {
-		if test, ok := p.facts.RegularTest(loop, b); ok && tests < maxTests {
-			p.facts.LearnLimit(loop, &test)
-			tests++
-		}
-	}
-	for _, iv := range p.ivs {
-		p.proveNoWrap(iv)
-		p.facts.LearnStart(loop, iv)
-		p.proveNoWrap(iv)
-	}
+// stepsItself reports whether the next value of an induction variable is one operation on its phi.
+func stepsItself(iv affine.Induction) bool {
+	next := iv.Next
+	return next.Op == ssa.OpAdd && next.Operand(1) == iv.Phi || (next.Op == ssa.OpAdd || next.Op == ssa.OpSub || next.Op == ssa.OpGEP) && next.Operand(0) == iv.Phi
 }
 
 // proveNoWrap gives a counter's step the flags that its range justifies.
-func (p *Pass) proveNoWrap(iv loops.Induction) {
-	t := iv.Phi.Type
-	if iv.Step == 0 || !t.IsInt() {
+func (p *Pass) proveNoWrap(iv affine.Induction) {
+	next := iv.Next
+	if _, constant := iv.Step.Number(); !constant || !stepsItself(iv) || next.Op == ssa.OpGEP {
 		return
 	}
-	staysBefore := func(sign ssa.Pred, end uint64) bool {
-		last := p.ed.Number(t, (end-uint64(iv.Step))&t.Mask())
-		return p.facts.Holds(iv.Next.Block, iv.Direction().Swapped()|ssa.PredEQ|sign, iv.Phi, last)
-	}
-	signedEnd, unsignedEnd := t.Mask()>>1, t.Mask()
-	if iv.Step < 0 {
-		signedEnd, unsignedEnd = signedEnd+1, 0
-	}
-	if !iv.NoWrap(true) && staysBefore(ssa.PredSigned, signedEnd) {
-		p.ed.AddFlags(iv.Next, ssa.FlagNSW)
-	}
-	if !iv.NoWrap(false) && (iv.Next.Op == ssa.OpAdd) == (iv.Step > 0) && staysBefore(0, unsignedEnd) {
-		p.ed.AddFlags(iv.Next, ssa.FlagNUW)
-	}
-}
-
-// isCounter reports whether v is one of the loop's counters, or that plus a constant, or an extension of either.
-func (p *Pass) isCounter(v *ssa.Value) bool {
-	if v.Op == ssa.OpSExt || v.Op == ssa.OpZExt {
-		v = v.Operand(0)
-	}
-	v, _ = loops.Offset(v)
-	return v.Op == ssa.OpPhi && slices.ContainsFunc(p.ivs, func(iv loops.Induction) bool { return iv.Phi == v })
-}
-
-// simplifyUsers decides compares of the counters, and makes divisions of them unsigned.
-func (p *Pass) simplifyUsers(loop *cfg.Loop) {
-	for v := range loop.Instructions() {
-		switch v.Op {
-		case ssa.OpICmp:
-			if p.isCounter(v.Operand(0)) || p.isCounter(v.Operand(1)) {
-				p.decide(v)
-			}
-		case ssa.OpSDiv, ssa.OpSRem:
-			if p.isCounter(v.Operand(0)) {
-				p.makeUnsigned(v)
-			}
+	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {
+		if next.Flags&sense.Flag() == 0 && p.expander.Facts().NeverWraps(next, next.Op, sense, next.Operand(0), next.Operand(1)) {
+			p.ed.AddFlags(next, sense.Flag())
 		}
 	}
 }
 
-func (p *Pass) decide(compare *ssa.Value) {
-	if holds, known := p.facts.Decide(compare.Block, compare.Pred, compare.Operand(0), compare.Operand(1)); known {
-		p.ed.Removal(compare, "the range of the counter decides it")
-		p.ed.Replace(compare, p.ed.Bool(holds))
-		p.ed.Remove(compare)
+// replaceLaggards computes from a counter each phi that only holds the counter's last value.
+func (p *Pass) replaceLaggards(loop *cfg.Loop) {
+	for _, laggard := range p.ivs {
+		i := slices.IndexFunc(p.ivs, func(iv affine.Induction) bool { return iv.Phi == laggard.Next && stepsItself(iv) })
+		step, constant := laggard.Step.Number()
+		if i < 0 || !constant || !laggard.Phi.Type.IsInt() {
+			continue
+		}
+		// The counter may be poison one iteration before the laggard is, unless the loop tests it.
+		counter := p.ivs[i]
+		test, ok := p.recurrences.CountedTest(loop, loop.Latch())
+		if ok && test.Tested == counter.Next && p.expander.Facts().IsDefined(loop.Preheader().Term(), counter.Start) {
+			p.ed.Removal(laggard.Phi, "it is one step behind %s", counter.Phi)
+			p.replace(laggard.Phi, p.expander.Before(loop.Header.FirstNonPhi()).Plus(counter.Phi, -step))
+		}
 	}
-}
-
-func (p *Pass) makeUnsigned(v *ssa.Value) {
-	x, y := v.Operand(0), v.Operand(1)
-	if !p.facts.IsNonNegative(v.Block, x) || !p.facts.IsNonNegative(v.Block, y) {
-		return
-	}
-	op := ssa.OpUDiv
-	if v.Op == ssa.OpSRem {
-		op = ssa.OpURem
-	}
-	p.replace(v, p.ed.Before(v).Binary(op, v.Flags, x, y))
 }
 
 func (p *Pass) replace(old, x *ssa.Value) {
@@ -166,41 +122,78 @@ func (p *Pass) replace(old, x *ssa.Value) {
 	p.ed.Remove(old)
 }
 
-// replaceExitValues gives the code after a loop with a constant count the last values of its counters.
+// replaceExitValues gives the code after a loop the last values of its counters, where those are constants.
+// It also does so for a total that nothing in the loop needs, which then goes.
 func (p *Pass) replaceExitValues(loop *cfg.Loop) {
-	test, ok := p.facts.OnlyTest(loop)
-	if !ok || !test.Start.IsConst(ssa.ConstInt) || !test.Limit.IsConst(ssa.ConstInt) {
+	test, ok := p.recurrences.OnlyTest(loop)
+	if !ok {
 		return
 	}
-	passes := p.facts.Passes(loop, &test)
-	for _, iv := range p.ivs {
-		if iv.Step != 0 && iv.Start.IsConst(ssa.ConstInt) {
-			p.facts.ReplaceAfter(loop, iv, passes)
+	_, constantStart := test.First.Number()
+	constantCount := constantStart && test.Limit.IsConst(ssa.ConstInt)
+	var passes *ssa.Value
+	_, back := loop.Sides()
+	for phi := range loop.Header.Phis() {
+		next := phi.Operand(back)
+		if !p.recurrences.HasForm(phi.Type) || loop.IsInvariant(next) {
+			continue
+		}
+		isTotal := onlyUserIn(loop, phi) == next && onlyUserIn(loop, next) == phi && !p.ed.WantsSmall()
+		for _, v := range [...]*ssa.Value{phi, next} {
+			if !isTotal && !constantCount || !loops.IsUsedAfter(loop, v) {
+				continue
+			}
+			form := p.recurrences.Of(loop, v)
+			if !form.IsClosed(loop) || !isTotal && !hasOnlyCounters(form) {
+				continue
+			}
+			if passes == nil {
+				passes = p.expander.Before(loop.Preheader().Term()).Passes(&test)
+			}
+			p.expander.ReplaceAfter(loop, v, form, passes)
 		}
 	}
 }
 
+func hasOnlyCounters(f affine.Form) bool {
+	return f.Base == nil && !slices.ContainsFunc(f.Terms, func(t affine.Term) bool { return t.Factors[0].Value != nil })
+}
+
+// onlyUserIn returns the one instruction of a loop that uses v, or nil.
+func onlyUserIn(loop *cfg.Loop, v *ssa.Value) (only *ssa.Value) {
+	for u := range v.Uses() {
+		if loop.Contains(u.User().Block) {
+			if only != nil {
+				return nil
+			}
+			only = u.User()
+		}
+	}
+	return only
+}
+
 // rewriteExitTest makes the test of the latch an inequality, with a limit that the counter is sure to hit.
 func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
-	test, ok := loops.TestOf(loop, loop.Latch())
-	if !ok || test.Stride() != 1 || test.Pred == ssa.PredNE || !test.Phi.Type.IsInt() || !test.IsCountable(p.ed.Module.Layout) {
+	test, ok := p.recurrences.CountedTest(loop, loop.Latch())
+	if !ok || test.Stride() != 1 || test.Pred == ssa.PredNE || !test.Tested.Type.IsInt() || test.Start == nil {
 		return
 	}
 	entered := test.Pred
-	if test.Tested == test.Phi {
+	if !test.Stepped {
 		entered |= ssa.PredEQ
 	}
-	b, limit := p.facts.Before(loop.Preheader().Term()), test.Limit
-	guarded, inclusive := p.facts.Holds(loop.Preheader(), entered, test.Start, limit), test.Pred&ssa.PredEQ != 0
+	end, limit := loop.Preheader().Term(), test.Limit
+	b := p.expander.Before(end)
+	guarded, inclusive := b.Facts().Holds(end, entered, test.Start, limit), test.Pred&ssa.PredEQ != 0
 	switch {
-	case inclusive && test.Tested == test.Phi: // one past the limit may wrap round to the start
+	case inclusive && !test.Stepped: // one past the limit may wrap round to the start
 		return
 	case inclusive && guarded:
 		limit = b.Plus(limit, test.Step)
 	case guarded:
-	case test.Tested == test.Next && (inclusive || loop.Parent != nil) && !p.ed.WantsSmall():
+	case test.Stepped && (inclusive || loop.Parent != nil) && !p.ed.WantsSmall():
 		// That takes a select before the loop, but the code generator might keep two counters in it.
-		limit = b.After(test.Induction, p.facts.Passes(loop, &test), 1)
+		limit = b.After(p.recurrences.Of(loop, test.Tested), b.Passes(&test))
 	default:
 		return
 	}

@@ -1,12 +1,9 @@
 package indvars
 
 import (
-	"slices"
-
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 )
 
 // widener is the state of widening the counters of one loop by one kind of extension.
@@ -16,6 +13,7 @@ import (
 type widener struct {
 	loop   *cfg.Loop
 	extend ssa.Op
+	index  *ssa.Type // the wide type
 	// wideOf has the wide values made so far, and narrow lists those of its keys that are in the loop.
 	wideOf map[*ssa.Value]*ssa.Value
 	narrow []*ssa.Value
@@ -25,15 +23,19 @@ type widener struct {
 const maxDepth = 4
 
 func (p *Pass) widen(loop *cfg.Loop, extend ssa.Op) {
-	m := p.ed.Module
-	isNarrow := func(iv loops.Induction) bool { return iv.Phi.Type.IsInt() && iv.Phi.Type.Bits < 64 }
-	if !slices.ContainsFunc(p.ivs, isNarrow) || m.Layout.IndexBits(m.Types.Pointer(m.Types.I8, 0)) != 64 {
+	types := p.ed.Module.Types
+	p.index = p.expander.IndexType(types.Pointer(types.I8, 0))
+	hasNarrow := false
+	for phi := range loop.Header.Phis() {
+		hasNarrow = hasNarrow || phi.Type.IsInt() && phi.Type.Bits < p.index.Bits
+	}
+	if !hasNarrow || !p.index.IsInt() || !p.ed.Target().IsNative(p.index.Bits) {
 		return
 	}
 	p.loop, p.extend, p.wideOf, p.narrow = loop, extend, slab.Emptied(p.wideOf), p.narrow[:0]
 	var extensions []*ssa.Value
 	for v := range loop.Instructions() {
-		if (v.Op == ssa.OpSExt || v.Op == ssa.OpZExt) && v.Type == m.Types.I64 && p.canWiden(v.Operand(0), 0) && p.extendsAlike(v) {
+		if (v.Op == ssa.OpSExt || v.Op == ssa.OpZExt) && v.Type == p.index && p.canWiden(v.Operand(0), 0) && p.extendsAlike(v) {
 			extensions = append(extensions, v)
 		}
 	}
@@ -64,12 +66,11 @@ func (p *Pass) dropNarrow() {
 			p.ed.Remove(v)
 		}
 	}
-	p.findCounters(p.loop)
 }
 
 // extendsAlike reports whether an extension gives what the chosen one would.
 func (p *Pass) extendsAlike(v *ssa.Value) bool {
-	return v.Op == p.extend || v.Flags&ssa.FlagNNeg != 0 || p.facts.IsNonNegative(v.Block, v.Operand(0))
+	return v.Op == p.extend || v.Flags&ssa.FlagNNeg != 0 || p.expander.Facts().IsNonNegative(v, v.Operand(0))
 }
 
 func (p *Pass) noWrap() ssa.Flags {
@@ -95,8 +96,8 @@ func (p *Pass) commutes(v *ssa.Value) bool {
 // canWiden reports whether v is computed in the loop from counters and invariants alone, without wrapping.
 func (p *Pass) canWiden(v *ssa.Value, depth int) bool {
 	if v.Op == ssa.OpPhi {
-		iv, ok := loops.InductionOf(p.loop, v)
-		return ok && p.commutes(iv.Next)
+		iv, ok := p.recurrences.InductionOf(p.loop, v)
+		return ok && stepsItself(iv) && p.commutes(iv.Next) && (p.loop.IsInvariant(iv.Next.Operand(0)) || p.loop.IsInvariant(iv.Next.Operand(1)))
 	}
 	if depth == maxDepth || p.loop.IsInvariant(v) || !p.commutes(v) {
 		return false
@@ -113,10 +114,10 @@ func (p *Pass) wide(v *ssa.Value) *ssa.Value {
 	if known := p.wideOf[v]; known != nil {
 		return known
 	}
-	t := p.ed.Module.Types.I64
+	t := p.index
 	switch {
 	case p.loop.IsInvariant(v):
-		p.wideOf[v] = p.facts.Before(p.loop.Preheader().Term()).Resize(p.extend, v, t)
+		p.wideOf[v] = p.expander.Before(p.loop.Preheader().Term()).Resize(p.extend, v, t)
 	case v.Op == ssa.OpPhi:
 		phi := p.ed.InsertPhi(v.Block, t, v)
 		p.wideOf[v], p.narrow = phi, append(p.narrow, v)

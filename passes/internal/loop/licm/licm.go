@@ -15,6 +15,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
@@ -144,7 +145,7 @@ func (p *Pass) canHoist(v *ssa.Value, certain bool) bool {
 	if !v.IsRepeatable() || !v.CanMove() || v.MayNotReturn() {
 		return false
 	}
-	if !certain && !p.canSpeculate(v) {
+	if !certain && !p.ed.Motion().CanSpeculate(v, p.preheader.Term()) {
 		return false
 	}
 	if v.Memory() == 0 {
@@ -157,31 +158,19 @@ func (p *Pass) canHoist(v *ssa.Value, certain bool) bool {
 	return writer == nil
 }
 
-func (p *Pass) canSpeculate(v *ssa.Value) bool {
-	if v.Op == ssa.OpLoad {
-		return v.IsSimple() && p.canLoad(v)
-	}
-	return !v.CanTrap()
-}
-
-// canLoad reports whether the place of an access may be read in the preheader.
-func (p *Pass) canLoad(v *ssa.Value) bool {
-	return !p.ed.Attrs.Has(ssa.AttrSanitized) && p.alias.CanLoad(v.Address(), v.AccessType().Size, v.Align())
-}
-
 // clobber returns an instruction of the loop that may change what a load or a call reads, or nil.
 func (p *Pass) clobber(v *ssa.Value) *ssa.Value {
-	var loc *alias.Location
+	read := motion.Access{Call: v}
 	if v.Op == ssa.OpLoad {
-		loc = p.alias.AcrossIterations(p.alias.Of(v))
-		if loc.Unchanging {
+		read = motion.Access{Loc: p.alias.AcrossIterations(p.alias.Of(v))}
+		if read.Loc.Unchanging {
 			return nil
 		}
 	}
-	scoped := loc == nil && (v.Has(ssa.MDScope) || v.Has(ssa.MDNoAlias))
+	scoped := read.Call != nil && (v.Has(ssa.MDScope) || v.Has(ssa.MDNoAlias))
 	for _, writer := range p.writers {
 		p.queries--
-		if p.queries < 0 || scoped || loc != nil && p.alias.MayWrite(writer, loc) || loc == nil && p.alias.MayChangeResult(writer, v) {
+		if p.queries < 0 || scoped || !p.ed.Motion().MovesUp(read, writer) {
 			return writer
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 )
 
 // maxExits bounds the exits of a loop that get a copy of a store.
@@ -46,7 +46,7 @@ func (p *Pass) isTwin(v, store *ssa.Value) bool {
 // cell is the accesses to one place in a loop, which are in [Pass.group], and what may be done about them.
 type cell struct {
 	store *ssa.Value
-	// loaded says that the loop reads the cell, and shared that something else in the loop may access it.
+	// loaded says that the loop reads the cell, and shared that something else may see it while the loop runs.
 	loaded, shared bool
 	// tags are the attachments that all of the accesses have, and align is the least of their alignments.
 	tags  *ssa.Attachments
@@ -57,7 +57,7 @@ type cell struct {
 func (p *Pass) survey(store *ssa.Value) (c cell, ok bool) {
 	c = cell{store: store, tags: store.Attachments.Only(ssa.MDTBAA), align: store.Align()}
 	p.group = p.group[:0]
-	p.queries -= 2 * (len(p.writers) + len(p.readers))
+	p.queries -= 2*(len(p.writers)+len(p.readers)) + len(p.stops)
 	loc := p.alias.AcrossIterations(p.alias.Of(store))
 	for _, list := range [...][]*ssa.Value{p.writers, p.readers} {
 		for _, v := range list {
@@ -71,28 +71,19 @@ func (p *Pass) survey(store *ssa.Value) (c cell, ok bool) {
 			}
 		}
 	}
-	for _, v := range p.writers {
-		if v.Block == nil || p.isTwin(v, store) {
-			continue
-		}
-		if p.alias.MayWrite(v, loc) {
-			return c, false
-		}
-		c.shared = c.shared || p.alias.MayAccess(v, loc)
-	}
-	for _, v := range p.readers {
-		if v.Block != nil && p.loop.Contains(v.Block) && !p.isTwin(v, store) {
-			c.shared = c.shared || p.mayRead(v, loc)
+	moves := p.ed.Motion()
+	for _, list := range [...][]*ssa.Value{p.writers, p.readers, p.stops} {
+		for _, v := range list {
+			if v.Block == nil || !p.loop.Contains(v.Block) || p.isTwin(v, store) {
+				continue
+			}
+			if !moves.MovesUp(motion.Access{Loc: loc}, v) {
+				return c, false
+			}
+			c.shared = c.shared || !moves.MovesDown(motion.Access{Loc: loc, Writes: true}, v)
 		}
 	}
 	return c, true
-}
-
-func (p *Pass) mayRead(v *ssa.Value, loc *alias.Location) bool {
-	if v.Op == ssa.OpLoad {
-		return p.alias.MayAlias(p.alias.Of(v), loc)
-	}
-	return p.alias.MayAccess(v, loc)
 }
 
 func (p *Pass) promote(store *ssa.Value) {
@@ -106,7 +97,7 @@ func (p *Pass) promote(store *ssa.Value) {
 			accessed, stored = true, stored || v.Op == ssa.OpStore
 		}
 	}
-	if !accessed && !p.canLoad(store) {
+	if !accessed && !p.ed.Motion().CanLoad(store.Address(), store.AccessType().Size, store.MaxAlign(), p.preheader.Term()) {
 		return
 	}
 	sinks := !c.shared && p.canStoreAtExits(store, stored)
@@ -128,10 +119,6 @@ func (p *Pass) promote(store *ssa.Value) {
 func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 	object := p.alias.Of(store).Object
 	isSlot := object.Value != nil && object.Value.Op == ssa.OpAlloca
-	p.queries -= len(p.stops)
-	if slices.ContainsFunc(p.stops, func(v *ssa.Value) bool { return p.alias.SeenOnLeaving(v, object) }) { // the caller would see the old value
-		return false
-	}
 	exits := 0
 	for b, i := range p.loop.Exits() {
 		exits++

@@ -4,7 +4,7 @@
 //	do i += 2; while (i != n)
 //	return i                        return n
 //
-// What the code after the loop needs from it must be invariant, or a counter whose last value can be computed.
+// What the code after the loop needs from it must be invariant, or have a closed form.
 package loopdelete
 
 import (
@@ -14,14 +14,17 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/affine"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed    *edit.Editor
-	dom   *cfg.Tree
-	facts loops.Facts
+	ed          *edit.Editor
+	dom         *cfg.Tree
+	recurrences *affine.Analysis
+	expander    loops.Expander
 	// idle says, by the ID of its header, that a loop has no effect and ends.
 	idle []bool
 	dead []deadLoop
@@ -40,7 +43,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.ed, p.dom, p.idle, p.dead = ed, ed.Dom(), slab.Zeroed(p.idle, ed.NumBlocks()), p.dead[:0]
-	p.facts.Reset(ed)
+	p.recurrences = ed.Recurrences()
+	p.expander.Reset(ed)
 	for _, loop := range slices.Backward(all) {
 		p.idle[loop.Header.ID] = loops.IsSimple(loop) && p.isIdle(loop)
 		if p.idle[loop.Header.ID] {
@@ -49,7 +53,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	}
 	for _, d := range p.dead {
 		exit := d.from.Succs[d.way]
-		ed.Redirect(d.preheader, 0, exit.Block, loops.Inputs(exit.Block, int(exit.Index)))
+		ed.Redirect(d.preheader, 0, exit.Block, region.Inputs(exit.Block, int(exit.Index)))
 	}
 	ed.RemoveUnreachable()
 }
@@ -73,8 +77,8 @@ func (p *Pass) isIdle(loop *cfg.Loop) bool {
 		}
 	}
 	return loops.MustProgress(p.ed, loop) || slices.ContainsFunc(loop.Blocks, func(b *ssa.Block) bool {
-		test, ok := p.facts.RegularTest(loop, b)
-		return ok && test.IsCountable(p.ed.Module.Layout)
+		_, counted := p.recurrences.CountedTest(loop, b)
+		return counted
 	})
 }
 
@@ -84,39 +88,33 @@ func (p *Pass) plan(loop *cfg.Loop) {
 	if !ok {
 		return
 	}
-	var needed []loops.Induction
+	var needed []*ssa.Value
+	var forms []affine.Form
 	for v := range loop.Instructions() {
-		if !isUsedAfter(loop, v) {
+		if !loops.IsUsedAfter(loop, v) {
 			continue
 		}
-		phi, _ := loops.Offset(v)
-		iv, ok := loops.InductionOf(loop, phi)
-		if !ok || iv.Step == 0 || v != iv.Phi && v != iv.Next {
+		if !p.recurrences.HasForm(v.Type) {
 			return
 		}
-		needed = append(needed, iv)
+		form := p.recurrences.Of(loop, v)
+		if !form.IsClosed(loop) {
+			return
+		}
+		needed, forms = append(needed, v), append(forms, form)
 	}
 	if len(needed) > 0 {
-		test, ok := p.facts.OnlyTest(loop)
+		test, ok := p.recurrences.OnlyTest(loop)
 		if !ok {
 			return
 		}
-		passes := p.facts.Passes(loop, &test)
-		for _, iv := range needed {
-			p.facts.ReplaceAfter(loop, iv, passes)
+		passes := p.expander.Before(d.preheader.Term()).Passes(&test)
+		for i, v := range needed {
+			p.expander.ReplaceAfter(loop, v, forms[i], passes)
 		}
 	}
 	p.ed.Remarkf(loop.Header.Label(), "loop removed: it has no effect")
 	p.dead = append(p.dead, d)
-}
-
-func isUsedAfter(loop *cfg.Loop, v *ssa.Value) bool {
-	for u := range v.Uses() {
-		if !loop.Contains(u.User().Block) {
-			return true
-		}
-	}
-	return false
 }
 
 // onlyExit finds an exit, if all lead to one block and give its phis the same values.

@@ -11,20 +11,23 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/affine"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed       *edit.Editor
-	facts    loops.Facts
-	loop     *cfg.Loop
-	test     loops.Test
-	accesses []*ssa.Value
+	ed          *edit.Editor
+	recurrences *affine.Analysis
+	expander    loops.Expander
+	loop        *cfg.Loop
+	test        affine.Test
+	accesses    []*ssa.Value
 }
 
-// maxAccesses bounds the accesses to memory in a loop, and maxDepth the arithmetic in an address.
-const maxAccesses, maxDepth = 16, 6
+// maxAccesses bounds the accesses to memory in a loop.
+const maxAccesses = 16
 
 // Run works on the loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
@@ -33,7 +36,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.ed = ed
-	p.facts.Reset(ed)
+	p.recurrences = ed.Recurrences()
+	p.expander.Reset(ed)
 	for _, loop := range all {
 		if len(loop.Blocks) != 1 || !loops.IsSimple(loop) || !p.survey(loop) {
 			continue
@@ -57,13 +61,17 @@ func (p *Pass) survey(loop *cfg.Loop) (ok bool) {
 			p.accesses = append(p.accesses, v)
 		}
 	}
-	p.test, ok = p.facts.OnlyTest(loop)
-	return ok && len(p.accesses) <= maxAccesses
+	isStore := func(v *ssa.Value) bool { return v.Op == ssa.OpStore }
+	if len(p.accesses) > maxAccesses || !slices.ContainsFunc(p.accesses, isStore) {
+		return false
+	}
+	p.test, ok = p.recurrences.OnlyTest(loop)
+	return ok
 }
 
 func (p *Pass) try(store *ssa.Value) {
 	value, size := store.Operand(0), store.AccessType().Size
-	stride, ok := p.strideOf(store.Address())
+	_, stride, ok := p.walkOf(store)
 	if !ok || size <= 0 || stride != size && stride != -size || !isDense(value.Type) || store.Address().Type.AddrSpace != 0 {
 		return
 	}
@@ -71,13 +79,14 @@ func (p *Pass) try(store *ssa.Value) {
 	if fill == nil && !p.isCopy(value, stride) || !p.isAlone(store) {
 		return
 	}
-	b := p.facts.Before(p.loop.Preheader().Term())
+	b := p.expander.Before(p.loop.Preheader().Term())
 	b.Builder = b.For(store)
 	index := b.IndexType(store.Address().Type)
-	passes := b.Resize(ssa.OpZExt, p.facts.Passes(p.loop, &p.test), index)
+	passes := b.Resize(ssa.OpZExt, b.Passes(&p.test), index)
 	bytes := b.Binary(ssa.OpMul, b.Plus(passes, 1), b.Number(index, size))
 	lowest := func(access *ssa.Value) *ssa.Value {
-		first := p.initial(access.Address())
+		start, _, _ := p.walkOf(access)
+		first := b.Form(start)
 		if stride > 0 {
 			return first
 		}
@@ -101,7 +110,7 @@ func (p *Pass) isCopy(v *ssa.Value, stride int64) bool {
 	if v.Op != ssa.OpLoad || !v.IsSimple() || !v.HasOneUse() || v.Address().Type.AddrSpace != 0 {
 		return false
 	}
-	from, ok := p.strideOf(v.Address())
+	_, from, ok := p.walkOf(v)
 	return ok && from == stride && !p.loop.IsInvariant(v) && p.isAlone(v)
 }
 
@@ -128,73 +137,16 @@ func (p *Pass) fillByte(v *ssa.Value) *ssa.Value {
 func (p *Pass) isAlone(access *ssa.Value) bool {
 	aa := p.ed.Alias()
 	whole := aa.AcrossIterations(aa.Of(access)).Anywhere()
-	return !slices.ContainsFunc(p.accesses, func(v *ssa.Value) bool {
-		if v == access || v.Block == nil {
-			return false
-		}
-		if access.Op == ssa.OpLoad {
-			return aa.MayWrite(v, whole.Untyped())
-		}
-		return aa.MayAccess(v, &whole)
-	})
+	all := motion.Access{Loc: whole.Untyped(), Writes: access.Op == ssa.OpStore}
+	return !slices.ContainsFunc(p.accesses, func(v *ssa.Value) bool { return v != access && v.Block != nil && !p.ed.Motion().MovesUp(all, v) })
 }
 
-// strideOf returns by how much an address grows in each iteration, if that is a constant.
-func (p *Pass) strideOf(address *ssa.Value) (int64, bool) {
-	return p.stride(address, p.ed.Module.Layout.IndexBits(address.Type), 0)
-}
-
-// stride is strideOf for a part of an address. An integer must have the width of an index, so that it wraps as the address does.
-func (p *Pass) stride(v *ssa.Value, bits int64, depth int) (int64, bool) {
-	if p.loop.IsInvariant(v) {
-		return 0, true
+// walkOf returns the first address of an access, and by how much that grows in each iteration, if that is a constant.
+func (p *Pass) walkOf(access *ssa.Value) (start affine.Form, stride int64, ok bool) {
+	if !p.recurrences.HasForm(access.Address().Type) {
+		return start, 0, false
 	}
-	if depth == maxDepth || v.Type.Kind != ssa.PointerType && (!v.Type.IsInt() || v.Type.Bits != bits) {
-		return 0, false
-	}
-	operand := func(i int) (int64, bool) { return p.stride(v.Operand(i), bits, depth+1) }
-	switch v.Op {
-	case ssa.OpPhi:
-		iv, ok := loops.InductionOf(p.loop, v)
-		return iv.Step, ok && iv.Step != 0
-	case ssa.OpBitCast:
-		return operand(0)
-	case ssa.OpAdd, ssa.OpSub:
-		x, ok := operand(0)
-		y, also := operand(1)
-		if v.Op == ssa.OpSub {
-			y = -y
-		}
-		return x + y, ok && also
-	case ssa.OpShl:
-		x, ok := operand(0)
-		n, constant := v.Operand(1).Int()
-		return x << n, ok && constant
-	case ssa.OpGEP:
-		total, ok := operand(0)
-		walk := ssa.NewIndexWalk(v.Elem)
-		for i := 1; ok && i < v.NumOperands(); i++ {
-			scale, _, sized := walk.Step(v.Operand(i).Const)
-			step, regular := operand(i)
-			total, ok = total+scale*step, sized && regular
-		}
-		return total, ok
-	}
-	return 0, false
-}
-
-// initial computes, in the preheader, what a value that has a stride is in the first iteration.
-func (p *Pass) initial(v *ssa.Value) *ssa.Value {
-	if p.loop.IsInvariant(v) {
-		return v
-	}
-	if v.Op == ssa.OpPhi {
-		entry, _ := loops.Sides(p.loop)
-		return v.Operand(entry)
-	}
-	operands := v.Operands()
-	for i, x := range operands {
-		operands[i] = p.initial(x)
-	}
-	return p.ed.InsertCopy(v, p.loop.Preheader().Term(), operands)
+	r, ok := p.recurrences.Of(p.loop, access.Address()).Recurrence(p.loop)
+	stride, constant := r.Step.Number()
+	return r.Start, stride, ok && constant
 }

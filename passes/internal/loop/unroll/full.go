@@ -13,12 +13,13 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
 // Full is the pass that unrolls short loops completely. One worker reuses it from function to function.
 type Full struct {
 	ed     *edit.Editor
-	copier loops.Copier
+	copier region.Copier
 	run    simulation
 	plans  []fullPlan
 	// room is how much the function may still grow.
@@ -89,7 +90,7 @@ func (p *Full) plan(loop *cfg.Loop) bool {
 	case ed.WantsSmall():
 		limit = 0
 	}
-	if !p.run.simulate(ed, loop, max(limit, size)) || !loops.CanCopy(loop.Blocks) {
+	if !p.run.simulate(ed, loop, max(limit, size)) || !region.CanCopy(loop.Blocks) {
 		return false
 	}
 	if asked := askedFactor(ed, loop); asked > 0 && asked < p.run.trips {
@@ -114,7 +115,7 @@ func (p *Full) unroll(plan fullPlan) {
 }
 
 // repeat returns the selected blocks of a loop and copies of them, count in all.
-func repeat(copier *loops.Copier, blocks []*ssa.Block, count int) [][]*ssa.Block {
+func repeat(copier *region.Copier, blocks []*ssa.Block, count int) [][]*ssa.Block {
 	bodies := [][]*ssa.Block{blocks}
 	for len(bodies) < count {
 		last := bodies[len(bodies)-1]
@@ -126,6 +127,6 @@ func repeat(copier *loops.Copier, blocks []*ssa.Block, count int) [][]*ssa.Block
 // chain leads the back edge of each body but the last to the next body.
 func chain(ed *edit.Editor, bodies [][]*ssa.Block, latch int) {
 	for i, body := range bodies[:len(bodies)-1] {
-		loops.Divert(ed, body[latch], body[0], bodies[i+1][0])
+		region.Divert(ed, body[latch], body[0], bodies[i+1][0])
 	}
 }

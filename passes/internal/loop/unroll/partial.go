@@ -8,8 +8,9 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/loop/licm"
+	"github.com/llopt/llopt/passes/internal/analysis/affine"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
 // Partial is the pass that unrolls small counted loops a few times. One worker reuses it from function to function.
@@ -20,11 +21,14 @@ import (
 // The original loop stays for the last iterations, unless the count is a known multiple. The copies run
 // only while all tests of a counter are sure to pass, so they also do without its bounds checks.
 type Partial struct {
-	ed     *edit.Editor
-	facts  loops.Facts
-	copier loops.Copier
-	licm   licm.Pass
-	plans  []plan
+	// Hoist is licm, for what came after a check.
+	Hoist edit.Pass
+
+	ed          *edit.Editor
+	recurrences *affine.Analysis
+	expander    loops.Expander
+	copier      region.Copier
+	plans       []plan
 }
 
 // plan is how one loop is unrolled.
@@ -36,7 +40,7 @@ type plan struct {
 	// passes is how often the test passes. It is nil if the factor divides the trip count.
 	passes *ssa.Value
 	// checks are the other exits that are not taken in that many iterations.
-	checks []loops.Check
+	checks []affine.Test
 }
 
 // Run unrolls the small loops of the function that an editor has.
@@ -46,7 +50,8 @@ func (p *Partial) Run(ed *edit.Editor) {
 		return
 	}
 	p.ed, p.plans = ed, p.plans[:0]
-	p.facts.Reset(ed)
+	p.recurrences = ed.Recurrences()
+	p.expander.Reset(ed)
 	for _, loop := range all {
 		if loop.Height == 0 && loops.IsSimple(loop) && !isForbidden(ed, loop) {
 			p.plan(loop)
@@ -58,52 +63,53 @@ func (p *Partial) Run(ed *edit.Editor) {
 	p.copier.Finish()
 	// What came after a check is now sure to run.
 	if slices.ContainsFunc(p.plans, func(plan plan) bool { return len(plan.checks) > 0 }) {
-		p.licm.Run(ed)
+		p.Hoist.Run(ed)
 	}
 }
 
 func (p *Partial) plan(loop *cfg.Loop) {
-	test, ok := loops.TestOf(loop, loop.Latch())
-	if !ok || !test.IsCountable(p.ed.Module.Layout) || test.Phi.Type.IsInt() && test.Phi.Type.Bits < 8 {
+	test, ok := p.recurrences.CountedTest(loop, loop.Latch())
+	if !ok || test.First.Bits < narrowestCounter {
 		return
 	}
-	if limit, constant := test.Limit.Int(); constant && test.Step > 0 && limit < minPasses*uint64(test.Step) && test.Start.Const == nil {
+	if limit, constant := test.Limit.Int(); constant && test.Step > 0 && limit < minPasses*uint64(test.Step) && len(test.First.Terms) > 0 {
 		return // it is short unless it starts below zero
 	}
-	checks, searches := findChecks(loop)
+	checks, searches := p.findChecks(loop)
 	factor := p.chooseFactor(loop, len(checks), searches)
-	if factor == 0 || !loops.CanCopy(loop.Blocks) {
+	if factor == 0 || !region.CanCopy(loop.Blocks) {
 		return
 	}
-	preheader, passes := loop.Preheader(), p.facts.Passes(loop, &test)
+	end := loop.Preheader().Term()
+	b := p.expander.Before(end)
+	passes := b.Passes(&test)
 	if n, constant := passes.Int(); constant && len(checks) == 0 && (n+1)%uint64(factor) == 0 {
 		p.plans = append(p.plans, plan{loop: loop, factor: factor, stay: test.Stay})
 		return
 	}
-	b := p.facts.Before(preheader.Term())
-	if p.facts.Holds(preheader, ssa.PredLT, passes, b.Number(passes.Type, minPasses)) || loops.Hint(p.ed, loop, "unroll.runtime.disable") != nil {
+	if b.Facts().Holds(end, ssa.PredLT, passes, b.Number(passes.Type, minPasses)) || loops.Hint(p.ed, loop, "unroll.runtime.disable") != nil {
 		p.ed.RemoveUnused(passes, "")
 		return
 	}
 	// A count may be poison if the loop is left before that test.
 	passes = b.Frozen(passes)
 	for i := range checks {
-		sure := b.Frozen(b.Resize(ssa.OpZExt, p.facts.SurePasses(loop, &checks[i]), passes.Type))
-		passes = b.Select(b.Compare(ssa.PredLT, sure, passes), sure, passes)
+		sure := b.Frozen(b.Resize(ssa.OpZExt, b.SurePasses(&checks[i]), passes.Type))
+		passes = b.Least(sure, passes)
 	}
 	p.plans = append(p.plans, plan{loop, factor, test.Stay, passes, checks})
 }
 
 // findChecks returns the exits of a loop, the latch aside, whose passes can be counted. It also reports whether
 // the loop searches: whether it has another exit that is no failure, and so may well end early.
-func findChecks(loop *cfg.Loop) (checks []loops.Check, searches bool) {
+func (p *Partial) findChecks(loop *cfg.Loop) (checks []affine.Test, searches bool) {
 	for b, i := range loop.Exits() {
 		if b == loop.Latch() {
 			continue
 		}
-		if check, ok := loops.CheckOf(loop, b); ok && len(checks) < maxChecks {
+		if check, ok := p.recurrences.TestOf(loop, b); ok && loops.IsCheck(&check) && len(checks) < maxChecks {
 			checks = append(checks, check)
-		} else if !loops.Fails(b.Succs[i].Block) {
+		} else if !b.Succs[i].Block.Fails() {
 			searches = true
 		}
 	}
@@ -117,6 +123,8 @@ const (
 	minPasses = 8
 	// maxChecks bounds the checks that the unrolled loop does without, and maxBlocks its other blocks.
 	maxChecks, maxBlocks = 6, 4
+	// narrowestCounter is the least bits of a counter that can also count the copies.
+	narrowestCounter = 8
 	// checkCost is that of a compare and a branch.
 	checkCost = 2
 )
@@ -165,7 +173,7 @@ func (p *Partial) unroll(plan plan) {
 	chain(ed, bodies, latch)
 	last := bodies[plan.factor-1]
 	if plan.factor > 1 {
-		loops.Divert(ed, last[latch], last[0], first[0])
+		region.Divert(ed, last[latch], last[0], first[0])
 	}
 	for _, body := range bodies[:plan.factor-1] {
 		ed.Jump(body[latch], plan.stay)
@@ -188,9 +196,9 @@ func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
 	ed, t, like := p.ed, plan.passes.Type, latch.Term()
 	factor, rest := ed.Number(t, uint64(plan.factor)), plan.loop.Header
 	isLong := ed.Before(preheader.Term()).Compare(ssa.PredGT|ssa.PredEQ, plan.passes, factor)
-	enter := ssa.IntoWith(header, loops.Inputs(rest, int(preheader.Succs[0].Index)))
+	enter := ssa.IntoWith(header, region.Inputs(rest, int(preheader.Succs[0].Index)))
 	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{enter, ssa.Existing(preheader, 0)}, preheader.Term())
-	leave := ssa.IntoWith(rest, loops.Inputs(header, int(latch.Succs[plan.stay].Index)))
+	leave := ssa.IntoWith(rest, region.Inputs(header, int(latch.Succs[plan.stay].Index)))
 	term := ed.Terminate(latch, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{ssa.Existing(latch, plan.stay), leave}, like)
 
 	left, back := ed.InsertPhi(header, t, like), int(latch.Succs[0].Index)

@@ -16,17 +16,19 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/loop/licm"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed     *edit.Editor
-	facts  loops.Facts
-	copier loops.Copier
-	licm   licm.Pass
-	chosen []choice
+	// Hoist is licm.
+	Hoist edit.Pass
+
+	ed       *edit.Editor
+	expander loops.Expander
+	copier   region.Copier
+	chosen   []choice
 	// busy says, by the ID of its header, that a loop or one inside it is chosen.
 	busy    []bool
 	reached []bool // by index in the loop
@@ -59,7 +61,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		if len(all) == 0 {
 			return
 		}
-		p.facts.Reset(ed)
+		p.expander.Reset(ed)
 		p.busy, p.chosen = slab.Zeroed(p.busy, ed.NumBlocks()), p.chosen[:0]
 		for _, loop := range slices.Backward(all) {
 			busy := p.busy[loop.Header.ID] || loops.IsSimple(loop) && p.choose(loop)
@@ -73,7 +75,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		if !p.copier.Finish() {
 			return
 		}
-		p.licm.Run(ed) // a load that the exit guarded may be what the next exit tests
+		p.Hoist.Run(ed) // a load that the exit guarded may be what the next exit tests
 	}
 }
 
@@ -92,7 +94,7 @@ func (p *Pass) choose(loop *cfg.Loop) bool {
 		if p.pays(loop, cond) {
 			p.ed.Remarkf(b.Term(), "branch moved out of its loop: the condition does not change there")
 			// The branch may never have run, and a branch on poison is undefined.
-			p.chosen = append(p.chosen, choice{loop, cond, p.facts.Before(loop.Preheader().Term()).Frozen(cond)})
+			p.chosen = append(p.chosen, choice{loop, cond, p.expander.Before(loop.Preheader().Term()).Frozen(cond)})
 			return true
 		}
 	}
@@ -118,7 +120,7 @@ func (p *Pass) measure(loop *cfg.Loop) bool {
 		p.sizes = append(p.sizes, p.ed.Target().SizeOf(loop.Blocks[i:i+1]))
 		total += p.sizes[i]
 	}
-	return total <= maxSize && loops.CanCopy(loop.Blocks) && loops.Hint(p.ed, loop, "disable_nonforced") == nil
+	return total <= maxSize && region.CanCopy(loop.Blocks) && loops.Hint(p.ed, loop, "disable_nonforced") == nil
 }
 
 func (p *Pass) pays(loop *cfg.Loop, cond *ssa.Value) bool {
@@ -151,7 +153,7 @@ func (p *Pass) unswitch(c choice) {
 	ed, loop, preheader := p.ed, c.loop, c.loop.Preheader()
 	p.copier.Select(ed, loop.Blocks)
 	other := p.copier.Copy(loop.Blocks[len(loop.Blocks)-1])
-	enter := ssa.IntoWith(other[0], loops.Inputs(loop.Header, int(preheader.Succs[0].Index)))
+	enter := ssa.IntoWith(other[0], region.Inputs(loop.Header, int(preheader.Succs[0].Index)))
 	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{c.guard}, []ssa.Target{ssa.Existing(preheader, 0), enter}, preheader.Term())
 	p.fix(loop.Blocks, c.cond, true)
 	p.fix(other, c.cond, false)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 	"github.com/llopt/llopt/passes/internal/analysis/onward"
 )
 
@@ -109,12 +110,12 @@ func (m *merger) stepGuest(a *access, facts onward.Facts) (onward.Facts, bool) {
 		return 0, false
 	}
 	if how&ssa.Mod == 0 {
-		if !a.byValue && m.aa.MayWriteLater(v, &m.hostLoc) {
+		if !a.byValue && !m.ed.Motion().MovesDown(m.hostRead(), v) {
 			return 0, false
 		}
 		return m.stepHost(v, facts)
 	}
-	if m.aa.MayAccess(v, &m.hostLoc) || m.mayLeave(v) {
+	if !m.ed.Motion().MovesUp(m.hostWrite(), v) {
 		return 0, false
 	}
 	if covers(m.aa.Overwrites(v), &m.guestLoc) {
@@ -126,23 +127,25 @@ func (m *merger) stepGuest(a *access, facts onward.Facts) (onward.Facts, bool) {
 // stepHost follows what an instruction does to the host.
 func (m *merger) stepHost(v *ssa.Value, facts onward.Facts) (onward.Facts, bool) {
 	if facts&hostLost != 0 {
-		if m.mayLeave(v) || m.aa.MayRead(v, &m.hostLoc) {
+		if m.ed.Motion().Exposes(m.hostWrite(), v) || m.aa.MayRead(v, &m.hostLoc) {
 			return 0, false
 		}
 		if covers(m.aa.Overwrites(v), &m.hostLoc) {
 			facts &^= hostLost
 		}
 	}
-	if facts&guestSet != 0 && m.aa.MayWriteLater(v, &m.hostLoc) {
+	if facts&guestSet != 0 && !m.ed.Motion().MovesDown(m.hostRead(), v) {
 		facts |= guestLost
 	}
 	return facts, true
 }
 
-// mayLeave reports whether control may stop at an instruction, where the host must not have been written yet.
-// Memory that is not the function's own may turn out not to be there at all.
-func (m *merger) mayLeave(v *ssa.Value) bool {
-	return m.aa.SeenOnLeaving(v, m.hostLoc.Object) || !m.hostIsOwn && v.MayNotReturn()
+// hostRead is a read of the host, which a merge moves down to the reads of the guest.
+func (m *merger) hostRead() motion.Access { return motion.Access{Loc: &m.hostLoc} }
+
+// hostWrite is a write to the host, which a merge moves up to the writes of the guest.
+func (m *merger) hostWrite() motion.Access {
+	return motion.Access{Loc: &m.hostLoc, Writes: true, Owned: m.hostIsOwn}
 }
 
 // covers reports whether one location, which may be nil, is sure to include another.

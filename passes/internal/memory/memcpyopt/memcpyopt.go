@@ -14,6 +14,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
@@ -85,7 +86,7 @@ func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
 	switch size := p.ed.Number(types.I64, uint64(x.Type.Size)); {
 	case x.IsZero():
 		made = b.MemSet(store.Address(), store.Align(), p.ed.Zero(types.I8), size)
-	case x.Op == ssa.OpLoad && x.IsSimple() && x.HasOneUse() && nothingWritten(x, store):
+	case x.Op == ssa.OpLoad && x.IsSimple() && x.HasOneUse() && p.movesDownTo(x, store):
 		made = b.MemMove(store.Address(), store.Align(), x.Address(), x.Align(), size)
 	}
 	if made == nil {
@@ -110,11 +111,11 @@ func holdsOpaque(layout *ssa.Layout, t *ssa.Type, seen map[*ssa.Type]bool) bool 
 		slices.ContainsFunc(t.Fields, func(field *ssa.Type) bool { return holdsOpaque(layout, field, seen) })
 }
 
-// nothingWritten reports whether an instruction closely follows another, with no write between them.
-func nothingWritten(from, to *ssa.Value) bool {
+// movesDownTo reports whether a load may be done at an instruction that closely follows it.
+func (p *Pass) movesDownTo(load, to *ssa.Value) bool {
 	const furthest = 16
-	for v, n := from, 0; v != nil && n < furthest; v, n = v.Next(), n+1 {
-		if v == to || v.Memory()&ssa.Mod != 0 {
+	for v, n := load, 0; v != nil && n < furthest; v, n = v.Next(), n+1 {
+		if v == to || !p.ed.Motion().MovesDown(motion.Access{}, v) {
 			return v == to
 		}
 	}

@@ -5,9 +5,10 @@ import (
 
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
 )
 
-// maxScan bounds the instructions that are searched between a phi and a load of it, or for an earlier access.
+// maxScan bounds the instructions that are searched between a phi and a load of it.
 const maxScan = 48
 
 // mergedLoad is a load at some bytes past a phi or a select of pointers.
@@ -115,7 +116,7 @@ func (p *Pass) canSpeculate(l mergedLoad) bool {
 	if merge.Op == ssa.OpSelect {
 		return p.canLoad(l, merge.Operand(1), l.load) && p.canLoad(l, merge.Operand(2), l.load)
 	}
-	unchanged, certain := followsPhi(l.load, merge)
+	unchanged, certain := p.followsPhi(l.load, merge)
 	if !unchanged {
 		return false
 	}
@@ -131,22 +132,14 @@ func (p *Pass) canSpeculate(l mergedLoad) bool {
 	return true
 }
 
-// previous returns the instruction that always runs just before v, or nil.
-func previous(v *ssa.Value) *ssa.Value {
-	if v.Prev() == nil && len(v.Block.Preds) == 1 {
-		return v.Block.Preds[0].Block.Term()
-	}
-	return v.Prev()
-}
-
 // followsPhi reports whether a load sees memory as it is at a phi, and if so whether it is certain to run after it.
-func followsPhi(load, phi *ssa.Value) (unchanged, certain bool) {
+func (p *Pass) followsPhi(load, phi *ssa.Value) (unchanged, certain bool) {
 	certain = true
-	for v, n := previous(load), 0; v != nil && n < maxScan; v, n = previous(v), n+1 {
+	for v, n := motion.Previous(load), 0; v != nil && n < maxScan; v, n = motion.Previous(v), n+1 {
 		if v.Op == ssa.OpPhi && v.Block == phi.Block {
 			return true, certain
 		}
-		if v.Memory()&ssa.Mod != 0 && !v.IsLifetimeMarker() {
+		if !v.IsLifetimeMarker() && !p.ed.Motion().MovesUp(motion.Access{}, v) {
 			break
 		}
 		certain = certain && !v.MayNotReturn() && (v != v.Block.Term() || len(v.Block.Succs) == 1)
@@ -156,32 +149,17 @@ func followsPhi(load, phi *ssa.Value) (unchanged, certain bool) {
 
 // canLoad reports whether a load can be done through one of the merged pointers just before an instruction.
 func (p *Pass) canLoad(l mergedLoad, pointer, at *ssa.Value) bool {
-	size, align := l.load.Type.Size, l.load.MaxAlign()
-	if !p.ed.Dom().Has(at.Block) {
-		return false
-	}
-	if l.offset%align == 0 && p.isLoadable(pointer, l.offset+size, align, 0) {
-		return true
-	}
-	// Or else the same bytes were just accessed, and nothing since may have freed them.
-	for v, n := previous(at), 0; v != nil && n < maxScan && l.offset == 0; v, n = previous(v), n+1 {
-		if v.Call != nil && v.Memory()&ssa.Mod != 0 && !v.IsLifetimeMarker() {
-			break
-		}
-		if (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) && v.IsSimple() && v.Address() == pointer && v.AccessType().Size >= size && v.Align() >= align {
-			return true
-		}
-	}
-	return false
+	align := l.load.MaxAlign()
+	return l.offset%align == 0 && p.isLoadable(pointer, l.offset+l.load.Type.Size, align, at, 0)
 }
 
-// isLoadable is [alias.Analysis.CanLoad], also for a choice between pointers for which that holds.
-func (p *Pass) isLoadable(pointer *ssa.Value, bytes, align int64, depth int) bool {
+// isLoadable is [motion.Tests.CanLoad], also for a choice between pointers that can be loaded anywhere. That choice is taken apart in its turn.
+func (p *Pass) isLoadable(pointer *ssa.Value, bytes, align int64, at *ssa.Value, depth int) bool {
 	const deepest, mostEdges = 3, 4
-	if pointer.Op != ssa.OpSelect && pointer.Op != ssa.OpPhi {
-		return p.ed.Alias().CanLoad(pointer, bytes, align)
+	if p.ed.Motion().CanLoad(pointer, bytes, align, at) {
+		return true
 	}
-	if depth == deepest || pointer.NumOperands() > mostEdges {
+	if pointer.Op != ssa.OpSelect && pointer.Op != ssa.OpPhi || depth == deepest || pointer.NumOperands() > mostEdges {
 		return false
 	}
 	first := 0
@@ -189,7 +167,7 @@ func (p *Pass) isLoadable(pointer *ssa.Value, bytes, align int64, depth int) boo
 		first = 1
 	}
 	for i := first; i < pointer.NumOperands(); i++ {
-		if !p.isLoadable(pointer.Operand(i), bytes, align, depth+1) {
+		if !p.isLoadable(pointer.Operand(i), bytes, align, p.ed.Entry().First(), depth+1) {
 			return false
 		}
 	}

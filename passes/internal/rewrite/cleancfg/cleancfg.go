@@ -169,3 +169,13 @@ func allWaysAlike(b *ssa.Block) bool {
 	}
 	return true
 }
+
+// FoldBranch makes a block whose condition is a constant jump to where that leads.
+func FoldBranch(ed *edit.Editor, b *ssa.Block) {
+	if op := b.Term().Op; op != ssa.OpCondBr && op != ssa.OpSwitch {
+		return
+	}
+	if way := b.Way(b.Term().Operand(0)); way >= 0 {
+		ed.Jump(b, way)
+	}
+}

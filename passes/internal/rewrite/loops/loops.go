@@ -1,5 +1,4 @@
-// Package loops is what the loop passes share: the canonical form, the hints, induction variables and
-// trip counts, what is known about them, and copying a loop's blocks.
+// Package loops is what the loop passes share: the canonical form, the hints, and code for trip counts and recurrences.
 //
 // A pass asks for all loops once, with [Canonical], and edits them without asking for the dominator
 // tree again. So a function with thousands of loops costs a few builds of the tree, not thousands.
@@ -67,14 +66,6 @@ func IsSimple(loop *cfg.Loop) bool {
 	return loop.Height <= MaxHeight && loop.Preheader() != nil && loop.Latch() != nil && loop.Latch().Term().Op.IsBranch()
 }
 
-// Sides returns which operand of a simple loop's header phis comes from the preheader, and which from the latch.
-func Sides(loop *cfg.Loop) (entry, back int) {
-	if loop.Contains(loop.Header.Preds[0].Block) {
-		return 1, 0
-	}
-	return 0, 1
-}
-
 // Hint returns the property of a loop that has a name, after "llvm.loop.", or nil.
 func Hint(ed *edit.Editor, loop *cfg.Loop, name string) *ssa.Node {
 	if !loop.HasOwnLatch() {
@@ -106,12 +97,4 @@ func LeadAlike(a, b ssa.Edge) bool {
 		}
 	}
 	return true
-}
-
-// Fails reports whether a block ends in a call that does not return, as after a failed check.
-func Fails(b *ssa.Block) bool {
-	if b.Term().Op == ssa.OpInvoke {
-		b = b.Succs[0].Block
-	}
-	return b.Term().Op == ssa.OpUnreachable
 }

@@ -186,13 +186,7 @@ func exactIfTested(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || !isPowerOfTwo(n) || v.Flags&exact != 0 {
 		return nil
 	}
-	zeros := p.bounds(x).Zero
-	for _, g := range p.guardsHere() {
-		if known, ok := maskTestOf(g.test, g.holds); ok && known.x == x {
-			zeros |= known.mask &^ known.bits
-		}
-	}
-	if (n-1)&^zeros != 0 {
+	if (n-1)&^p.rangeHere(x).Zero != 0 {
 		return nil
 	}
 	return p.withConst(ssa.OpSDiv, exact, x, n)

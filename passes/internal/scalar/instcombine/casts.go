@@ -38,8 +38,8 @@ func extendTruncated(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	x := narrow.Operand(0)
 	switch {
-	case v.Op == ssa.OpSExt && (narrow.Flags&nsw != 0 || p.fitsSigned(x, narrow.Type)),
-		v.Op == ssa.OpZExt && (narrow.Flags&nuw != 0 || p.bounds(x).UMax <= narrow.Type.Mask()):
+	case v.Op == ssa.OpSExt && (narrow.Flags&nsw != 0 || p.simp.Range(x).FitsSigned(narrow.Type)),
+		v.Op == ssa.OpZExt && (narrow.Flags&nuw != 0 || p.simp.Range(x).UMax <= narrow.Type.Mask()):
 		return p.resize(v.Op, x, v.Type)
 	case v.Op == ssa.OpZExt && x.Type == v.Type:
 		return p.withConst(ssa.OpAnd, 0, x, narrow.Type.Mask())
@@ -68,7 +68,7 @@ func extendNonNegative(p *Pass, v *ssa.Value) *ssa.Value {
 func extendBitTest(p *Pass, v *ssa.Value) *ssa.Value {
 	test := v.Operand(0)
 	x, n, ok := withConst(test, ssa.OpICmp)
-	if !ok || n != 0 || test.Pred != ssa.PredNE || p.bounds(x).UMax > 1 {
+	if !ok || n != 0 || test.Pred != ssa.PredNE || p.simp.Range(x).UMax > 1 {
 		return nil
 	}
 	return p.resize(ssa.OpZExt, x, v.Type)
@@ -106,7 +106,7 @@ func (p *Pass) keepsLowBits(v *ssa.Value, t *ssa.Type) bool {
 	case ssa.OpShl, ssa.OpLShr, ssa.OpAShr:
 		x, n, ok := shiftOf(v, v.Op)
 		return ok && n < uint64(t.Bits) &&
-			(v.Op == ssa.OpShl || v.Op == ssa.OpLShr && p.bounds(x).UMax <= t.Mask() || v.Op == ssa.OpAShr && p.fitsSigned(x, t))
+			(v.Op == ssa.OpShl || v.Op == ssa.OpLShr && p.simp.Range(x).UMax <= t.Mask() || v.Op == ssa.OpAShr && p.simp.Range(x).FitsSigned(t))
 	}
 	return false
 }

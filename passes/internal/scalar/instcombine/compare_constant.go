@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
+)
 
 // This file has the rules for a test: a compare with a constant.
 
@@ -10,7 +13,7 @@ func canonicalTest(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || x.Type.IsBool() {
 		return nil
 	}
-	pred, n, _ := r.asCompare()
+	pred, n, _ := r.AsCompare()
 	if pred == v.Pred {
 		return nil
 	}
@@ -28,11 +31,11 @@ func testOfSum(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || !total.HasOneUse() && (x.Op == ssa.OpPhi || isEquality(v.Pred)) {
 		return nil
 	}
-	if pred, n, ok := r.plus(-m).asCompare(); ok {
+	if pred, n, ok := r.Plus(-m).AsCompare(); ok {
 		return p.compareTo(pred, x, n)
 	}
 	rest := v.Operand(1).Const.Bits - m
-	if total.Flags&keptByAdding(rest&r.mask, m, x.Type)&wrapFlag(v.Pred) == 0 {
+	if total.Flags&keptByAdding(rest&r.Mask, m, x.Type)&wrapFlag(v.Pred) == 0 {
 		return nil
 	}
 	return p.compareTo(v.Pred, x, rest)
@@ -91,16 +94,16 @@ func testOfQuotient(p *Pass, v *ssa.Value) *ssa.Value {
 		x, divisor, ok = shiftOf(quotient, ssa.OpLShr)
 		divisor = 1 << divisor
 	}
-	below := r.first == 0
+	below := r.First == 0
 	if !below {
-		r = r.complement()
+		r = r.Complement()
 	}
-	if !ok || divisor == 0 || r.first != 0 || keptByMultiplying(r.last+1, divisor, x.Type)&nuw == 0 {
+	if !ok || divisor == 0 || r.First != 0 || keptByMultiplying(r.Last+1, divisor, x.Type)&nuw == 0 {
 		return nil
 	}
-	r.last = (r.last+1)*divisor - 1
+	r.Last = (r.Last+1)*divisor - 1
 	if !below {
-		r = r.complement()
+		r = r.Complement()
 	}
 	return p.testFor(x, r)
 }
@@ -193,17 +196,17 @@ func testOfExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok {
 		return nil
 	}
-	beyond, ok := intervalOf(wins.Swapped(), limit, call.Type)
-	passes := r.has(limit)
+	beyond, ok := ranges.IntervalOf(wins.Swapped(), limit, call.Type)
+	passes := r.Has(limit)
 	if !passes {
-		r = r.complement()
+		r = r.Complement()
 	}
-	r, all, joins := r.union(beyond)
-	if _, _, simple := r.asCompare(); !ok || !joins || all || !simple {
+	r, all, joins := r.Union(beyond)
+	if _, _, simple := r.AsCompare(); !ok || !joins || all || !simple {
 		return nil
 	}
 	if !passes {
-		r = r.complement()
+		r = r.Complement()
 	}
 	return p.testFor(x, r)
 }
@@ -212,14 +215,14 @@ func testOfExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 func testOfThreeWay(p *Pass, v *ssa.Value) *ssa.Value {
 	order, r, ok := rangeTestOf(v)
 	if ok && negOf(order) != nil {
-		order, r = negOf(order), interval{-r.last & r.mask, -r.first & r.mask, r.mask}
+		order, r = negOf(order), ranges.Interval{First: -r.Last & r.Mask, Last: -r.First & r.Mask, Mask: r.Mask}
 	}
 	if !ok || !isThreeWay(order) {
 		return nil
 	}
 	var pred ssa.Pred
 	for i, outcome := range [...]ssa.Pred{ssa.PredLT, ssa.PredEQ, ssa.PredGT} {
-		if r.has(uint64(i - 1)) {
+		if r.Has(uint64(i - 1)) {
 			pred |= outcome
 		}
 	}
@@ -240,13 +243,13 @@ func narrowRangeTest(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	x := wide.Operand(0)
 	mask := x.Type.Mask()
-	possible := interval{0, mask, r.mask}
+	possible := ranges.Interval{First: 0, Last: mask, Mask: r.Mask}
 	if wide.Op == ssa.OpSExt {
-		possible = possible.plus(-signBit(x.Type))
+		possible = possible.Plus(-signBit(x.Type))
 	}
-	for _, inside := range [...]interval{r, r.complement()} {
-		if possible.contains(inside) && inside != possible {
-			return p.testFor(x, interval{r.first & mask, r.last & mask, mask})
+	for _, inside := range [...]ranges.Interval{r, r.Complement()} {
+		if possible.Contains(inside) && inside != possible {
+			return p.testFor(x, ranges.Interval{First: r.First & mask, Last: r.Last & mask, Mask: mask})
 		}
 	}
 	return nil
@@ -260,9 +263,9 @@ func widenCompare(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	x := narrow.Operand(0)
 	switch {
-	case !isSigned(v.Pred) && (narrow.Flags&nuw != 0 || p.bounds(x).UMax <= narrow.Type.Mask()):
+	case !isSigned(v.Pred) && (narrow.Flags&nuw != 0 || p.simp.Range(x).UMax <= narrow.Type.Mask()):
 		return p.compareTo(v.Pred, x, n)
-	case narrow.Flags&nsw != 0 || p.fitsSigned(x, narrow.Type):
+	case narrow.Flags&nsw != 0 || p.simp.Range(x).FitsSigned(narrow.Type):
 		return p.compareTo(v.Pred, x, uint64(signed(n, narrow.Type)))
 	}
 	return nil
@@ -274,16 +277,16 @@ func testOfLeast(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || isEquality(v.Pred) || x.Op == ssa.OpPhi {
 		return nil
 	}
-	b := p.bounds(x)
+	b := p.simp.Range(x)
 	pred := ssa.PredEQ
-	if !r.has(b.UMin) {
-		r, pred = r.complement(), ssa.PredNE
+	if !r.Has(b.UMin) {
+		r, pred = r.Complement(), ssa.PredNE
 	}
 	next := b.UMin + 1 // no possible value lies between the two
 	if b.UMin == 0 {
 		next = ^b.Zero & (b.Zero + 1)
 	}
-	if outside := r.complement(); next > b.UMax || outside.first > next || outside.last < b.UMax || outside.first > outside.last {
+	if outside := r.Complement(); next > b.UMax || outside.First > next || outside.Last < b.UMax || outside.First > outside.Last {
 		return nil
 	}
 	return p.compareTo(pred, x, b.UMin)

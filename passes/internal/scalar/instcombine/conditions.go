@@ -1,6 +1,10 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
+)
 
 // This file has the rules that join two conditions into one.
 
@@ -47,16 +51,16 @@ func maskTestOf(v *ssa.Value, outcome bool) (maskTest, bool) {
 		return maskTest{}, false
 	}
 	if !outcome {
-		r = r.complement()
+		r = r.Complement()
 	}
 	if masked, mask, ok := withConst(x, ssa.OpAnd); ok {
-		if outside := r.complement(); outside.span() == 0 && isPowerOfTwo(mask) {
-			return maskTest{masked, mask, outside.first ^ mask}, outside.first&^mask == 0
+		if outside := r.Complement(); outside.Span() == 0 && isPowerOfTwo(mask) {
+			return maskTest{masked, mask, outside.First ^ mask}, outside.First&^mask == 0
 		}
-		return maskTest{masked, mask, r.first}, r.span() == 0 && r.first&^mask == 0
+		return maskTest{masked, mask, r.First}, r.Span() == 0 && r.First&^mask == 0
 	}
-	free := r.span() // an aligned interval leaves some low bits free
-	return maskTest{x, r.mask &^ free, r.first}, isPowerOfTwo(free+1) && r.first&free == 0
+	free := r.Span() // an aligned interval leaves some low bits free
+	return maskTest{x, r.Mask &^ free, r.First}, isPowerOfTwo(free+1) && r.First&free == 0
 }
 
 // (x & C) == D & (x & E) == F => (x & (C | E)) == (D | F)
@@ -93,38 +97,12 @@ func joinZeroTests(p *Pass, j junction) *ssa.Value {
 		return nil
 	}
 	if op == ssa.OpOr {
-		s = s.complement()
+		s = s.Complement()
 	}
-	if s.first != 0 || !isPowerOfTwo(s.last+1) || j.lazy && !p.poisonImplies(y, a, 0) {
+	if s.First != 0 || !isPowerOfTwo(s.Last+1) || j.lazy && !poison.Implies(p.ed.Func, y, a) {
 		return nil
 	}
 	return p.testFor(p.binary(ssa.OpOr, 0, x, y), r)
-}
-
-// x < a & x < b => x < min(a, b), in a loop that changes only x
-func joinLimits(p *Pass, j junction) *ssa.Value {
-	op, a, b := j.op, j.first, j.second
-	if a.Op != ssa.OpICmp || b.Op != ssa.OpICmp || a.Pred != b.Pred || isEquality(a.Pred) || !a.HasOneUse() || !b.HasOneUse() {
-		return nil
-	}
-	x, first := operands(a)
-	second, loop := b.Operand(1), p.dom.Loop(p.at.Block)
-	varies := func(w *ssa.Value) bool { return w.IsInstruction() && p.dom.InLoop(w.Block, loop) }
-	if loop == nil || b.Operand(0) != x || !x.Type.IsInt() || !varies(x) || varies(first) || varies(second) {
-		return nil
-	}
-	if j.lazy && !p.poisonImplies(second, a, 0) {
-		second = p.builder().Freeze(second)
-	}
-	wins := a.Pred
-	if op == ssa.OpOr {
-		wins = wins.Swapped()
-	}
-	limit := p.extreme(wins, first, second)
-	if limit == nil {
-		return nil
-	}
-	return p.compare(a.Pred, x, limit)
 }
 
 // x < y | x == y => x <= y
@@ -172,14 +150,14 @@ func joinRanges(p *Pass, j junction) *ssa.Value {
 		return nil
 	}
 	if op == ssa.OpAnd {
-		r, s = r.complement(), s.complement()
+		r, s = r.Complement(), s.Complement()
 	}
-	joined, all, ok := r.union(s)
-	bit := r.first ^ s.first
+	joined, all, ok := r.Union(s)
+	bit := r.First ^ s.First
 	switch {
-	case !ok && a.HasOneUse() && b.HasOneUse() && r.differsInOneBit(s):
+	case !ok && a.HasOneUse() && b.HasOneUse() && r.DiffersInOneBit(s):
 		// As upper and lower case do. Without that bit, both are the lower one.
-		x, joined = p.withConst(ssa.OpAnd, 0, x, ^bit), interval{r.first &^ bit, r.last &^ bit, r.mask}
+		x, joined = p.withConst(ssa.OpAnd, 0, x, ^bit), ranges.Interval{First: r.First &^ bit, Last: r.Last &^ bit, Mask: r.Mask}
 	case !ok:
 		return nil
 	case all:
@@ -188,9 +166,9 @@ func joinRanges(p *Pass, j junction) *ssa.Value {
 		return a
 	}
 	if op == ssa.OpAnd {
-		joined = joined.complement()
+		joined = joined.Complement()
 	}
-	if _, _, simple := joined.asCompare(); !simple && !a.HasOneUse() && !b.HasOneUse() {
+	if _, _, simple := joined.AsCompare(); !simple && !a.HasOneUse() && !b.HasOneUse() {
 		return nil
 	}
 	return p.testFor(x, joined)

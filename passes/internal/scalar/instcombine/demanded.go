@@ -60,7 +60,7 @@ func (p *Pass) bypass(v *ssa.Value, demanded uint64) *ssa.Value {
 		return nil
 	}
 	x, y := operands(v)
-	a, b := p.bounds(x), p.bounds(y)
+	a, b := p.simp.Range(x), p.simp.Range(y)
 	idleX, idleY := a.Zero, b.Zero // the bits in which an operand does nothing
 	switch v.Op {
 	case ssa.OpAnd:

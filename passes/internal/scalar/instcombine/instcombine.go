@@ -17,6 +17,7 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
@@ -25,9 +26,8 @@ type Pass struct {
 	ed   *edit.Editor
 	dom  *cfg.Tree
 	simp simplify.Simplifier
-	// guarded also knows the guards, which costs more.
-	guarded simplify.Simplifier
-	guards  guards
+	// facts is nil until a rule needs it. The rules keep the meaning of each value, so it stays true.
+	facts *facts.Analysis
 
 	at     *ssa.Value // the instruction that the rules are looking at
 	work   []*ssa.Value
@@ -47,8 +47,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	ed.RemoveUnreachable()
 	p.ed, p.dom = ed, ed.Dom() // it stays true when a branch swaps its ways
 	p.simp.Reset(ed.Func, nil)
-	p.guarded.Reset(ed.Func, &p.guards)
-	p.simp.Thorough, p.guarded.Thorough, p.guards.block = true, true, nil
+	p.simp.Thorough, p.facts = true, nil
 	p.done = slab.Zeroed(p.done, ed.NumValues())
 	p.budget = rewritesPerValue * ed.NumValues()
 	for _, b := range p.dom.Order() {
@@ -83,7 +82,6 @@ func (p *Pass) visit(v *ssa.Value) {
 		return
 	}
 	p.budget--
-	p.guards.block = nil // one may have changed
 	start := len(p.work)
 	for made := v.Prev(); made != nil && made.ID >= firstNew; made = made.Prev() {
 		p.work = append(p.work, made)
@@ -115,15 +113,8 @@ var deleted = new(ssa.Value)
 // rewrite returns what may replace v and why, or nil.
 func (p *Pass) rewrite(v *ssa.Value) (result *ssa.Value, why string) {
 	p.at = v
-	if v.Op.IsPure() || v.Op == ssa.OpCall && v.Call.Intrinsic.IsArithmetic() && !v.Call.Fixed {
-		p.args = p.args[:0]
-		for i := range v.NumOperands() {
-			p.args = append(p.args, v.Operand(i))
-		}
-		e := simplify.Like(v, p.args)
-		if simpler := p.simp.Simplify(&e); simpler != nil {
-			return simpler, "it simplifies"
-		}
+	if simpler := p.simp.Instruction(v); simpler != nil {
+		return simpler, "it simplifies"
 	}
 	for _, r := range rulesByOp[v.Op] {
 		if !r.fits(v) {

@@ -12,7 +12,7 @@ import (
 // number is an integer, zero-extended, or poison.
 type number int64
 
-const poison number = -1
+const poisoned number = -1
 
 // outcome is what a run shows: the arguments of its calls and its result, unless its behaviour is undefined.
 type outcome struct {
@@ -29,7 +29,7 @@ func (o *outcome) allows(other *outcome) bool {
 		return false
 	}
 	for i, n := range o.shown {
-		if n != poison && n != other.shown[i] {
+		if n != poisoned && n != other.shown[i] {
 			return false
 		}
 	}
@@ -48,7 +48,7 @@ func (in *interpreter) get(v *ssa.Value) [2]number {
 	case v.Const == nil:
 		return in.values[v.ID]
 	case v.IsConst(ssa.ConstPoison):
-		return [2]number{poison, poison}
+		return [2]number{poisoned, poisoned}
 	case v.Type.IsAggregate():
 		return [2]number{in.get(in.f.Member(v.Const, 0))[0], in.get(in.f.Member(v.Const, 1))[0]}
 	}
@@ -90,7 +90,7 @@ func (in *interpreter) leave(b *ssa.Block) ssa.Edge {
 	case term.Op == ssa.OpRet:
 		in.shown = append(in.shown, n)
 		return ssa.Edge{}
-	case n == poison:
+	case n == poisoned:
 		in.undefined = true
 		return ssa.Edge{}
 	case term.Op == ssa.OpCondBr:
@@ -114,16 +114,16 @@ func (in *interpreter) execute(v *ssa.Value) (result [2]number) {
 		result = in.get(v.Operand(0))
 		result[v.Indices[0]] = in.operand(v, 1)
 	case ssa.OpSelect:
-		if cond := in.operand(v, 0); cond != poison {
+		if cond := in.operand(v, 0); cond != poisoned {
 			return in.get(v.Operand(int(2 - cond)))
 		}
-		return [2]number{poison, poison}
+		return [2]number{poisoned, poisoned}
 	case ssa.OpTrunc, ssa.OpZExt, ssa.OpSExt:
 		result[0] = convert(v, in.operand(v, 0))
 	default:
 		x, y, width := in.operand(v, 0), in.operand(v, 1), v.Operand(0).Type.Bits
-		overflows := (v.Op == ssa.OpSDiv || v.Op == ssa.OpSRem) && y.signed(width) == -1 && (x == poison || x == 1<<(width-1))
-		if v.Op.IsDivision() && (y == poison || y == 0 || overflows) {
+		overflows := (v.Op == ssa.OpSDiv || v.Op == ssa.OpSRem) && y.signed(width) == -1 && (x == poisoned || x == 1<<(width-1))
+		if v.Op.IsDivision() && (y == poisoned || y == 0 || overflows) {
 			in.undefined = true
 		} else {
 			result[0] = calculate(v, x, y, width)
@@ -150,7 +150,7 @@ func checked(v *ssa.Value, unsigned, signed number) number {
 
 func unless(broken bool, n number) number {
 	if broken {
-		return poison
+		return poisoned
 	}
 	return n
 }
@@ -158,8 +158,8 @@ func unless(broken bool, n number) number {
 func convert(v *ssa.Value, x number) number {
 	signed := x.signed(v.Operand(0).Type.Bits)
 	switch {
-	case x == poison:
-		return poison
+	case x == poisoned:
+		return poisoned
 	case v.Op == ssa.OpTrunc:
 		return checked(v, x, signed)
 	case v.Op == ssa.OpZExt:
@@ -169,8 +169,8 @@ func convert(v *ssa.Value, x number) number {
 }
 
 func calculate(v *ssa.Value, x, y number, width int64) number {
-	if x == poison || y == poison || isShift(v.Op) && y >= number(width) {
-		return poison
+	if x == poisoned || y == poisoned || isShift(v.Op) && y >= number(width) {
+		return poisoned
 	}
 	sx, sy, isExact := x.signed(width), y.signed(width), v.Flags&exact != 0
 	switch v.Op {
@@ -202,7 +202,7 @@ func calculate(v *ssa.Value, x, y number, width int64) number {
 		return x ^ y
 	case ssa.OpICmp:
 		if v.Flags&ssa.FlagSameSign != 0 && (sx < 0) != (sy < 0) {
-			return poison
+			return poisoned
 		}
 		if v.Pred&ssa.PredSigned != 0 {
 			x, y = sx, sy
@@ -222,8 +222,8 @@ func (in *interpreter) call(v *ssa.Value) [2]number {
 	var args [3]number
 	for i := range int(v.Call.NumArgs) {
 		args[i] = in.operand(v, i+1)
-		if args[i] == poison {
-			return [2]number{poison, poison}
+		if args[i] == poisoned {
+			return [2]number{poisoned, poisoned}
 		}
 	}
 	name, _, _ = strings.Cut(name, ".")

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
 // libraryCall returns the library's function that v calls, if the call may be replaced by other code.
@@ -134,7 +135,7 @@ func integerFunction(p *Pass, v *ssa.Value) *ssa.Value {
 	case id == ssa.LibraryAbs:
 		return p.intrinsic("abs", v.Operand(1), p.ed.Bool(true))
 	case id == ssa.LibraryIsDigit:
-		return p.cast(ssa.OpZExt, 0, p.testFor(v.Operand(1), interval{'0', '9', v.Type.Mask()}), v.Type)
+		return p.cast(ssa.OpZExt, 0, p.testFor(v.Operand(1), ranges.Interval{First: '0', Last: '9', Mask: v.Type.Mask()}), v.Type)
 	}
 	return nil
 }

@@ -4,7 +4,8 @@ import (
 	"math/bits"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
 const (
@@ -126,12 +127,16 @@ func keptByMultiplying(m, n uint64, t *ssa.Type) ssa.Flags {
 	return flagIf(high == 0 && low <= t.Mask(), nuw) | flagIf(high == 0 && max(m, n, low) < signBit(t), nsw)
 }
 
-func (p *Pass) bounds(v *ssa.Value) simplify.Bounds { return p.simp.Bounds(v) }
+func (p *Pass) mayNarrow(from, to *ssa.Type) bool { return p.ed.Target().MayNarrow(from, to) }
 
-// fitsSigned reports whether v, read as signed, is sure to be a value of a narrower type.
-func (p *Pass) fitsSigned(v *ssa.Value, t *ssa.Type) bool {
-	b, most := p.bounds(v), int64(signBit(t)-1)
-	return b.SMin >= -most-1 && b.SMax <= most
+func (p *Pass) known() *facts.Analysis {
+	if p.facts == nil {
+		p.facts = p.ed.Facts()
+	}
+	return p.facts
 }
 
-func (p *Pass) mayNarrow(from, to *ssa.Type) bool { return p.ed.Target().MayNarrow(from, to) }
+// rangeHere returns the range of v where [Pass.at] uses it, by the branches that lead there too.
+func (p *Pass) rangeHere(v *ssa.Value) ranges.Range { return p.known().Range(p.at, v) }
+
+func (p *Pass) isNonNegativeHere(v *ssa.Value) bool { return p.rangeHere(v).SMin >= 0 }

@@ -2,6 +2,7 @@ package instcombine
 
 import (
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
@@ -13,31 +14,15 @@ func uncheckedArithmetic(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	x, y := call.Operand(1), call.Operand(2)
-	safe := cannotOverflow(op, isSigned, p.bounds(x), p.bounds(y), x.Type)
+	flag := flagIf(isSigned, nsw) | flagIf(!isSigned, nuw)
+	safe := ranges.NeverWraps(op, p.simp.Range(x), p.simp.Range(y), x.Type)&flag != 0
 	switch {
 	case v.Indices[0] == 1 && safe:
 		return p.ed.Bool(false)
 	case v.Indices[0] == 0 && (safe || call.HasOneUse()):
-		return p.binary(op, flagIf(safe && isSigned, nsw)|flagIf(safe && !isSigned, nuw), x, y)
+		return p.binary(op, flagIf(safe, flag), x, y)
 	}
 	return nil
-}
-
-func cannotOverflow(op ssa.Op, isSigned bool, x, y simplify.Bounds, t *ssa.Type) bool {
-	addsUp := func(m, n int64) bool { return keptByAdding(uint64(m)&t.Mask(), uint64(n)&t.Mask(), t)&nsw != 0 }
-	switch {
-	case op == ssa.OpAdd && isSigned:
-		return addsUp(x.SMin, y.SMin) && addsUp(x.SMax, y.SMax)
-	case op == ssa.OpAdd:
-		return keptByAdding(x.UMax, y.UMax, t)&nuw != 0
-	case op == ssa.OpSub && isSigned:
-		return y.SMin != signed(signBit(t), t) && addsUp(x.SMin, -y.SMax) && addsUp(x.SMax, -y.SMin)
-	case op == ssa.OpSub:
-		return x.UMin >= y.UMax
-	case isSigned:
-		return keptByMultiplying(x.UMax, y.UMax, t)&nsw != 0
-	}
-	return keptByMultiplying(x.UMax, y.UMax, t)&nuw != 0
 }
 
 // An unsigned multiplication by a constant overflows above a limit, so it needs no wide product.

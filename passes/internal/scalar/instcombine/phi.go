@@ -2,6 +2,8 @@ package instcombine
 
 import (
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
 	"github.com/llopt/llopt/passes/internal/analysis/simplify"
 )
 
@@ -27,7 +29,7 @@ func phiOfOneValue(p *Pass, v *ssa.Value) *ssa.Value {
 		}
 	}
 	switch {
-	case only == nil || only.Type != v.Type || undef != nil && !p.simp.NeverPoison(only):
+	case only == nil || only.Type != v.Type || undef != nil && !poison.Never(p.ed.Func, only):
 		return nil
 	case skipped && (!p.dom.AvailableAbove(only, v.Block) || only.Const != nil && only.Const.Traps):
 		return nil
@@ -143,27 +145,6 @@ func absorbsTest(x *ssa.Value) bool {
 	return x.HasOneUse() && (choosesConstant || isThreeWay(x) || flagOf(x) != nil)
 }
 
-// decidedByEdge returns what a test of a phi yields for an input, if the branch of the input's edge has just tested that.
-func (p *Pass) decidedByEdge(test, input *ssa.Value, in ssa.Edge) *ssa.Value {
-	branch := in.Block.Term()
-	if branch.Op != ssa.OpCondBr || in.Block.Succs[0].Block == in.Block.Succs[1].Block {
-		return nil
-	}
-	x, known, ok := testOf(branch.Operand(0))
-	_, asked, also := testOf(test)
-	if in.Index == 1 {
-		known = known.complement()
-	}
-	switch {
-	case !ok || !also || x != input:
-	case asked.contains(known):
-		return p.ed.Bool(true)
-	case asked.complement().contains(known):
-		return p.ed.Bool(false)
-	}
-	return nil
-}
-
 // phi(C, x) op D => phi(C op D, x op D), if for all inputs but one that costs nothing
 func foldIntoPhi(p *Pass, v *ssa.Value) *ssa.Value {
 	phi := phiOperand(v)
@@ -180,8 +161,10 @@ func foldIntoPhi(p *Pass, v *ssa.Value) *ssa.Value {
 	for i, in := range phi.Block.Preds {
 		e := simplify.Like(v, p.argsFrom(v, i))
 		inputs[i] = p.simp.Simplify(&e)
-		if inputs[i] == nil && isTest {
-			inputs[i] = p.decidedByEdge(v, phi.Operand(i), in)
+		if inputs[i] == nil && isTest && in.Block.Term().Op == ssa.OpCondBr && v.Type.IsBool() {
+			if verdict := p.known().DecideOnEdge(phi.Block, i, v.Pred, phi.Operand(i), v.Operand(1)); verdict != facts.Undecided {
+				inputs[i] = p.ed.Bool(verdict == facts.TrueUnlessPoison)
+			}
 		}
 		switch {
 		case inputs[i] != nil, isTest && absorbsTest(phi.Operand(i)) && in.Block.Term().Op.IsBranch():

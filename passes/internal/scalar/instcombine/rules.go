@@ -67,7 +67,6 @@ var rules = []rule{
 	{"join-ranges", joining(joinRanges), integers, andOr},
 	{"join-compares", joining(joinCompares), integers, andOr},
 	{"join-mask-tests", joining(joinMaskTests), integers, andOr},
-	{"join-limits", joining(joinLimits), integers, andOr},
 	{"join-zero-tests", joining(joinZeroTests), integers, andOr},
 	{"reassemble-bytes", reassembleBytes, integers, on(ssa.OpOr)},
 	{"rotate", rotate, integers, on(ssa.OpOr)},

@@ -51,7 +51,7 @@ func differingInput(before, after *ssa.Func) ([]number, bool) {
 		if i == len(args) {
 			return !want.run(args).allows(got.run(args))
 		}
-		for args[i] = poison; args[i] < 1<<before.Args[i].Type.Bits; args[i]++ {
+		for args[i] = poisoned; args[i] < 1<<before.Args[i].Type.Bits; args[i]++ {
 			if differs(i + 1) {
 				return true
 			}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
 func arms(choice *ssa.Value) (cond, yes, no *ssa.Value) {
@@ -66,50 +68,10 @@ func selectToLogical(p *Pass, v *ssa.Value) *ssa.Value {
 // c ? x : false => c & x, and c ? true : x => c | x, if that lets no more poison through
 func selectToLogic(p *Pass, v *ssa.Value) *ssa.Value {
 	op, cond, x, ok := logicOf(v)
-	if !ok || !p.poisonImplies(x, cond, 0) {
+	if !ok || !poison.Implies(p.ed.Func, x, cond) {
 		return nil
 	}
 	return p.binary(op, 0, cond, x)
-}
-
-// passesPoison reports whether v is poison if an operand is.
-func passesPoison(v *ssa.Value) bool { return v.Op.IsBinary() || v.Op.IsCast() || v.Op == ssa.OpGEP }
-
-// poisonImplies reports whether x is poison only if y is.
-func (p *Pass) poisonImplies(x, y *ssa.Value, depth int) bool {
-	const deepest = 2
-	if p.simp.NeverPoison(x) || poisonReaches(x, y, deepest) {
-		return true
-	}
-	makesNone := x.Flags == 0 && passesPoison(x) && !x.Op.IsFloating()
-	if makesNone && isShift(x.Op) {
-		_, _, makesNone = shiftOf(x, x.Op)
-	}
-	if depth == deepest || !makesNone {
-		return false
-	}
-	for i := range x.NumOperands() {
-		if !p.poisonImplies(x.Operand(i), y, depth+1) {
-			return false
-		}
-	}
-	return true
-}
-
-// poisonReaches reports whether y is computed from x in a few steps that pass poison on.
-func poisonReaches(x, y *ssa.Value, steps int) bool {
-	if x == y {
-		return true
-	}
-	if steps == 0 || !passesPoison(y) || y.Type.Kind == ssa.VectorType || y.Operand(0).Type.Kind == ssa.VectorType {
-		return false
-	}
-	for i := range y.NumOperands() {
-		if poisonReaches(x, y.Operand(i), steps-1) {
-			return true
-		}
-	}
-	return false
 }
 
 // x < y ? x : y => min(x, y)
@@ -134,7 +96,7 @@ func selectToClamp(p *Pass, v *ssa.Value) *ssa.Value {
 	cond, kept, limit := arms(v)
 	x, r, ok := testOf(cond)
 	if kept.Const != nil {
-		kept, limit, r = limit, kept, r.complement()
+		kept, limit, r = limit, kept, r.Complement()
 	}
 	n, constant := limit.Int()
 	if !ok || !constant {
@@ -143,13 +105,13 @@ func selectToClamp(p *Pass, v *ssa.Value) *ssa.Value {
 	if kept.Op == ssa.OpTrunc && kept.HasOneUse() {
 		kept = kept.Operand(0)
 	}
-	wins, bound, _ := r.asCompare() // kept is chosen if "x wins bound"
+	wins, bound, _ := r.AsCompare() // kept is chosen if "x wins bound"
 	if isEquality(wins) || kept.Type != x.Type || kept != x && !isClampedBehind(kept, x, wins, r) {
 		return nil
 	}
-	last := r.last // the last that is kept
+	last := r.Last // the last that is kept
 	if wins&ssa.PredGT != 0 {
-		last = r.first
+		last = r.First
 	}
 	if last&v.Type.Mask() == n {
 		bound = last
@@ -165,12 +127,12 @@ func selectToClamp(p *Pass, v *ssa.Value) *ssa.Value {
 }
 
 // isClampedBehind reports whether v is the opposite extreme of x and a constant within an interval.
-func isClampedBehind(v, x *ssa.Value, wins ssa.Pred, r interval) bool {
+func isClampedBehind(v, x *ssa.Value, wins ssa.Pred, r ranges.Interval) bool {
 	if v.Op != ssa.OpCall {
 		return false
 	}
 	inner, ok := v.Call.Intrinsic.Extreme()
-	return ok && inner == wins.Swapped() && v.Operand(1) == x && v.Operand(2).IsConst(ssa.ConstInt) && r.has(v.Operand(2).Const.Bits)
+	return ok && inner == wins.Swapped() && v.Operand(1) == x && v.Operand(2).IsConst(ssa.ConstInt) && r.Has(v.Operand(2).Const.Bits)
 }
 
 // x < 0 ? -x : x => abs(x)
@@ -181,9 +143,9 @@ func selectToAbs(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	if yes == x {
-		yes, no, r = no, yes, r.complement()
+		yes, no, r = no, yes, r.Complement()
 	}
-	if no != x || negOf(yes) != x || r.first != signBit(x.Type) || r.last != r.mask && r.last != 0 {
+	if no != x || negOf(yes) != x || r.First != signBit(x.Type) || r.Last != r.Mask && r.Last != 0 {
 		return nil
 	}
 	return p.intrinsic("abs", x, p.ed.Bool(yes.Flags&nsw != 0))
@@ -237,11 +199,11 @@ func selectToModulus(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	if yes == remainder {
-		yes, no, r = no, yes, r.complement()
+		yes, no, r = no, yes, r.Complement()
 	}
 	x, n, ok := withConst(no, ssa.OpSRem)
 	raised, m, also := withConst(yes, ssa.OpAdd)
-	if !ok || !also || no != remainder || raised != no || m != n || !isPowerOfTwo(n) || r.first != signBit(v.Type) || r.last != r.mask {
+	if !ok || !also || no != remainder || raised != no || m != n || !isPowerOfTwo(n) || r.First != signBit(v.Type) || r.Last != r.Mask {
 		return nil
 	}
 	return p.withConst(ssa.OpAnd, 0, x, n-1)
@@ -269,7 +231,7 @@ func selectOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
 // differingOperand reports whether two instructions are one operation, on the same operands but for one.
 // It returns which that is, or -1 if there is none.
 func differingOperand(a, b *ssa.Value) (int, bool) {
-	plain := passesPoison(a) && !a.Op.IsDivision() || a.Op == ssa.OpExtractValue || a.Op == ssa.OpInsertValue
+	plain := poison.Passes(a) && !a.Op.IsDivision() || a.Op == ssa.OpExtractValue || a.Op == ssa.OpInsertValue
 	if !plain || a.Op != b.Op || a.Type != b.Type || a.Pred != b.Pred || a.Elem != b.Elem || a.NumOperands() != b.NumOperands() ||
 		a.Attachments != b.Attachments || !slices.Equal(a.Indices, b.Indices) {
 		return 0, false

@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/motion"
+)
 
 // sink moves what only one way of a branch needs into that way, so that the others do not compute it.
 func (p *Pass) sink() {
@@ -11,7 +14,7 @@ func (p *Pass) sink() {
 		written := false // by what follows in the block
 		for v := b.Term().Prev(); v != nil && v.Op != ssa.OpPhi; {
 			previous := v.Prev()
-			written = written || v.Memory()&ssa.Mod != 0
+			written = written || !p.ed.Motion().MovesDown(motion.Access{}, v)
 			if to := p.onlyWayNeeding(v); to != nil && (v.Op != ssa.OpLoad || !written) {
 				p.ed.Remarkf(v, "moved into the only way that needs it")
 				p.ed.Move(v, to.FirstNonPhi())

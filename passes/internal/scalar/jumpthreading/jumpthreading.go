@@ -17,7 +17,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/rewrite/dce"
-	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
@@ -30,7 +30,7 @@ type Pass struct {
 	planned []*ssa.Block
 	// budget is how many more instructions and edges may be looked at or copied.
 	budget int
-	copier loops.Copier
+	copier region.Copier
 	dce    dce.Pass
 }
 
@@ -78,7 +78,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 func (p *Pass) plan() bool {
 	p.ed.RemoveUnreachable()
 	p.dom, p.blocks, p.planned = p.ed.Dom(), slab.Zeroed(p.blocks, p.ed.NumBlocks()), p.planned[:0]
-	p.path.reset(p.ed.Func, p.dom)
+	p.path.reset(p.ed)
 	room := maxCopied
 	if p.ed.WantsSmall() {
 		room = 0
@@ -143,7 +143,7 @@ func (p *Pass) measure(b *ssa.Block) (size int) {
 		}
 	}
 	isHeader := slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return p.dom.LeadsBack(in.Block, b) })
-	if isHeader || !b.Term().Op.IsBranch() || !loops.CanCopy([]*ssa.Block{b}) {
+	if isHeader || !b.Term().Op.IsBranch() || !region.CanCopy([]*ssa.Block{b}) {
 		return tooLarge
 	}
 	return size
@@ -221,5 +221,5 @@ func (p *Pass) copyBlocks() {
 // divert points an edge, given as among Preds, at another copy of its target.
 func (p *Pass) divert(in ssa.Edge, to *ssa.Block) {
 	old := in.Block.Succs[in.Index]
-	p.ed.Redirect(in.Block, int(in.Index), to, loops.Inputs(old.Block, int(old.Index)))
+	p.ed.Redirect(in.Block, int(in.Index), to, region.Inputs(old.Block, int(old.Index)))
 }

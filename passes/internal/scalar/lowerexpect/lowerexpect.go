@@ -14,14 +14,14 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/evaluate"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	ed   *edit.Editor
-	simp simplify.Simplifier
-	hint *ssa.Value // the call that is being lowered
+	ed     *edit.Editor
+	values evaluate.Evaluator
+	hint   *ssa.Value // the call that is being lowered
 }
 
 // maxSteps bounds the casts and compares between a hint and what it speaks of.
@@ -30,7 +30,6 @@ const maxSteps = 6
 // Run lowers the hints of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed = ed
-	p.simp.Reset(ed.Func, nil)
 	for v := range ed.Instructions() {
 		if !v.Is(ssa.IntrinsicExpect) || v.Op != ssa.OpCall || v.Operand(1) == v {
 			continue
@@ -52,7 +51,7 @@ func (p *Pass) weighUsers(v, likely *ssa.Value, steps int) {
 		user := u.User()
 		switch {
 		case user.Op == ssa.OpCondBr, user.Op == ssa.OpSwitch:
-			p.weigh(user, len(user.Block.Succs), edgeTaken(user, likely))
+			p.weigh(user, len(user.Block.Succs), user.Block.Way(likely))
 		case user.Op == ssa.OpSelect && u.Is(0):
 			p.weigh(user, 2, int(1-likely.Const.Bits))
 		case steps > 0:
@@ -63,24 +62,12 @@ func (p *Pass) weighUsers(v, likely *ssa.Value, steps int) {
 	}
 }
 
-// edgeTaken returns by which of its edges a branch or a switch leaves for a constant.
-func edgeTaken(term, constant *ssa.Value) int {
-	if term.Op == ssa.OpCondBr {
-		return int(1 - constant.Const.Bits)
-	}
-	return max(slices.Index(term.Operands(), constant), 0)
-}
-
-// fold returns the integer that a cast or an operation with a constant yields if its operand x is a constant, or nil.
+// fold returns the integer that an instruction yields if its operand x is a constant, or nil.
 func (p *Pass) fold(v, x, constant *ssa.Value) *ssa.Value {
-	if !v.Op.IsCast() && !v.Op.IsBinary() {
-		return nil
-	}
-	args := v.Operands()
-	args[slices.Index(args, x)] = constant
-	e := simplify.Like(v, args)
-	if result := p.simp.Simplify(&e); result != nil && result.IsConst(ssa.ConstInt) {
-		return result
+	p.values.Start(p.ed.Func, p.ed.Func, nil)
+	p.values.Bind(x, evaluate.Known{Base: constant})
+	if p.values.Execute(v) && p.values.Value(v).IsConst(ssa.ConstInt) {
+		return p.values.Value(v)
 	}
 	return nil
 }
@@ -116,7 +103,7 @@ func (p *Pass) weighInputs(x, expected *ssa.Value) {
 
 // weigh says which of some ways is the likely one.
 func (p *Pass) weigh(choice *ssa.Value, ways, likely int) {
-	if choice.Has(ssa.MDProf) || ways < 2 {
+	if choice.Has(ssa.MDProf) || ways < 2 || likely < 0 {
 		return
 	}
 	heavy, light := uint64(2000), uint64(1)

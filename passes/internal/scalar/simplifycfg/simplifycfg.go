@@ -13,7 +13,7 @@ import (
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
 )
 
@@ -30,13 +30,12 @@ type Pass struct {
 	Options
 	ed     *edit.Editor
 	clean  cleancfg.Pass
-	simp   simplify.Simplifier
+	ranges ranges.Analysis
 	order  []*ssa.Block
 	blocks []blockState // by block ID
 	// pending is set if a block is dirty.
 	pending bool
-	cases   []switchCase
-	earlier []switchCase
+	kept    []int // the cases of a switch that stay
 	twins   map[twinKey]*ssa.Block
 }
 
@@ -61,7 +60,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if ed.Entry().Next() == nil {
 		return
 	}
-	p.simp.Reset(ed.Func, nil)
+	p.ranges.Reset(ed.Func, nil)
 	p.clean.Run(ed)
 	p.mergeExits(ssa.OpRet)
 	p.mergeExits(ssa.OpResume)
@@ -165,7 +164,7 @@ func (p *Pass) rewriteEnd(b *ssa.Block) bool {
 	case ssa.OpBr:
 		return p.absorb(b) || p.bypass(b)
 	case ssa.OpCondBr:
-		return p.foldBranch(b) || p.foldRepeatedTest(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
+		return p.foldBranch(b) || p.gatherCases(b) || p.flatten(b) || p.joinConditions(b)
 	case ssa.OpSwitch:
 		return p.foldBranch(b) || p.pruneCases(b) || p.gatherCases(b) || p.switchToBranch(b) ||
 			p.SwitchToLookup && (p.switchToLookup(b) || p.completeCases(b))
@@ -207,9 +206,9 @@ func (p *Pass) jump(b *ssa.Block, i int) {
 func (p *Pass) foldBranch(b *ssa.Block) bool {
 	term := b.Term()
 	condition := term.Operand(0)
-	if taken := b.Taken(condition); taken.Block != nil {
+	if way := b.Way(condition); way >= 0 {
 		p.ed.Remarkf(term, "branch folded: its condition is %s", condition)
-		p.jump(b, int(taken.Block.Preds[taken.Index].Index))
+		p.jump(b, way)
 		return true
 	}
 	if term.Op == ssa.OpSwitch {

@@ -20,7 +20,7 @@ const (
 func (p *Pass) speculationCost(v *ssa.Value) int {
 	const slowest = 4 // cycles; a branch that is predicted well beats anything slower
 	cost := p.ed.Target().Cost(v)
-	if cost.Time > slowest || !v.CanMove() || v.CanTrap() || v.Op.IsFloating() && p.ed.Attrs.Has(ssa.AttrStrictFP) {
+	if cost.Time > slowest || v.Memory() != 0 || !p.ed.Motion().CanSpeculate(v, v.Block.Preds[0].Block.Term()) {
 		return tooDear
 	}
 	return cost.Size

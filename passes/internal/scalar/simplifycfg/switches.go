@@ -6,34 +6,13 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+	"github.com/llopt/llopt/passes/internal/rewrite/dispatch"
 )
-
-// switchCase is a constant, and the edge from.Succs[index] that it takes.
-type switchCase struct {
-	value *ssa.Value
-	from  *ssa.Block
-	index int
-}
-
-func (c switchCase) edge() ssa.Edge { return c.from.Succs[c.index] }
-
-func byValue(a, b switchCase) int { return cmp.Compare(a.value.Const.Bits, b.value.Const.Bits) }
 
 // hasPlainCases reports whether a switch is on at most 64 bits, so that its cases are numbers.
 func hasPlainCases(term *ssa.Value) bool {
-	for i := 1; i < term.NumOperands(); i++ {
-		if _, known := term.Operand(i).Int(); !known {
-			return false
-		}
-	}
-	return term.Operand(0).Type.IsInt()
-}
-
-// holds reports whether a compare of x with a constant is known to be true.
-func (p *Pass) holds(pred ssa.Pred, x, y *ssa.Value) bool {
-	result := p.simp.Simplify(&simplify.Expr{Op: ssa.OpICmp, Pred: pred, Type: p.ed.Module.Types.Bool, Args: []*ssa.Value{x, y}})
-	return result != nil && isTrue(result)
+	selector, _ := dispatch.Test(term.Block)
+	return selector != nil
 }
 
 // pruneCases removes the cases that cannot occur or that do what the default does, and a default that cannot occur.
@@ -43,25 +22,20 @@ func (p *Pass) pruneCases(b *ssa.Block) bool {
 		return false
 	}
 	x, fallback := term.Operand(0), b.Succs[0].Block
-	possible := p.earlierCases(b, x)
-	kept, highest := p.cases[:0], uint64(0)
+	possible := p.ranges.Range(x)
+	kept := p.kept[:0]
 	for i := 1; i < len(b.Succs); i++ {
-		to, n := b.Succs[i].Block, term.Operand(i)
-		if to != fallback && !isUnreachable(to) && possible.has(n) && !p.holds(ssa.PredNE, x, n) {
-			kept, highest = append(kept, switchCase{n, b, i}), max(highest, n.Const.Bits)
+		if to := b.Succs[i].Block; to != fallback && !isUnreachable(to) && possible.Has(term.Operand(i).Const.Bits, x.Type) {
+			kept = append(kept, i)
 		}
 	}
-	coversAll := func() bool {
-		return !possible.others && len(possible.listed) == len(kept) ||
-			highest == uint64(len(kept)-1) && p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest))
-	}
-	p.cases = kept
+	p.kept = kept
 	switch {
 	case len(kept) == 0:
 		p.jump(b, 0)
 	case len(kept) < len(b.Succs)-1:
 		p.keepCases(b, kept)
-	case !isUnreachable(fallback) && coversAll():
+	case !isUnreachable(fallback) && possible.UMax-possible.UMin == uint64(len(kept)-1):
 		p.ed.Remarkf(term, "default removed: the cases cover every value")
 		p.unsettle(b.Succs[:1])
 		p.ed.Redirect(b, 0, p.newDeadEnd(term), nil)
@@ -84,7 +58,7 @@ func (p *Pass) completeCases(b *ssa.Block) bool {
 		all |= term.Operand(i).Const.Bits
 	}
 	highest := ^uint64(0) >> bits.LeadingZeros64(all)
-	if highest >= uint64(2*cases) || !p.holds(ssa.PredLT|ssa.PredEQ, x, p.ed.Number(x.Type, highest)) {
+	if highest >= uint64(2*cases) || p.ranges.Range(x).UMax > highest {
 		return false
 	}
 	p.ed.Remarkf(term, "default removed: the values that took it are now cases")
@@ -103,14 +77,14 @@ func (p *Pass) completeCases(b *ssa.Block) bool {
 	return true
 }
 
-func (p *Pass) keepCases(b *ssa.Block, kept []switchCase) {
+func (p *Pass) keepCases(b *ssa.Block, kept []int) {
 	term := b.Term()
 	weights := p.ed.Weights(term)
 	operands, targets := []*ssa.Value{term.Operand(0)}, []ssa.Target{ssa.Existing(b, 0)}
-	for i, c := range kept {
-		operands, targets = append(operands, c.value), append(targets, ssa.Existing(b, c.index))
+	for i, way := range kept {
+		operands, targets = append(operands, term.Operand(way)), append(targets, ssa.Existing(b, way))
 		if weights != nil {
-			weights[i+1] = weights[c.index]
+			weights[i+1] = weights[way]
 		}
 	}
 	p.unsettle(b.Succs)
@@ -183,75 +157,30 @@ func (p *Pass) minus(build ssa.Builder, x *ssa.Value, n int64) *ssa.Value {
 	return build.Binary(ssa.OpAdd, 0, x, p.ed.Number(x.Type, uint64(-n)))
 }
 
-// equalityTest reads a block's terminator as a switch on a value. It appends the cases to p.cases, and returns the
-// value and the index of the default edge. The value is nil if the terminator is nothing of the kind.
-func (p *Pass) equalityTest(b *ssa.Block) (x *ssa.Value, fallback int) {
-	term := b.Term()
-	if term.Op == ssa.OpSwitch && hasPlainCases(term) {
-		for i := 1; i < len(b.Succs); i++ {
-			p.cases = append(p.cases, switchCase{term.Operand(i), b, i})
-		}
-		return term.Operand(0), 0
-	}
-	if term.Op != ssa.OpCondBr || term.Operand(0).Op != ssa.OpICmp {
-		return nil, 0
-	}
-	compare := term.Operand(0)
-	if _, constant := compare.Operand(1).Int(); !constant || compare.Pred != ssa.PredEQ && compare.Pred != ssa.PredNE {
-		return nil, 0
-	}
-	if compare.Pred == ssa.PredEQ {
-		fallback = 1
-	}
-	p.cases = append(p.cases, switchCase{compare.Operand(1), b, 1 - fallback})
-	return compare.Operand(0), fallback
-}
-
-// onlyTests reports whether a block has one edge in, and does nothing but branch, with no weights that a switch would lose.
-func onlyTests(b *ssa.Block) bool {
-	first, term := b.First(), b.Term()
-	return len(b.Preds) == 1 && !b.AddressTaken && term.NumOperands() > 0 && !term.Has(ssa.MDProf) &&
-		(first == term || first.Op == ssa.OpICmp && first.Next() == term && term.Operand(0) == first && first.HasOneUse())
-}
-
-// gatherCases makes one switch of a chain of blocks that each compare the same value with constants.
+// gatherCases makes one switch of a chain of blocks that each compare the same value with constants, and have no weights to lose.
 func (p *Pass) gatherCases(b *ssa.Block) bool {
-	if b.Term().Has(ssa.MDProf) || b.Term().Has(ssa.MDLoop) || !onlyTests(b.Succs[0].Block) && (b.Term().Op == ssa.OpSwitch || !onlyTests(b.Succs[1].Block)) {
+	isUnweighted := func(b *ssa.Block) bool { return !b.Term().Has(ssa.MDProf) }
+	selector, fallback := dispatch.Test(b)
+	if selector == nil || b.Term().Has(ssa.MDLoop) || !isUnweighted(b) {
 		return false
 	}
-	p.cases = p.cases[:0]
-	x, index := p.equalityTest(b)
-	fallback, links := switchCase{nil, b, index}, 0
-	for x != nil {
-		next, count := fallback.edge().Block, len(p.cases)
-		if next == b || !onlyTests(next) || next.Term().Has(ssa.MDLoop) { // a latch keeps its hints
-			break
-		}
-		y, index := p.equalityTest(next)
-		if y != x {
-			p.cases = p.cases[:count]
-			break
-		}
-		fallback, links = switchCase{nil, next, index}, links+1
-	}
-	if links == 0 {
+	if next := b.Succs[fallback].Block; next == b || !dispatch.IsLink(next) || !isUnweighted(next) {
 		return false
 	}
-	// Of two cases with one value the first counts.
-	slices.SortStableFunc(p.cases, byValue)
-	p.cases = slices.CompactFunc(p.cases, func(a, b switchCase) bool { return byValue(a, b) == 0 })
-	p.buildSwitch(b, x, fallback)
+	d := dispatch.Read(p.ed.Func, b, isUnweighted)
+	slices.SortFunc(d.Ways[1:], func(a, b dispatch.Way) int { return cmp.Compare(a.Value.Const.Bits, b.Value.Const.Bits) })
+	p.buildSwitch(d)
 	return true
 }
 
-// buildSwitch ends b with a switch on x that has the cases of p.cases. Each gets a block of its own if its target has
+// buildSwitch ends the head of a chain with one switch. Each way gets a block of its own if its target has
 // phis, which may tell the old edges apart. The blocks of the chain are left without a way in.
-func (p *Pass) buildSwitch(b *ssa.Block, x *ssa.Value, fallback switchCase) {
-	term := b.Term()
+func (p *Pass) buildSwitch(d *dispatch.Dispatch) {
+	b, term := d.Head, d.Head.Term()
 	p.ed.Remarkf(term, "compares gathered into a switch")
-	operands, targets := []*ssa.Value{x}, []ssa.Target{p.targetLike(fallback, b)}
-	for _, c := range p.cases {
-		operands, targets = append(operands, c.value), append(targets, p.targetLike(c, b))
+	operands, targets := []*ssa.Value{d.Selector}, []ssa.Target{p.targetLike(d.Ways[0], b)}
+	for _, w := range d.Ways[1:] {
+		operands, targets = append(operands, w.Value), append(targets, p.targetLike(w, b))
 	}
 	condition := term.Operand(0)
 	p.unsettle(b.Succs)
@@ -269,14 +198,14 @@ func (p *Pass) buildSwitch(b *ssa.Block, x *ssa.Value, fallback switchCase) {
 	}
 }
 
-// targetLike returns a new edge from b that does what a case's edge does.
-func (p *Pass) targetLike(c switchCase, b *ssa.Block) ssa.Target {
-	e := c.edge()
+// targetLike returns a new edge from b that does what a way's edge does.
+func (p *Pass) targetLike(w dispatch.Way, b *ssa.Block) ssa.Target {
+	e := w.Edge()
 	if e.Block.First().Op != ssa.OpPhi {
 		return ssa.Into(e.Block)
 	}
 	mid := p.newBlock(b, "case")
 	input := func(phi *ssa.Value) *ssa.Value { return phi.Operand(int(e.Index)) }
-	p.ed.Terminate(mid, ssa.OpBr, nil, []ssa.Target{ssa.IntoWith(e.Block, input)}, c.from.Term())
+	p.ed.Terminate(mid, ssa.OpBr, nil, []ssa.Target{ssa.IntoWith(e.Block, input)}, w.From.Term())
 	return ssa.Into(mid)
 }

@@ -1,4 +1,5 @@
-package loops
+// Package region copies blocks within a function, and repairs SSA form afterwards.
+package region
 
 import (
 	"github.com/llopt/llopt/internal/slab"
@@ -31,7 +32,6 @@ type Copier struct {
 	clean    cleancfg.Pass
 	dce      dce.Pass
 	uses     []*ssa.Use
-	args     []*ssa.Value
 }
 
 // span says where a region's values lie among the originals, and their copies among the copies.
@@ -237,7 +237,7 @@ func (c *Copier) fold() {
 	}
 	for _, b := range dom.Order() {
 		if c.regionOf[b.ID] != 0 {
-			FoldBranch(c.ed, b)
+			cleancfg.FoldBranch(c.ed, b)
 		}
 	}
 }
@@ -246,28 +246,5 @@ func (c *Copier) simpler(dom *cfg.Tree, v *ssa.Value) *ssa.Value {
 	if v.Op == ssa.OpPhi {
 		return phis.OnlyValue(dom, v)
 	}
-	if !CanFold(v) {
-		return nil
-	}
-	c.args = c.args[:0]
-	for i := range v.NumOperands() {
-		c.args = append(c.args, v.Operand(i))
-	}
-	expr := simplify.Like(v, c.args)
-	return c.simplify.Simplify(&expr)
-}
-
-// CanFold reports whether an instruction is one that the simplifier takes.
-func CanFold(v *ssa.Value) bool {
-	return v.Op.IsPure() || v.Op == ssa.OpCall && v.Call.Intrinsic.IsArithmetic() && !v.HasEffect()
-}
-
-// FoldBranch makes a block whose condition is a constant jump to where that leads.
-func FoldBranch(ed *edit.Editor, b *ssa.Block) {
-	if op := b.Term().Op; op != ssa.OpCondBr && op != ssa.OpSwitch {
-		return
-	}
-	if taken := b.Taken(b.Term().Operand(0)); taken.Block != nil {
-		ed.Jump(b, int(taken.Block.Preds[taken.Index].Index))
-	}
+	return c.simplify.Instruction(v)
 }

@@ -1,0 +1,213 @@
+package affine
+
+import (
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+)
+
+// Induction is a phi of a loop's header, an integer or a pointer, that grows by the same amount in each iteration.
+type Induction struct {
+	// Phi is Start at first, and then Next.
+	Phi, Start, Next *ssa.Value
+	// Step is the amount, in bytes for a pointer.
+	Step Form
+}
+
+// InductionOf returns the induction variable that a value is, if it is a phi of the header of a loop.
+func (a *Analysis) InductionOf(loop *cfg.Loop, phi *ssa.Value) (Induction, bool) {
+	if phi.Op != ssa.OpPhi || phi.Block != loop.Header || phi.Type.IsBool() || !a.HasForm(phi.Type) {
+		return Induction{}, false
+	}
+	r, ok := a.Of(loop, phi).Recurrence(loop)
+	if !ok {
+		return Induction{}, false
+	}
+	entry, back := loop.Sides()
+	return Induction{phi, phi.Operand(entry), phi.Operand(back), r.Step}, true
+}
+
+// Test is a branch that leaves a loop unless a recurrence with a constant step compares so with an invariant.
+type Test struct {
+	// Block ends in the branch, and its edge Stay remains in the loop.
+	Block *ssa.Block
+	Stay  int
+	// The loop goes on while "Tested Pred Limit" holds.
+	Tested, Limit *ssa.Value
+	Pred          ssa.Pred
+	// First is what is tested in the first iteration, and Step what each adds.
+	First Form
+	Step  int64
+	// NoWrap says in which senses Tested is poison once it has passed the end of the numbers.
+	NoWrap ssa.Flags
+	// Start is that of the induction variable whose phi is tested, or whose next value is if Stepped is set. It may be nil.
+	Start   *ssa.Value
+	Stepped bool
+}
+
+// maxStep keeps the arithmetic on steps from overflowing.
+const maxStep = 1 << 30
+
+// TestOf returns the test that ends a block of a loop whose header has two edges in.
+func (a *Analysis) TestOf(loop *cfg.Loop, b *ssa.Block) (t Test, ok bool) {
+	term := b.Term()
+	if term.Op != ssa.OpCondBr || term.Operand(0).Op != ssa.OpICmp || loop.Contains(b.Succs[0].Block) == loop.Contains(b.Succs[1].Block) {
+		return t, false
+	}
+	cond := term.Operand(0)
+	t = Test{Block: b, Tested: cond.Operand(0), Limit: cond.Operand(1), Pred: cond.Pred}
+	if loop.IsInvariant(t.Tested) {
+		t.Tested, t.Limit, t.Pred = t.Limit, t.Tested, t.Pred.Swapped()
+	}
+	if !loop.Contains(b.Succs[0].Block) {
+		t.Stay, t.Pred = 1, t.Pred.Inverse(ssa.OpICmp)
+	}
+	if !loop.IsInvariant(t.Limit) || t.Tested.Op == ssa.OpLoad || t.Tested.Type.IsBool() || !a.HasForm(t.Tested.Type) {
+		return t, false
+	}
+	r, ok := a.Of(loop, t.Tested).Recurrence(loop)
+	step, constant := r.Step.Number()
+	if !ok || !constant || step == 0 || step < -maxStep || step > maxStep {
+		return t, false
+	}
+	t.First, t.Step = r.Start, step
+	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {
+		a.budget = maxOpened
+		if whole, ok := a.wholeStep(loop, t.Tested, sense, nil); ok && whole == step {
+			t.NoWrap |= sense.Flag()
+		}
+	}
+	a.findStart(loop, &t)
+	return t, true
+}
+
+func (a *Analysis) findStart(loop *cfg.Loop, t *Test) {
+	entry, back := loop.Sides()
+	for phi := range loop.Header.Phis() {
+		if phi == t.Tested {
+			t.Start, t.Stepped = phi.Operand(entry), false
+			return
+		}
+		if phi.Operand(back) == t.Tested && a.stepsFrom(t.Tested, phi) {
+			t.Start, t.Stepped = phi.Operand(entry), true
+		}
+	}
+}
+
+// stepsFrom reports whether next is a phi plus a constant.
+func (a *Analysis) stepsFrom(next, phi *ssa.Value) bool {
+	if phi.Type.Kind == ssa.PointerType {
+		return linear.Strip(linear.AsWritten{}, next).Base == phi
+	}
+	base, _, _ := linear.Addend(linear.AsWritten{}, next)
+	return base == phi
+}
+
+// wholeStep returns by how much a value, read in a sense, grows in each iteration, if flags say that nothing on the way to it wraps.
+// Given a phi, it returns instead by how much the value exceeds that.
+func (a *Analysis) wholeStep(loop *cfg.Loop, v *ssa.Value, sense linear.Extension, from *ssa.Value) (step int64, ok bool) {
+	var terms []linear.Term
+	a.budget--
+	switch {
+	case a.budget < 0:
+		return 0, false
+	case loop.IsInvariant(v):
+		n, constant := linear.Term{Value: v, Extend: sense}.Constant()
+		if from == nil {
+			return 0, true
+		}
+		return n, constant && -maxStep <= n && n <= maxStep && (n >= 0 || sense == linear.Signed)
+	case v == from:
+		return 0, true
+	case v.Op == ssa.OpPhi:
+		if _, back := loop.Sides(); from == nil && v.Block == loop.Header && a.stepsFrom(v.Operand(back), v) {
+			return a.wholeStep(loop, v.Operand(back), sense, v)
+		}
+		return 0, false
+	case v.Op == ssa.OpGEP:
+		var offset linear.Offset
+		if sense != linear.Unsigned || v.Flags&ssa.FlagNUSW == 0 || !offset.Read(v, v.Operand, linear.Whole) || !offset.IsPlain() {
+			return 0, false
+		}
+		terms = append(terms, linear.Term{Value: v.Operand(0), Scale: 1, Extend: sense})
+		for _, index := range offset.Indices() {
+			terms = append(terms, index.Term)
+		}
+		if from != nil {
+			step = offset.Bytes[0]
+		}
+	default:
+		sum, ok := linear.Open(linear.AsWritten{}, v, sense, linear.Whole)
+		if !ok || !sum.Holds() {
+			return 0, false
+		}
+		if terms = append(terms, sum.X); sum.Y.Value != nil {
+			terms = append(terms, sum.Y)
+		}
+	}
+	for _, t := range terms {
+		part, ok := a.wholeStep(loop, t.Value, t.Extend, from)
+		if step += part * t.Scale; !ok || max(t.Scale, step, -step) > maxStep || t.Scale < -maxStep {
+			return 0, false
+		}
+	}
+	return step, true
+}
+
+// Direction is PredGT for a value that rises, and PredLT for one that falls.
+func (t *Test) Direction() ssa.Pred {
+	if t.Step > 0 {
+		return ssa.PredGT
+	}
+	return ssa.PredLT
+}
+
+// Stride is the size of the step.
+func (t *Test) Stride() int64 { return max(t.Step, -t.Step) }
+
+// Approaches reports whether the test passes until the value gets to the limit, as opposed to while it moves away.
+func (t *Test) Approaches() bool {
+	return t.Pred == ssa.PredNE || t.Pred&ssa.PredNE == t.Direction().Swapped()
+}
+
+// IsCountable reports whether the value is sure to get to the limit, so that it can be told how often the test passes.
+func (a *Analysis) IsCountable(t *Test) bool {
+	if pointer := t.Tested.Type; pointer.Kind == ssa.PointerType {
+		const narrowest = 32
+		if t.Pred&ssa.PredSigned != 0 || a.f.Module.Layout.NonIntegral(pointer) || t.First.Bits < narrowest {
+			return false
+		}
+	}
+	unit, sense := t.Stride() == 1, linear.ExtensionOf(t.Pred)
+	switch {
+	case !t.Approaches():
+		return false
+	case t.Pred == ssa.PredNE:
+		return unit || t.NoWrap != 0
+	}
+	return unit && t.Pred&ssa.PredEQ == 0 || t.NoWrap&sense.Flag() != 0
+}
+
+// CountedTest returns the countable test that ends a block, if that runs once in every iteration that is completed.
+func (a *Analysis) CountedTest(loop *cfg.Loop, b *ssa.Block) (t Test, ok bool) {
+	if a.dom.Loop(b) != loop || !a.dom.Dominates(b, loop.Latch()) {
+		return t, false
+	}
+	t, ok = a.TestOf(loop, b)
+	return t, ok && a.IsCountable(&t)
+}
+
+// OnlyTest returns the counted test that is the only exit of a loop.
+func (a *Analysis) OnlyTest(loop *cfg.Loop) (t Test, ok bool) {
+	var only *ssa.Block
+	for b := range loop.Exits() {
+		if only != nil {
+			return t, false
+		}
+		only = b
+	}
+	if only == nil {
+		return t, false
+	}
+	return a.CountedTest(loop, only)
+}

@@ -1,0 +1,279 @@
+package facts
+
+import (
+	"slices"
+
+	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/slab"
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
+	"github.com/llopt/llopt/passes/internal/analysis/scoped"
+)
+
+// Analysis is the table of a whole function as it is written, and all that can be proved from it.
+//
+// Its facts stay true under any edit that keeps the graph, and the meaning and the flags of each value.
+type Analysis struct {
+	Table Table
+
+	comparer Comparer
+	// switches has, by the ID of a selector, the blocks that only its switch leads to.
+	switches scoped.Table[*ssa.Block]
+	// invariants has what holds for a header's phi in every iteration. A loop's are found when a proof in it first needs them.
+	invariants map[*ssa.Value][]ranges.Relation
+	examined   []bool // by the ID of a header
+	prover     prover
+}
+
+// env is an analysis as a [ranges.Env].
+type env struct {
+	linear.AsWritten
+	a *Analysis
+}
+
+func (e env) Relations(v *ssa.Value, to []ranges.Relation) []ranges.Relation {
+	to = e.a.Table.Relations(v, to)
+	if v.Op == ssa.OpPhi {
+		to = append(to, e.a.invariants[v]...)
+	}
+	return to
+}
+
+// Build finds the facts of a function, and reuses the memory of the last.
+func (a *Analysis) Build(f *ssa.Func, dom *cfg.Tree) {
+	a.Table.Reset(f, dom, linear.AsWritten{})
+	a.switches.Reset(dom, 0)
+	a.comparer.Reset(f, env{a: a})
+	a.comparer.Thorough, a.prover.Analysis = true, a
+	a.invariants, a.examined = slab.Emptied(a.invariants), slab.Zeroed(a.examined, f.NumBlocks())
+	assumes := f.Module.Find("llvm.assume") != nil
+	for _, b := range dom.Order() {
+		a.learnEntry(b)
+		for v := b.FirstNonPhi(); assumes && v != nil; v = v.Next() {
+			if v.Is(ssa.IntrinsicAssume) {
+				a.Table.LearnAssumption(v)
+			}
+		}
+	}
+}
+
+// learnEntry notes what holds in a block because all ways into it come from one other.
+func (a *Analysis) learnEntry(b *ssa.Block) {
+	first, ways := 0, 0
+	for i, in := range b.Preds {
+		switch {
+		case len(b.Preds) > 1 && a.Table.dom.Dominates(b, in.Block):
+		case ways == 0:
+			first, ways = i, 1
+		case in.Block != b.Preds[first].Block:
+			return
+		default:
+			ways++
+		}
+	}
+	if ways == 0 {
+		return
+	}
+	if ways == 1 {
+		a.Table.LearnEdge(b, first)
+	}
+	if in := b.Preds[first]; in.Block.Term().Op == ssa.OpSwitch && (ways > 1 || in.Index == 0) {
+		selector := in.Block.Term().Operand(0)
+		a.switches.Push(selector.ID, a.switches.Find(selector.ID, b.First()), b, nil, b)
+	}
+}
+
+// maxCases bounds the switches whose cases are searched.
+const maxCases = 256
+
+// Cases returns what the nearest switch on x leaves it to be at an instruction: the listed constants, or if others is set any but those.
+func (a *Analysis) Cases(at, x *ssa.Value) (listed []*ssa.Value, others bool) {
+	b := a.switches.At(a.switches.Find(x.ID, at)).Item
+	if b == nil {
+		return nil, true
+	}
+	from := a.Table.dom.Parent(b)
+	term := from.Term()
+	if len(from.Succs) > maxCases || term.Op != ssa.OpSwitch || term.Operand(0) != x {
+		return nil, true
+	}
+	others = from.Succs[0].Block == b
+	for i := 1; i < len(from.Succs); i++ {
+		if (from.Succs[i].Block == b) != others {
+			listed = append(listed, term.Operand(i))
+		}
+	}
+	return listed, others
+}
+
+// byCases decides a compare with a constant by the cases of an earlier switch.
+func (a *Analysis) byCases(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) (verdict Verdict) {
+	listed, others := a.Cases(at, x)
+	if others {
+		if !isEquality(pred) || !slices.Contains(listed, y) {
+			return Undecided
+		}
+		return (&outcomes{ssa.PredNE, ssa.PredNE}).verdict(pred)
+	}
+	for i, n := range listed {
+		each := a.comparer.Compare(pred, n, y)
+		if i > 0 && each != verdict {
+			return Undecided
+		}
+		verdict = each
+	}
+	return verdict
+}
+
+// maxUses bounds the uses of a value among which one with facts is looked for.
+const maxUses = 12
+
+// Range returns that of an integer of at most 64 bits, just before an instruction.
+func (a *Analysis) Range(at, v *ssa.Value) ranges.Range {
+	a.Table.At = at
+	r, seen := a.comparer.Range(v), 0
+	for u := range v.Uses() { // a test of v & mask tells those bits
+		if seen++; seen > maxUses || v.Const != nil {
+			break
+		}
+		if masked := u.User(); masked.Op == ssa.OpAnd && a.Table.Knows(masked) {
+			mask, constant := masked.Operand(1).Int()
+			if bits, known := a.Table.Simplest(masked).Int(); constant && known {
+				r.Zero, r.One = r.Zero|mask&^bits, r.One|mask&bits
+				r = r.Tightened(v.Type)
+			}
+		}
+	}
+	return r
+}
+
+// DecideOnEdge decides a compare of scalars, in a few steps, for when control takes the edge b.Preds[i].
+func (a *Analysis) DecideOnEdge(b *ssa.Block, i int, pred ssa.Pred, x, y *ssa.Value) Verdict {
+	defer a.Table.Rewind(a.Table.EnterEdge(b, i))
+	return a.comparer.Compare(pred, x, y)
+}
+
+// Decide works out a compare of scalars just before an instruction, as far as a bounded search can.
+func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict {
+	if x.Const != nil {
+		x, y, pred = y, x, pred.Swapped()
+	}
+	a.moveTo(at)
+	if verdict := a.comparer.Compare(pred, x, y); verdict != Undecided {
+		return verdict
+	}
+	if y.IsConst(ssa.ConstInt) && a.switches.Has(x.ID) {
+		if verdict := a.byCases(at, pred, x, y); verdict != Undecided {
+			return verdict
+		}
+	}
+	return a.prover.decide(pred, x, y)
+}
+
+// Holds reports whether "x pred y" is true just before an instruction, unless one of the two is poison.
+func (a *Analysis) Holds(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) bool {
+	a.moveTo(at)
+	return a.holds(pred, x, y)
+}
+
+func (a *Analysis) holds(pred ssa.Pred, x, y *ssa.Value) bool {
+	if x.Const != nil {
+		x, y, pred = y, x, pred.Swapped()
+	}
+	switch verdict := a.comparer.Compare(pred, x, y); {
+	case verdict != Undecided:
+		return verdict == TrueUnlessPoison
+	case isEquality(pred):
+		return a.prover.decide(pred, x, y) == TrueUnlessPoison
+	}
+	return a.prover.ordered(pred, x, y)
+}
+
+// IsNonNegative reports whether an integer is not negative just before an instruction, unless it is poison.
+func (a *Analysis) IsNonNegative(at, x *ssa.Value) bool {
+	return a.Holds(at, ssa.PredSigned|atLeast, x, a.Table.f.Zero(x.Type))
+}
+
+// NeverWraps reports whether an addition, a subtraction or a multiplication just before an instruction would not wrap in a sense.
+func (a *Analysis) NeverWraps(at *ssa.Value, op ssa.Op, sense linear.Extension, x, y *ssa.Value) bool {
+	a.moveTo(at)
+	if x.Type.IsInt() && ranges.NeverWraps(op, a.comparer.Range(x), a.comparer.Range(y), x.Type)&sense.Flag() != 0 {
+		return true
+	}
+	if x.Const != nil && op.IsCommutative() {
+		x, y = y, x
+	}
+	sum := linear.Sum{X: linear.Term{Value: x, Scale: 1, Extend: sense}, Y: linear.Term{Value: y, Scale: 1, Extend: sense}}
+	switch op {
+	case ssa.OpSub:
+		sum.Y.Scale = -1
+	case ssa.OpMul:
+		factor, constant := sum.Y.Constant()
+		if !constant || factor < 0 && sense == linear.Unsigned {
+			return false
+		}
+		sum.X.Scale, sum.Y = factor, linear.Term{}
+	}
+	return a.prover.start().fits(&sum, x.Type, sense, 0)
+}
+
+// Fits reports whether a sum that [linear.Open] made of v is true although v lacks the flag for that.
+func (a *Analysis) Fits(v *ssa.Value, sum linear.Sum, sense linear.Extension) bool {
+	a.moveTo(v)
+	return a.prover.start().fits(&sum, v.Type, sense, 0)
+}
+
+// IsDefined reports whether a value is sure not to be poison just before an instruction.
+func (a *Analysis) IsDefined(at, v *ssa.Value) bool {
+	a.moveTo(at)
+	return a.isDefined(v, 0)
+}
+
+func (a *Analysis) isDefined(v *ssa.Value, depth int) bool {
+	const deepest = 3
+	if poison.Never(a.Table.f, v) || a.Table.facts.Find(v.ID, a.Table.At) != 0 {
+		return true
+	}
+	if depth == deepest || !poison.OnlyByFlags(v) {
+		return false
+	}
+	for i := range v.NumOperands() {
+		if !a.isDefined(v.Operand(i), depth+1) {
+			return false
+		}
+	}
+	return a.keepsFlags(v)
+}
+
+// keepsFlags reports whether no flag of v is broken.
+func (a *Analysis) keepsFlags(v *ssa.Value) bool {
+	flags := v.Flags
+	if flags == ssa.FlagNNeg && v.Op == ssa.OpZExt {
+		return a.holds(ssa.PredSigned|atLeast, v.Operand(0), a.Table.f.Zero(v.Operand(0).Type))
+	}
+	for _, sense := range senses {
+		if flags&sense.Flag() == 0 {
+			continue
+		}
+		sum, ok := linear.Open(linear.AsWritten{}, v, sense, linear.Whole)
+		if ok && (sum.X.Scale > 0 || sense == linear.Signed) && a.prover.start().fits(&sum, v.Type, sense, 0) {
+			flags &^= sense.Flag()
+		}
+	}
+	return flags == 0
+}
+
+var senses = [...]linear.Extension{linear.Unsigned, linear.Signed}
+
+func (a *Analysis) moveTo(at *ssa.Value) {
+	a.findInvariants(a.Table.dom.Loop(at.Block))
+	a.Table.At = at
+}
+
+// Bounds returns the compares that are known of a value just before an instruction, for a remark.
+func (a *Analysis) Bounds(at, v *ssa.Value) []ranges.Relation {
+	a.moveTo(at)
+	return a.comparer.Env.Relations(v, nil)
+}
