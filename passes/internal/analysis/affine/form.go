@@ -2,6 +2,7 @@ package affine
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -31,9 +32,9 @@ type Term struct {
 // In that basis a sum over the iterations just raises the degree.
 type Factor struct {
 	Value *ssa.Value
+	Loop  *cfg.Loop
 	// Extend brings the value to the width of the form. A pointer stands for its address.
 	Extend linear.Extension
-	Loop   *cfg.Loop
 	Degree uint8
 }
 
@@ -92,6 +93,16 @@ func formOf(f Factor, bits int64) Form {
 // Number returns the form's value, sign-extended, if it is a constant.
 func (f Form) Number() (int64, bool) { return f.Constant, f.Base == nil && len(f.Terms) == 0 }
 
+// all yields the constant, as a term without factors, and then the terms.
+func (f Form) all() iter.Seq[Term] {
+	return func(yield func(Term) bool) {
+		more := yield(Term{Scale: f.Constant})
+		for i := 0; more && i < len(f.Terms); i++ {
+			more = yield(f.Terms[i])
+		}
+	}
+}
+
 // add adds a term in place, so the form must own its terms.
 func (f *Form) add(t Term) {
 	wrap := func(n int64) int64 { return ssa.SignExtend(uint64(n), f.Bits) }
@@ -110,6 +121,9 @@ func (f *Form) add(t Term) {
 
 // Plus returns f plus a multiple of an integer form.
 func (f Form) Plus(g Form, scale int64) Form {
+	if len(f.Terms) == 0 && scale == 1 && f.Bits == g.Bits {
+		f.Terms, g.Terms = g.Terms, nil
+	}
 	if len(g.Terms) > 0 {
 		f.Terms = append(make([]Term, 0, len(f.Terms)+len(g.Terms)), f.Terms...)
 	}
@@ -158,7 +172,7 @@ func (f Form) times(g Form) (Form, bool) {
 
 func (f Form) timesFactor(factor Factor) (Form, bool) {
 	product := Form{Bits: f.Bits}
-	for _, t := range append([]Term{{Scale: f.Constant}}, f.Terms...) {
+	for t := range f.all() {
 		i := -1
 		if factor.Loop != nil {
 			i = t.counter(factor.Loop)
@@ -188,7 +202,7 @@ func (f Form) timesFactor(factor Factor) (Form, bool) {
 // summed returns the sum of a form over the iterations that a loop has completed, if that is within the limits.
 func (f Form) summed(loop *cfg.Loop) (Form, bool) {
 	sum := Form{Bits: f.Bits}
-	for _, t := range append([]Term{{Scale: f.Constant}}, f.Terms...) {
+	for t := range f.all() {
 		var ok bool
 		if i := t.counter(loop); i >= 0 {
 			t.Factors[i].Degree++

@@ -155,7 +155,7 @@ func (a *Analysis) DecideOnEdge(b *ssa.Block, i int, pred ssa.Pred, x, y *ssa.Va
 	return a.comparer.Compare(pred, x, y)
 }
 
-// Decide works out a compare of scalars just before an instruction, as far as a bounded search can.
+// Decide works out a compare of scalars just before an instruction, as far as a brief search can.
 func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict {
 	if x.Const != nil {
 		x, y, pred = y, x, pred.Swapped()
@@ -169,26 +169,32 @@ func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict
 			return verdict
 		}
 	}
-	return a.prover.decide(pred, x, y)
+	switch {
+	case isEquality(pred) && !hasVariableFact(a.comparer.Direct(x)):
+		return Undecided
+	case a.prover.compares(pred, x, y, brief):
+		return TrueUnlessPoison
+	case a.prover.compares(pred.Inverse(ssa.OpICmp), x, y, brief):
+		return FalseUnlessPoison
+	}
+	return Undecided
 }
 
 // Holds reports whether "x pred y" is true just before an instruction, unless one of the two is poison.
+// It searches further than [Analysis.Decide].
 func (a *Analysis) Holds(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) bool {
 	a.moveTo(at)
-	return a.holds(pred, x, y)
+	return a.holds(pred, x, y, thorough)
 }
 
-func (a *Analysis) holds(pred ssa.Pred, x, y *ssa.Value) bool {
+func (a *Analysis) holds(pred ssa.Pred, x, y *ssa.Value, budget effort) bool {
 	if x.Const != nil {
 		x, y, pred = y, x, pred.Swapped()
 	}
-	switch verdict := a.comparer.Compare(pred, x, y); {
-	case verdict != Undecided:
+	if verdict := a.comparer.Compare(pred, x, y); verdict != Undecided {
 		return verdict == TrueUnlessPoison
-	case isEquality(pred):
-		return a.prover.decide(pred, x, y) == TrueUnlessPoison
 	}
-	return a.prover.ordered(pred, x, y)
+	return a.prover.compares(pred, x, y, budget)
 }
 
 // IsNonNegative reports whether an integer is not negative just before an instruction, unless it is poison.
@@ -216,13 +222,13 @@ func (a *Analysis) NeverWraps(at *ssa.Value, op ssa.Op, sense linear.Extension, 
 		}
 		sum.X.Scale, sum.Y = factor, linear.Term{}
 	}
-	return a.prover.start().fits(&sum, x.Type, sense, 0)
+	return a.prover.start(thorough).fits(&sum, x.Type, sense, 0)
 }
 
 // Fits reports whether a sum that [linear.Open] made of v is true although v lacks the flag for that.
 func (a *Analysis) Fits(v *ssa.Value, sum linear.Sum, sense linear.Extension) bool {
 	a.moveTo(v)
-	return a.prover.start().fits(&sum, v.Type, sense, 0)
+	return a.prover.start(thorough).fits(&sum, v.Type, sense, 0)
 }
 
 // IsDefined reports whether a value is sure not to be poison just before an instruction.
@@ -251,14 +257,14 @@ func (a *Analysis) isDefined(v *ssa.Value, depth int) bool {
 func (a *Analysis) keepsFlags(v *ssa.Value) bool {
 	flags := v.Flags
 	if flags == ssa.FlagNNeg && v.Op == ssa.OpZExt {
-		return a.holds(ssa.PredSigned|atLeast, v.Operand(0), a.Table.f.Zero(v.Operand(0).Type))
+		return a.holds(ssa.PredSigned|atLeast, v.Operand(0), a.Table.f.Zero(v.Operand(0).Type), thorough)
 	}
 	for _, sense := range senses {
 		if flags&sense.Flag() == 0 {
 			continue
 		}
 		sum, ok := linear.Open(linear.AsWritten{}, v, sense, linear.Whole)
-		if ok && (sum.X.Scale > 0 || sense == linear.Signed) && a.prover.start().fits(&sum, v.Type, sense, 0) {
+		if ok && (sum.X.Scale > 0 || sense == linear.Signed) && a.prover.start(thorough).fits(&sum, v.Type, sense, 0) {
 			flags &^= sense.Flag()
 		}
 	}
@@ -270,6 +276,7 @@ var senses = [...]linear.Extension{linear.Unsigned, linear.Signed}
 func (a *Analysis) moveTo(at *ssa.Value) {
 	a.findInvariants(a.Table.dom.Loop(at.Block))
 	a.Table.At = at
+	a.Table.version++ // the function may have been edited
 }
 
 // Bounds returns the compares that are known of a value just before an instruction, for a remark.

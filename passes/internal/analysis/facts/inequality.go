@@ -7,6 +7,7 @@ import (
 
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
 // inequality says that a constant plus some multiples of values is not negative, in whole numbers.
@@ -46,6 +47,23 @@ func (t *term) worst() wide {
 		return t.least.times(t.Scale)
 	}
 	return t.most.times(t.Scale)
+}
+
+// best returns the most that the term can add.
+func (t *term) best() wide {
+	if t.Scale > 0 {
+		return t.most.times(t.Scale)
+	}
+	return t.least.times(t.Scale)
+}
+
+// failsByRanges reports whether the inequality holds for no values of their ranges.
+func (q *inequality) failsByRanges() bool {
+	most := q.constant
+	for i := range q.count {
+		most = most.plus(q.terms[i].best())
+	}
+	return most.isNegative()
 }
 
 // holdsByRanges reports whether the inequality holds for any values of their ranges.
@@ -144,13 +162,23 @@ func constantOf(t linear.Term) (wide, bool) {
 	return wide{new(big.Int).Rsh(n, 64).Int64(), low.Uint64()}, true
 }
 
+// rememberedRange is the range that a value had at an instruction, by some version of the table.
+type rememberedRange struct {
+	of, at  *ssa.Value
+	version int
+	ranges.Range
+}
+
 func (p *prover) ranged(t linear.Term) term {
 	v := t.Value
 	if !v.Type.IsInt() {
 		least, most := limits(v.Type.Bits, t.Extend)
 		return term{t, least, most}
 	}
-	r := p.comparer.OperandRange(v)
+	r := &p.remembered[uint32(v.ID)%uint32(len(p.remembered))]
+	if r.of != v || r.at != p.Table.At || r.version != p.Table.version {
+		*r = rememberedRange{v, p.Table.At, p.Table.version, p.comparer.OperandRange(v)}
+	}
 	if t.Extend == linear.Unsigned {
 		return term{t, wide{0, r.UMin}, wide{0, r.UMax}}
 	}

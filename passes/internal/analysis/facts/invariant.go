@@ -26,11 +26,16 @@ func (a *Analysis) findInvariants(loop *cfg.Loop) {
 		return
 	}
 	a.Table.dom.Loops() // gives the loop its blocks
-	count := 0
+	count, budget := 0, brief
+	for from, i := range loop.Exits() {
+		if from.Succs[i].Block.Fails() { // a check, which an invariant may remove
+			budget = thorough
+		}
+	}
 	entry, back := loop.Sides()
 	for phi := range loop.Header.Phis() {
 		if count++; count <= maxPhis && (phi.Type.IsInt() && !phi.Type.IsBool() || phi.Type.Kind == ssa.PointerType) {
-			induction{a, loop, phi, entry, back}.find()
+			induction{a, loop, phi, entry, back, budget}.find()
 		}
 	}
 }
@@ -41,6 +46,7 @@ type induction struct {
 	loop        *cfg.Loop
 	phi         *ssa.Value
 	entry, back int
+	effort      effort
 }
 
 func (in induction) start() *ssa.Value { return in.phi.Operand(in.entry) }
@@ -57,7 +63,7 @@ func (in induction) find() {
 	directions := []ssa.Pred{in.direction()}
 	if directions[0] == 0 {
 		// Unless it is a counter, a value that is not poison may follow one that is.
-		if len(tests) == 0 || !isTested && !in.onEdge(in.entry, func() bool { return in.isDefined(in.start(), 0) }) {
+		if len(tests) == 0 || in.effort == brief || !isTested && !in.onEdge(in.entry, func() bool { return in.isDefined(in.start(), 0) }) {
 			return
 		}
 		directions = []ssa.Pred{ssa.PredGT, ssa.PredLT}
@@ -105,7 +111,7 @@ func (in induction) onEdge(i int, test func() bool) bool {
 func (in induction) staysPastStart(direction ssa.Pred, signs []ssa.Pred) (unproved []ssa.Pred) {
 	for _, sign := range signs {
 		pred := direction | ssa.PredEQ | sign
-		if in.onEdge(in.back, func() bool { return in.holds(pred, in.next(), in.phi) }) {
+		if in.onEdge(in.back, func() bool { return in.holds(pred, in.next(), in.phi, in.effort) }) {
 			in.invariants[in.phi] = append(in.invariants[in.phi], ranges.Relation{Pred: pred, Other: in.start()})
 		} else {
 			unproved = append(unproved, sign)
@@ -140,11 +146,11 @@ func (in induction) prove(pred ssa.Pred, limit *ssa.Value) bool {
 	if slices.Contains(known, guess) {
 		return true
 	}
-	if !in.onEdge(in.entry, func() bool { return in.holds(pred, in.start(), limit) }) {
+	if !in.onEdge(in.entry, func() bool { return in.holds(pred, in.start(), limit, in.effort) }) {
 		return false
 	}
 	in.invariants[in.phi] = append(known, guess)
-	if in.onEdge(in.back, func() bool { return in.holds(pred, in.next(), limit) }) {
+	if in.onEdge(in.back, func() bool { return in.holds(pred, in.next(), limit, in.effort) }) {
 		return true
 	}
 	in.invariants[in.phi] = known

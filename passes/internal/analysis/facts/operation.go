@@ -121,12 +121,12 @@ func (p *prover) byQuotient(g goal, divisor int64, sense linear.Extension) bool 
 	if p.cameBy(g.Value, x) || !p.mayRead(g, sense) {
 		return false
 	}
-	rest, remainder := *g.rest, int64(0)
+	rest, remainder := p.copyOf(g.rest), int64(0)
 	rest.multiply(divisor)
 	if g.Scale > 0 && g.Value.Flags&ssa.FlagExact == 0 {
 		remainder = divisor - 1
 	}
-	return p.try(goal{&rest, g.term, g.depth}, linear.Term{Value: x, Scale: 1, Extend: sense}, linear.Term{}, -remainder)
+	return p.try(goal{rest, g.term, g.depth}, linear.Term{Value: x, Scale: 1, Extend: sense}, linear.Term{}, -remainder)
 }
 
 // byOffset takes apart a getelementptr whose address cannot wrap.
@@ -158,11 +158,11 @@ func (p *prover) byCase(g goal, cond *ssa.Value, holds bool, arm *ssa.Value) boo
 
 // reranged returns the goal with the ranges that the other terms have by what is known now.
 func (p *prover) reranged(g goal) goal {
-	rest := *g.rest
+	rest := p.copyOf(g.rest)
 	for i := range rest.count {
 		rest.terms[i] = p.ranged(rest.terms[i].Term)
 	}
-	g.rest = &rest
+	g.rest = rest
 	return g
 }
 

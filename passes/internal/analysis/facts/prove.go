@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
@@ -15,37 +16,39 @@ import (
 type prover struct {
 	*Analysis
 	// budget is how many more inequalities may be looked at.
-	budget int
+	budget effort
 	// used has the pairs of values between which the search has come, so that it does not go back.
 	used []pair
 	// supposes is set while the table has facts that hold only in one case, and converts while a sign is being proved.
 	supposes, converts bool
 	relations          []ranges.Relation // a stack
+	remembered         [32]rememberedRange
+	// inequalities has those of the proof under way.
+	inequalities slab.Slab[inequality]
 }
 
 type pair struct{ from, to *ssa.Value }
 
-// maxSteps bounds the inequalities of one proof, and maxDepth the values that are taken out, one after the other.
-const maxSteps, maxDepth = 80, 9
+// effort is how many inequalities one proof may look at.
+type effort int
 
-func (p *prover) start() *prover {
-	p.budget = maxSteps
+// Most proofs that exist are short, and most compares have none. So only a question that much depends on gets a long search.
+const brief, thorough effort = 10, 80
+
+// maxDepth bounds the values that are taken out, one after the other.
+const maxDepth = 9
+
+func (p *prover) start(budget effort) *prover {
+	p.budget = budget
+	p.inequalities.Reset()
 	return p
 }
 
-// decide is for a compare that the comparer has left open.
-func (p *prover) decide(pred ssa.Pred, x, y *ssa.Value) Verdict {
-	switch {
-	case !p.mayLearn(x) && !p.mayLearn(y):
-		return Undecided
-	case isEquality(pred):
-		return p.equal(x, y).verdict(pred)
-	case p.ordered(pred, x, y):
-		return TrueUnlessPoison
-	case p.ordered(pred.Inverse(ssa.OpICmp), x, y):
-		return FalseUnlessPoison
-	}
-	return Undecided
+// copyOf returns an inequality that lasts until the next proof starts.
+func (p *prover) copyOf(q *inequality) *inequality {
+	copied := p.inequalities.New()
+	*copied = *q
+	return copied
 }
 
 // mayLearn reports whether a proof may find more about v than its range.
@@ -61,26 +64,28 @@ func (p *prover) mayLearn(v *ssa.Value) bool {
 	default:
 		return true
 	}
-	isVariable := func(r ranges.Relation) bool { return r.Other.Const == nil }
-	return slices.ContainsFunc(p.comparer.Direct(v), isVariable) || p.anyTestedSum(v, func(*ssa.Value) bool { return true })
+	return hasVariableFact(p.comparer.Direct(v)) || p.anyTestedSum(v, func(*ssa.Value) bool { return true })
 }
 
-// equal finds out whether two values are equal, or one lies below the other.
-func (p *prover) equal(x, y *ssa.Value) *outcomes {
-	o := &outcomes{ssa.PredOutcomes, ssa.PredOutcomes}
-	if y.Const != nil && !x.Op.IsBinary() && x.Op != ssa.OpPhi || x.Type.Kind == ssa.PointerType && y.Const != nil {
-		return o
+// hasVariableFact reports whether one of some relations is to a value that is no constant.
+func hasVariableFact(relations []ranges.Relation) bool {
+	return slices.ContainsFunc(relations, func(r ranges.Relation) bool { return r.Other.Const == nil })
+}
+
+// compares proves "x pred y".
+func (p *prover) compares(pred ssa.Pred, x, y *ssa.Value, budget effort) bool {
+	ordered := func(pred ssa.Pred) bool { return p.ordered(pred, x, y, budget) }
+	switch {
+	case !p.mayLearn(x) && !p.mayLearn(y):
+		return false
+	case !isEquality(pred):
+		return ordered(pred)
+	case y.Const != nil && !x.Op.IsBinary() && x.Op != ssa.OpPhi:
+		return false
+	case pred == ssa.PredEQ:
+		return ordered(atLeast) && ordered(atMost)
 	}
-	if p.ordered(atLeast, x, y) {
-		if p.ordered(ssa.PredGT, x, y) {
-			o.require(ssa.PredNE)
-		} else if p.ordered(atMost, x, y) {
-			o.require(ssa.PredEQ)
-		}
-	} else if p.ordered(ssa.PredLT, x, y) || p.hasSignedFact(x) && (p.ordered(ssa.PredSigned|ssa.PredLT, x, y) || p.ordered(ssa.PredSigned|ssa.PredGT, x, y)) {
-		o.require(ssa.PredNE)
-	}
-	return o
+	return ordered(ssa.PredGT) || ordered(ssa.PredLT) || p.hasSignedFact(x) && (ordered(ssa.PredSigned|ssa.PredGT) || ordered(ssa.PredSigned|ssa.PredLT))
 }
 
 func (p *prover) hasSignedFact(v *ssa.Value) bool {
@@ -89,14 +94,14 @@ func (p *prover) hasSignedFact(v *ssa.Value) bool {
 }
 
 // ordered proves a compare that is no equality.
-func (p *prover) ordered(pred ssa.Pred, x, y *ssa.Value) bool {
+func (p *prover) ordered(pred ssa.Pred, x, y *ssa.Value, budget effort) bool {
 	if x.Type.Kind == ssa.PointerType && (pred&ssa.PredSigned != 0 || p.Table.f.Module.Layout.NonIntegral(x.Type)) {
 		return false
 	}
 	if pred&ssa.PredLT != 0 {
 		x, y = y, x
 	}
-	return p.start().above(x, y, linear.ExtensionOf(pred), gap(pred), 0)
+	return p.start(budget).above(x, y, linear.ExtensionOf(pred), gap(pred), 0)
 }
 
 // gap returns by how much the operands of a compare at least differ.
@@ -104,9 +109,9 @@ func gap(pred ssa.Pred) int64 { return int64(^pred & ssa.PredEQ) }
 
 // above proves that x is at least y plus a gap.
 func (p *prover) above(x, y *ssa.Value, sense linear.Extension, gap int64, depth int) bool {
-	q := inequality{constant: wideOf(-gap)}
-	p.add(&q, linear.Term{Value: x, Scale: 1, Extend: sense}, 1)
-	p.add(&q, linear.Term{Value: y, Scale: 1, Extend: sense}, -1)
+	q := p.copyOf(&inequality{constant: wideOf(-gap)})
+	p.add(q, linear.Term{Value: x, Scale: 1, Extend: sense}, 1)
+	p.add(q, linear.Term{Value: y, Scale: 1, Extend: sense}, -1)
 	return p.prove(q, depth)
 }
 
@@ -117,22 +122,22 @@ func (p *prover) fits(sum *linear.Sum, t *ssa.Type, sense linear.Extension, dept
 	}
 	least, most := limits(t.Bits, sense)
 	within := func(limit wide, side int64) bool {
-		q := inequality{constant: limit.times(-side)}
-		p.add(&q, sum.X, side)
-		p.add(&q, sum.Y, side)
+		q := p.copyOf(&inequality{constant: limit.times(-side)})
+		p.add(q, sum.X, side)
+		p.add(q, sum.Y, side)
 		return p.prove(q, depth)
 	}
 	return within(most, -1) && within(least, 1)
 }
 
-func (p *prover) prove(q inequality, depth int) bool {
+func (p *prover) prove(q *inequality, depth int) bool {
 	p.budget--
 	switch {
 	case q.broken:
 		return false
 	case q.holdsByRanges():
 		return true
-	case q.count == 0 || depth >= maxDepth || p.budget < 0:
+	case depth >= maxDepth || p.budget < 0 || q.failsByRanges():
 		return false
 	}
 	last := 0
@@ -142,7 +147,7 @@ func (p *prover) prove(q inequality, depth int) bool {
 		}
 	}
 	t := q.take(last)
-	g := goal{rest: &q, term: t, depth: depth + 1}
+	g := goal{rest: q, term: t, depth: depth + 1}
 	return p.byOtherReading(g) || p.byRelations(g) || p.byOperation(g) || p.byTestedSums(g) || p.byRange(g)
 }
 
@@ -163,9 +168,12 @@ func (g goal) direction() ssa.Pred {
 
 // try proves the goal with a sum of two terms and a constant in place of its term.
 func (p *prover) try(g goal, x, y linear.Term, constant int64) bool {
-	q := *g.rest
-	p.add(&q, x, g.Scale)
-	p.add(&q, y, g.Scale)
+	if p.budget < 0 {
+		return false
+	}
+	q := p.copyOf(g.rest)
+	p.add(q, x, g.Scale)
+	p.add(q, y, g.Scale)
 	q.addConstant(wideOf(constant).times(g.Scale))
 	p.used = append(p.used, pair{g.Value, x.Value})
 	proved := p.prove(q, g.depth)
@@ -186,7 +194,7 @@ func (p *prover) cameBy(x, y *ssa.Value) bool {
 }
 
 func (p *prover) byRange(g goal) bool {
-	q := *g.rest
+	q := p.copyOf(g.rest)
 	q.addConstant(g.worst())
 	return q.count > 0 && p.prove(q, g.depth)
 }
@@ -302,9 +310,9 @@ func (p *prover) byTestedSums(g goal) bool {
 			return false
 		}
 		// |scale| * v is user - other, or its negation.
-		sign, rest := min(max(own.Scale, -1), 1), *g.rest
+		sign, rest := min(max(own.Scale, -1), 1), p.copyOf(g.rest)
 		rest.multiply(sign * own.Scale)
 		other.Scale *= -sign
-		return p.try(goal{&rest, g.term, g.depth}, linear.Term{Value: user, Scale: sign, Extend: g.Extend}, other, 0)
+		return p.try(goal{rest, g.term, g.depth}, linear.Term{Value: user, Scale: sign, Extend: g.Extend}, other, 0)
 	})
 }

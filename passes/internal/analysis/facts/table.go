@@ -28,6 +28,8 @@ type Table struct {
 	f     *ssa.Func
 	dom   *cfg.Tree
 	facts scoped.Table[fact] // by value ID
+	// version changes whenever the facts do.
+	version int
 }
 
 // fact is something that is known about one value. It never makes two values one class.
@@ -56,7 +58,10 @@ func (t *Table) Reset(f *ssa.Func, dom *cfg.Tree, view linear.View) {
 func (t *Table) Mark() Mark { return t.facts.Mark() }
 
 // Rewind takes back what was learnt since a mark.
-func (t *Table) Rewind(mark Mark) { t.facts.Rewind(mark) }
+func (t *Table) Rewind(mark Mark) {
+	t.facts.Rewind(mark)
+	t.version++
+}
 
 // Knows reports whether there is a fact about v anywhere.
 func (t *Table) Knows(v *ssa.Value) bool { return t.facts.Has(v.ID) }
@@ -90,6 +95,7 @@ func (t *Table) Relations(v *ssa.Value, to []ranges.Relation) []ranges.Relation 
 
 func (t *Table) record(v *ssa.Value, pred ssa.Pred, other *ssa.Value, replaces bool, at place) {
 	if v.Const == nil {
+		t.version++
 		t.facts.Push(v.ID, t.facts.Find(v.ID, t.At), at.block, at.after, fact{ranges.Relation{Pred: pred, Other: other}, replaces})
 	}
 }

@@ -6,26 +6,8 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// failsOn returns the value of a condition for which a branch on it leads to a call that does not return.
-func failsOn(cond *ssa.Value) (value, isCheck bool) {
-	for u := range cond.Uses() {
-		if b := u.User().Block; u.User().Op == ssa.OpCondBr && b.Succs[0].Block.Fails() != b.Succs[1].Block.Fails() {
-			return b.Succs[0].Block.Fails(), true
-		}
-	}
-	return false, false
-}
-
 // explainCompare says what would have to be shown for a check to go, and what is known instead.
-func (p *Pass) explainCompare(v *ssa.Value) {
-	fails, isCheck := failsOn(v)
-	if !isCheck {
-		return
-	}
-	passes := v.Pred
-	if fails {
-		passes = passes.Inverse(ssa.OpICmp)
-	}
+func (p *Pass) explainCompare(v *ssa.Value, passes ssa.Pred) {
 	x, y := v.Operand(0), v.Operand(1)
 	known, about := p.knownOf(v, x, y)
 	p.ed.Remarkf(v, "check kept: nothing shows that %s is "+inWords(passes)+" %s; "+known, append([]*ssa.Value{x, y}, about...)...)

@@ -86,12 +86,47 @@ func (p *Pass) replace(old, with *ssa.Value, why string) {
 }
 
 func (p *Pass) compare(v *ssa.Value) {
-	switch verdict := p.facts.Decide(v, v.Pred, v.Operand(0), v.Operand(1)); {
-	case verdict != facts.Undecided:
-		p.replace(v, p.ed.Bool(verdict == facts.TrueUnlessPoison), "what holds before it decides it")
-	case p.ed.Explain:
-		p.explainCompare(v)
+	const why = "what holds before it decides it"
+	x, y := v.Operand(0), v.Operand(1)
+	if verdict := p.facts.Decide(v, v.Pred, x, y); verdict != facts.Undecided {
+		p.replace(v, p.ed.Bool(verdict == facts.TrueUnlessPoison), why)
+		return
 	}
+	value, isCheck := passingValue(v, 0)
+	passes := v.Pred
+	if !value {
+		passes = passes.Inverse(ssa.OpICmp)
+	}
+	switch {
+	case !isCheck:
+	case p.facts.Holds(v, passes, x, y):
+		p.replace(v, p.ed.Bool(value), why)
+	case p.ed.Explain:
+		p.explainCompare(v, passes)
+	}
+}
+
+// maxJoined bounds the logical operations between a compare and its branch.
+const maxJoined = 3
+
+// passingValue reports whether a condition is a check: one way of a branch on it, or on a condition that it
+// is part of, leads to a call that does not return. It returns the value that leads away from there.
+func passingValue(cond *ssa.Value, depth int) (value, isCheck bool) {
+	for u := range cond.Uses() {
+		switch user := u.User(); {
+		case user.Op == ssa.OpCondBr:
+			value = user.Block.Succs[1].Block.Fails()
+			isCheck = value || user.Block.Succs[0].Block.Fails()
+		case depth == maxJoined || !user.Type.IsBool():
+		case user.Op == ssa.OpAnd, user.Op == ssa.OpOr, user.Op == ssa.OpSelect, user.Op == ssa.OpXor:
+			value, isCheck = passingValue(user, depth+1)
+			value = value != (user.Op == ssa.OpXor)
+		}
+		if isCheck {
+			break
+		}
+	}
+	return value, isCheck
 }
 
 func (p *Pass) makeUnsigned(v *ssa.Value) {
