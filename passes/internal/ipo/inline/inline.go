@@ -30,7 +30,7 @@ type Pass struct {
 	ed          *edit.Editor
 	program     *program.Program
 	work        []site
-	thermometer thermometer
+	frequencies frequencyGuess
 	// repeats counts the calls of each callee that the function had before this run.
 	repeats map[*ssa.Global]int
 	// room is how many more instructions the function may gain.
@@ -44,8 +44,8 @@ type Pass struct {
 
 // site is a call that waits for its turn.
 type site struct {
-	call *ssa.Value
-	heat heat
+	call      *ssa.Value
+	frequency frequency
 	// depth counts the inlinings in this run that brought it here.
 	depth int
 }
@@ -79,10 +79,10 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.mixesStrict, p.estimator.target = false, ed.Target()
-	p.thermometer.measure(ed.Func, ed.Dom())
+	p.frequencies.estimate(ed.Func, ed.Dom())
 	p.repeats = slab.Emptied(p.repeats)
 	for i, s := range p.work {
-		p.work[i].heat = p.thermometer.heats[s.call.Block.ID]
+		p.work[i].frequency = p.frequencies.byBlock[s.call.Block.ID]
 		p.repeats[s.call.Call.Callee]++
 	}
 	// Taking a block's calls from the last one up moves each instruction once, however many split it.
@@ -100,7 +100,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 func (p *Pass) consider(s site) {
 	c := s.call.Call
 	always := c.Site.Attrs.Func.Has(ssa.AttrAlwaysInline) || c.Attrs.Has(ssa.AttrAlwaysInline) && !c.Site.Attrs.Func.Has(ssa.AttrNoInline)
-	if s.heat == unreachable || !always && (p.OnlyAlways || p.ed.Attrs.Has(ssa.AttrOptNone)) {
+	if s.frequency == unreachable || !always && (p.OnlyAlways || p.ed.Attrs.Has(ssa.AttrOptNone)) {
 		return
 	}
 	summary := p.program.Summary(p.ed.Global, c.Callee)
@@ -155,7 +155,7 @@ func (p *Pass) isOwn(call *ssa.Value) bool {
 // share returns one call's part of what is saved when a local function is inlined at all of its few calls, and goes.
 func (p *Pass) share(s site, callee *program.Candidate) int {
 	g := callee.Body.Global
-	if node := p.program.Node(g); node.Calls > 1 && !node.Recursive && p.program.OnlyCalled(g) && p.isOwn(s.call) && s.heat != cold {
+	if node := p.program.Node(g); node.Calls > 1 && !node.Recursive && p.program.OnlyCalled(g) && p.isOwn(s.call) && s.frequency != cold {
 		return callee.Cost / node.Calls
 	}
 	return 0
@@ -164,7 +164,7 @@ func (p *Pass) share(s site, callee *program.Candidate) int {
 // isOnlyCall reports whether inlining a large callee here lets it be deleted, and is worth it.
 func (p *Pass) isOnlyCall(s site, callee *program.Candidate) bool {
 	return p.isOwn(s.call) && hasOneCall(p.program, callee.Body.Global) && callee.Depth < maxNesting &&
-		(s.heat != cold || p.ed.WantsSmall())
+		(s.frequency != cold || p.ed.WantsSmall())
 }
 
 func hasOneCall(p *program.Program, g *ssa.Global) bool {
@@ -201,7 +201,7 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 			continue
 		}
 		if learnt(call, original) {
-			p.work = append(p.work, site{call, s.heat, s.depth + 1})
+			p.work = append(p.work, site{call, s.frequency, s.depth + 1})
 		}
 	}
 }

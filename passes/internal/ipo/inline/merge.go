@@ -30,10 +30,10 @@ func mergeAttributes(ours, theirs *ssa.AttrSet) *ssa.AttrSet {
 		return ours
 	}
 	ours = ours.Without(func(a ssa.Attribute) bool {
-		switch {
-		case a.Name == "mustprogress":
+		switch a.Name {
+		case "mustprogress":
 			return !theirs.Has(ssa.AttrMustProgress | ssa.AttrWillReturn)
-		case a.Name == vectorWidth: // without it every width is legal
+		case vectorWidth: // without it every width is legal
 			_, stated := theirs.Find(vectorWidth)
 			return !stated
 		}

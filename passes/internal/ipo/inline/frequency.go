@@ -9,23 +9,23 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 )
 
-// heat is a guess at how often a block runs.
-type heat uint8
+// frequency is a guess at how often a block runs.
+type frequency uint8
 
 const (
-	unreachable heat = iota
+	unreachable frequency = iota
 	// cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
 	cold
-	// tepid blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
-	tepid
+	// rare blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
+	rare
 	warm
 	// hot blocks run in a good share of the rounds of a loop.
 	hot
 )
 
-// thermometer guesses the heat of blocks from the shape of the graph.
-type thermometer struct {
-	heats []heat // by block ID
+// frequencyGuess guesses the frequency of blocks from the shape of the graph.
+type frequencyGuess struct {
+	byBlock []frequency // by block ID
 	// shares has, by block ID, the chance that a round of its loop, or a call of the function, runs a block.
 	shares []float32
 }
@@ -33,33 +33,33 @@ type thermometer struct {
 // The least share of a hot block, and of a warm one.
 const hotShare, warmShare = 0.25, 0.03
 
-// measure fills in the heats.
-func (t *thermometer) measure(f *ssa.Func, dom *cfg.Tree) {
-	t.heats, t.shares = slab.Zeroed(t.heats, f.NumBlocks()), slab.Zeroed(t.shares, f.NumBlocks())
-	t.findCold(f, dom)
+// measure fills in the byBlock.
+func (q *frequencyGuess) estimate(f *ssa.Func, dom *cfg.Tree) {
+	q.byBlock, q.shares = slab.Zeroed(q.byBlock, f.NumBlocks()), slab.Zeroed(q.shares, f.NumBlocks())
+	q.findCold(f, dom)
 	for _, b := range dom.Order() {
 		loop := dom.Loop(b)
 		if b == f.Entry() || loop != nil && loop.Header == b {
-			t.shares[b.ID] = 1
+			q.shares[b.ID] = 1
 		}
-		t.passOn(b, dom)
-		switch share := t.shares[b.ID]; {
-		case t.heats[b.ID] == cold:
+		q.passOn(b, dom)
+		switch share := q.shares[b.ID]; {
+		case q.byBlock[b.ID] == cold:
 		case loop != nil && share >= hotShare:
-			t.heats[b.ID] = hot
+			q.byBlock[b.ID] = hot
 		case loop == nil && share < warmShare:
-			t.heats[b.ID] = tepid
+			q.byBlock[b.ID] = rare
 		}
 	}
 }
 
 // findCold marks each block that can be reached as cold or warm.
-func (t *thermometer) findCold(f *ssa.Func, dom *cfg.Tree) {
-	isWarm := func(e ssa.Edge) bool { return t.heats[e.Block.ID] == warm }
+func (q *frequencyGuess) findCold(f *ssa.Func, dom *cfg.Tree) {
+	isWarm := func(e ssa.Edge) bool { return q.byBlock[e.Block.ID] == warm }
 	for _, b := range dom.Order() {
-		t.heats[b.ID] = cold
+		q.byBlock[b.ID] = cold
 		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isRare(f, in) }) {
-			t.heats[b.ID] = warm
+			q.byBlock[b.ID] = warm
 		}
 	}
 	// A function that never returns, such as a main that calls exit, does its work on the way to unreachable.
@@ -68,28 +68,28 @@ func (t *thermometer) findCold(f *ssa.Func, dom *cfg.Tree) {
 	}
 	for _, b := range slices.Backward(dom.Order()) {
 		if b.Term().Op != ssa.OpRet && dom.Loop(b) == nil && !slices.ContainsFunc(b.Succs, isWarm) {
-			t.heats[b.ID] = cold
+			q.byBlock[b.ID] = cold
 		}
 	}
 }
 
 // passOn divides a block's share evenly among the ways on that are not cold. A way out of a loop
 // takes none of it: where that leads is as likely as the loop's own start.
-func (t *thermometer) passOn(b *ssa.Block, dom *cfg.Tree) {
+func (q *frequencyGuess) passOn(b *ssa.Block, dom *cfg.Tree) {
 	loop, ways := dom.Loop(b), 0
 	stays := func(to *ssa.Block) bool { return dom.LoopDepth(to) >= dom.LoopDepth(b) }
 	for _, out := range b.Succs {
-		if t.heats[out.Block.ID] != cold && stays(out.Block) {
+		if q.byBlock[out.Block.ID] != cold && stays(out.Block) {
 			ways++
 		}
 	}
 	for _, out := range b.Succs {
 		switch to := out.Block; {
-		case t.heats[to.ID] == cold || dom.LeadsBack(b, to):
+		case q.byBlock[to.ID] == cold || dom.LeadsBack(b, to):
 		case stays(to):
-			t.shares[to.ID] += t.shares[b.ID] / float32(ways)
+			q.shares[to.ID] += q.shares[b.ID] / float32(ways)
 		case dom.Parent(loop.Header) != nil:
-			t.shares[to.ID] = max(t.shares[to.ID], t.shares[dom.Parent(loop.Header).ID])
+			q.shares[to.ID] = max(q.shares[to.ID], q.shares[dom.Parent(loop.Header).ID])
 		}
 	}
 }
@@ -113,7 +113,7 @@ const (
 	coldThreshold     = 3
 	smallThreshold    = 8
 	smallHotThreshold = 25
-	tepidThreshold    = 12
+	rareThreshold     = 12
 	warmThreshold     = 40
 	hintedThreshold   = 60
 	hotThreshold      = 85
@@ -124,26 +124,26 @@ const (
 func threshold(ed *edit.Editor, s site, repeats int) int {
 	const few = 4
 	alone := thresholdByHeat(ed, s)
-	if repeats <= few || alone <= tepidThreshold {
+	if repeats <= few || alone <= rareThreshold {
 		return alone
 	}
-	return max(tepidThreshold, alone*few/repeats)
+	return max(rareThreshold, alone*few/repeats)
 }
 
 func thresholdByHeat(ed *edit.Editor, s site) int {
 	switch callee := &s.call.Call.Attrs; {
 	case ed.Attrs.Has(ssa.AttrMinSize):
 		return 0
-	case s.heat == cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
+	case s.frequency == cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
 		return coldThreshold
-	case ed.WantsSmall() && s.heat == hot:
+	case ed.WantsSmall() && s.frequency == hot:
 		return smallHotThreshold
 	case ed.WantsSmall():
 		return smallThreshold
-	case s.heat == hot:
+	case s.frequency == hot:
 		return hotThreshold
-	case s.heat == tepid:
-		return tepidThreshold
+	case s.frequency == rare:
+		return rareThreshold
 	case callee.Has(ssa.AttrInlineHint):
 		return hintedThreshold
 	}
