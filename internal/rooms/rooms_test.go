@@ -38,7 +38,7 @@ var rooms = []room{
 	{pattern: `passes/edit`},
 	{pattern: `passes/internal/analysis/.+`},
 	{pattern: `memoryssa(/.+)?`},
-	{pattern: `llirext(/.+)?|internal/.+|passes/internal/irgen`},
+	{pattern: `llirext(/.+)?|internal/.+|passes/internal/(irgen|interpret)`},
 }
 
 // public is the packages that another module can import, in order.

@@ -14,6 +14,7 @@ import (
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/interpret"
 )
 
 var (
@@ -43,22 +44,14 @@ func rewriteAll(t *testing.T, f *ssa.Func, source string) map[string]bool {
 }
 
 // differingInput tries all arguments, poison included, and returns some for which after does what before may not.
-func differingInput(before, after *ssa.Func) ([]number, bool) {
-	args := make([]number, len(before.Args))
-	want, got := interpreter{f: before}, interpreter{f: after}
-	var differs func(i int) bool
-	differs = func(i int) bool {
-		if i == len(args) {
-			return !want.run(args).allows(got.run(args))
+func differingInput(before, after *ssa.Func) ([]interpret.Number, bool) {
+	want, got := interpret.Machine{F: before}, interpret.Machine{F: after}
+	for args := range interpret.Arguments(before) {
+		if !want.Run(args).Allows(got.Run(args)) {
+			return args, true
 		}
-		for args[i] = poisoned; args[i] < 1<<before.Args[i].Type.Bits; args[i]++ {
-			if differs(i + 1) {
-				return true
-			}
-		}
-		return false
 	}
-	return args, differs(0)
+	return nil, false
 }
 
 type example struct{ rule, pattern string }
