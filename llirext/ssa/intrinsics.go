@@ -71,7 +71,7 @@ var intrinsicNames = func() map[string]Intrinsic {
 		IntrinsicUSubOverflow: "usub.with.overflow", IntrinsicSMulOverflow: "smul.with.overflow", IntrinsicUMulOverflow: "umul.with.overflow",
 		IntrinsicSMax: "smax", IntrinsicSMin: "smin", IntrinsicUMax: "umax", IntrinsicUMin: "umin", IntrinsicAbs: "abs", IntrinsicCtPop: "ctpop", IntrinsicCtLZ: "ctlz", IntrinsicCtTZ: "cttz",
 		IntrinsicBSwap: "bswap", IntrinsicCommutes: "sadd.sat uadd.sat fma fmuladd minimum maximum",
-		IntrinsicArithmetic: "ssub.sat usub.sat fshl fshr bitreverse fabs sqrt floor ceil trunc round copysign",
+		IntrinsicArithmetic: "ssub.sat usub.sat fshl fshr bitreverse fabs sqrt floor ceil trunc round roundeven rint nearbyint copysign minnum maxnum",
 		IntrinsicSCmp:       "scmp", IntrinsicUCmp: "ucmp", IntrinsicIsConstant: "is.constant", IntrinsicObjectSize: "objectsize",
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -97,6 +97,22 @@ func intrinsicNamed(name string) Intrinsic {
 		dot := strings.LastIndexByte(name, '.')
 		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") { // memcpy.element.* is no memcpy
 			return IntrinsicOther
+		}
+		name = name[:dot]
+	}
+}
+
+// IntrinsicName returns that of the intrinsic that v calls, without "llvm." and the suffixes for its types.
+// It is "" for any other instruction.
+func (v *Value) IntrinsicName() string {
+	if v.Call == nil || v.Call.Intrinsic == NotIntrinsic || v.Call.Callee == nil {
+		return ""
+	}
+	name := v.Call.Callee.Name[len("llvm."):]
+	for {
+		dot := strings.LastIndexByte(name, '.')
+		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") {
+			return name
 		}
 		name = name[:dot]
 	}

@@ -230,6 +230,18 @@ func (f Form) IsClosed(loop *cfg.Loop) bool {
 	return f.Base == nil || loop.IsInvariant(f.Base)
 }
 
+// Loops returns those whose counters the form has.
+func (f Form) Loops() (loops []*cfg.Loop) {
+	for i := range f.Terms {
+		for _, factor := range f.Terms[i].Used() {
+			if factor.Loop != nil && !slices.Contains(loops, factor.Loop) {
+				loops = append(loops, factor.Loop)
+			}
+		}
+	}
+	return loops
+}
+
 // Recurrence is a value that grows by the same amount in each iteration of a loop.
 type Recurrence struct {
 	// Start is the value in the first iteration. Both are invariant.

@@ -33,6 +33,9 @@ type Analysis struct {
 	F        *ssa.Func
 	Env      Env
 
+	// Known, if not nil, has ranges that hold everywhere. A client that fills it in the order of the code sees through any depth.
+	Known map[*ssa.Value]Range
+
 	relations []Relation // a stack, with a part for each query under way
 }
 
@@ -59,6 +62,11 @@ func (a *Analysis) OperandRange(v *ssa.Value) Range { return a.rangeOf(v, 1) }
 func (a *Analysis) rangeOf(v *ssa.Value, depth int) Range {
 	if n, ok := v.Int(); ok {
 		return Exactly(n, v.Type)
+	}
+	if a.Known != nil {
+		if r, ok := a.Known[v]; ok {
+			return r
+		}
 	}
 	full := Full(v.Type)
 	r := full

@@ -3,7 +3,6 @@ package unroll
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -186,9 +185,9 @@ func (p *Partial) unroll(plan plan) {
 	}
 	if plan.passes != nil {
 		p.putBefore(plan, preheader, first[0], last[latch])
-		ed.SetLoopHints(loop.Blocks[latch].Term(), unrolledHints(hints))
+		ed.SetLoopHints(loop.Blocks[latch].Term(), loops.Rehinted(hints, []string{"unroll."}, loops.NoUnrolling))
 	}
-	ed.SetLoopHints(last[latch].Term(), unrolledHints(hints))
+	ed.SetLoopHints(last[latch].Term(), loops.Rehinted(hints, []string{"unroll."}, loops.NoUnrolling))
 }
 
 // putBefore makes an unrolled copy of a loop run before it, for as long as the loop's test is sure to pass.
@@ -206,19 +205,4 @@ func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
 	ed.SetOperand(left, back, fewer)
 	ed.SetOperand(left, 1-back, ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask())))
 	ed.SetOperand(term, 0, ed.Before(term).Compare(ssa.PredNE, fewer, ed.Zero(t)))
-}
-
-// unrolledHints returns a loop's hints, with one that forbids unrolling it again in place of the others on unrolling.
-func unrolledHints(old *ssa.Node) *ssa.Metadata {
-	node := &ssa.Node{Distinct: true}
-	ref := ssa.NewMetadata(node)
-	node.Operands = append(node.Operands, ssa.NodeOperand{Ref: ref})
-	for i := 1; i < old.Len(); i++ {
-		if !strings.HasPrefix(old.Node(i).Text(0), "llvm.loop.unroll.") {
-			node.Operands = append(node.Operands, old.Operand(i))
-		}
-	}
-	disable := ssa.NewMetadata(&ssa.Node{Operands: []ssa.NodeOperand{{Text: `!"llvm.loop.unroll.disable"`}}})
-	node.Operands = append(node.Operands, ssa.NodeOperand{Ref: disable})
-	return ref
 }

@@ -82,6 +82,22 @@ func (x *Expander) Resize(extend ssa.Op, v *ssa.Value, t *ssa.Type) *ssa.Value {
 	return x.Cast(extend, v, t)
 }
 
+// Compare returns the result of an icmp.
+func (x *Expander) Compare(pred ssa.Pred, a, b *ssa.Value) *ssa.Value {
+	if result := x.simplify.Simplify(&simplify.Expr{Op: ssa.OpICmp, Pred: pred, Type: x.ed.Module.Types.Bool, Args: []*ssa.Value{a, b}}); result != nil {
+		return result
+	}
+	return x.Builder.Compare(pred, a, b)
+}
+
+// Select returns one of two values.
+func (x *Expander) Select(cond, yes, no *ssa.Value) *ssa.Value {
+	if result := x.known(ssa.OpSelect, yes.Type, cond, yes, no); result != nil {
+		return result
+	}
+	return x.Builder.Select(cond, yes, no)
+}
+
 // Least returns the smaller of two unsigned numbers.
 func (x *Expander) Least(a, b *ssa.Value) *ssa.Value {
 	return x.Select(x.Compare(ssa.PredLT, a, b), a, b)

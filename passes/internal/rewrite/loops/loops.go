@@ -81,6 +81,30 @@ func Hint(ed *edit.Editor, loop *cfg.Loop, name string) *ssa.Node {
 	return nil
 }
 
+// NoUnrolling is the hint that forbids unrolling.
+var NoUnrolling = []string{`!"llvm.loop.unroll.disable"`}
+
+// Rehinted returns new hints for a loop: the old ones, but for those whose names start in some ways after "llvm.loop.",
+// and then some more, each as the texts of its operands.
+func Rehinted(old *ssa.Node, dropped []string, added ...[]string) *ssa.Metadata {
+	node := &ssa.Node{Distinct: true}
+	ref := ssa.NewMetadata(node)
+	node.Operands = append(node.Operands, ssa.NodeOperand{Ref: ref})
+	for i := 1; i < old.Len(); i++ {
+		if !slices.ContainsFunc(dropped, func(start string) bool { return strings.HasPrefix(old.Node(i).Text(0), "llvm.loop."+start) }) {
+			node.Operands = append(node.Operands, old.Operand(i))
+		}
+	}
+	for _, texts := range added {
+		hint := new(ssa.Node)
+		for _, text := range texts {
+			hint.Operands = append(hint.Operands, ssa.NodeOperand{Text: text})
+		}
+		node.Operands = append(node.Operands, ssa.NodeOperand{Ref: ssa.NewMetadata(hint)})
+	}
+	return ref
+}
+
 // MustProgress reports whether it is undefined behaviour for a loop to run forever without an effect.
 func MustProgress(ed *edit.Editor, loop *cfg.Loop) bool {
 	return ed.Attrs.Has(ssa.AttrMustProgress|ssa.AttrWillReturn) || Hint(ed, loop, "mustprogress") != nil

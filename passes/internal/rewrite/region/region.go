@@ -104,6 +104,16 @@ func (c *Copier) Copy(after *ssa.Block) []*ssa.Block {
 	return copies
 }
 
+// Recompute notes that code elsewhere does the region's work. For each of its values, result returns the instruction
+// that stands for it there, or nil if nothing after that code needs it.
+func (c *Copier) Recompute(result func(original *ssa.Value) *ssa.Value) {
+	region := &c.spans[len(c.spans)-1]
+	region.copies++
+	for _, v := range c.originals[region.firstOriginal:] {
+		c.copies = append(c.copies, result(v))
+	}
+}
+
 // Divert points the edge from one block to another at a copy of the latter, or at its original. The phis get the same values.
 func Divert(ed *edit.Editor, from, old, to *ssa.Block) {
 	i := EdgeTo(from, old)
@@ -199,7 +209,7 @@ func (c *Copier) join(dom *cfg.Tree, region span, i int, records []record) {
 		c.phis.Want(u.Block())
 	}
 	define := func(def *ssa.Value) {
-		if dom.Has(def.Block) {
+		if def != nil && dom.Has(def.Block) {
 			c.phis.Define(def.Block, def)
 		}
 	}
