@@ -27,7 +27,7 @@ func OnlyByFlags(v *ssa.Value) bool {
 		count, constant := v.Operand(1).Int()
 		return constant && count < uint64(v.Type.Bits)
 	}
-	return Passes(v) && !v.Op.IsFloating()
+	return Passes(v) && !v.Op.IsFloating() && v.Op != ssa.OpAddrSpaceCast
 }
 
 // maxDepth bounds the operations that are looked through, on either side.
@@ -40,7 +40,8 @@ func implies(f *ssa.Func, x, y *ssa.Value, depth int) bool {
 	if Never(f, x) || reaches(x, y, maxDepth) {
 		return true
 	}
-	if depth == maxDepth || x.Flags != 0 || !OnlyByFlags(x) {
+	mixesLanes := x.Op == ssa.OpBitCast && x.Type.Kind == ssa.VectorType
+	if depth == maxDepth || x.Flags != 0 || !OnlyByFlags(x) || mixesLanes {
 		return false
 	}
 	for i := range x.NumOperands() {
