@@ -199,7 +199,10 @@ func (a *Analysis) holds(pred ssa.Pred, x, y *ssa.Value, budget effort) bool {
 
 // IsNonNegative reports whether an integer is not negative just before an instruction, unless it is poison.
 func (a *Analysis) IsNonNegative(at, x *ssa.Value) bool {
-	return a.Holds(at, ssa.PredSigned|atLeast, x, a.Table.f.Zero(x.Type))
+	a.moveTo(at)
+	a.prover.everyUse = true
+	defer func() { a.prover.everyUse = false }()
+	return a.holds(ssa.PredSigned|atLeast, x, a.Table.f.Zero(x.Type), thorough)
 }
 
 // NeverWraps reports whether an addition, a subtraction or a multiplication just before an instruction would not wrap in a sense.
@@ -222,6 +225,8 @@ func (a *Analysis) NeverWraps(at *ssa.Value, op ssa.Op, sense linear.Extension, 
 		}
 		sum.X.Scale, sum.Y = factor, linear.Term{}
 	}
+	a.prover.everyUse = true
+	defer func() { a.prover.everyUse = false }()
 	return a.prover.start(thorough).fits(&sum, x.Type, sense, 0)
 }
 

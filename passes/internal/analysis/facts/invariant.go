@@ -129,8 +129,11 @@ func (in induction) staysBefore(side ssa.Pred, test ranges.Relation) {
 		return
 	}
 	limit := test.Other
+	if !in.Table.dom.AvailableAbove(limit, in.loop.Header) { // it varies, or has been removed
+		return
+	}
 	// The first iteration comes before the test, so there a limit that is poison is no undefined behaviour yet.
-	if !in.loop.IsInvariant(limit) || !in.isTestedFirst(limit) && !in.onEdge(in.entry, func() bool { return in.isDefined(limit, 0) }) {
+	if !in.isTestedFirst(limit) && !in.onEdge(in.entry, func() bool { return in.isDefined(limit, 0) }) {
 		return
 	}
 	for _, sign := range signs {

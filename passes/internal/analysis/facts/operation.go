@@ -147,6 +147,9 @@ func (p *prover) byOffset(g goal) bool {
 
 // byCase proves the goal for one arm of a select.
 func (p *prover) byCase(g goal, cond *ssa.Value, holds bool, arm *ssa.Value) bool {
+	if p.everyUse && !p.isSteady(cond, 0) {
+		return false
+	}
 	supposed := p.supposes
 	p.supposes = true
 	mark := p.Table.suppose(cond, holds)

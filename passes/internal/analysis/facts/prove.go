@@ -6,6 +6,7 @@ import (
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/poison"
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
@@ -23,6 +24,9 @@ type prover struct {
 	supposes, converts bool
 	relations          []ranges.Relation // a stack
 	remembered         [32]rememberedRange
+	// everyUse asks for a proof that holds even if the uses of an undef differ. A compare may be
+	// decided as if they agreed, since they may. An operation that is given a flag must not rest on that.
+	everyUse bool
 	// inequalities has those of the proof under way.
 	inequalities slab.Slab[inequality]
 }
@@ -49,6 +53,30 @@ func (p *prover) copyOf(q *inequality) *inequality {
 	copied := p.inequalities.New()
 	*copied = *q
 	return copied
+}
+
+// isSteady reports whether the uses of v may be taken to agree. One that was tested is, since a branch on undef is undefined behaviour.
+func (p *prover) isSteady(v *ssa.Value, depth int) bool {
+	const deepest = 3
+	if poison.Never(p.Table.f, v) || p.Table.facts.Find(v.ID, p.Table.At) != 0 {
+		return true
+	}
+	computes := v.Op.IsPure() || v.Op == ssa.OpPhi || v.Call != nil && v.Call.Intrinsic.IsArithmetic()
+	if depth == deepest || !computes || v.NumOperands() > maxEdges {
+		return false
+	}
+	for i := range v.NumOperands() {
+		if x := v.Operand(i); !p.isSteady(x, depth+1) && !isStep(v, x) {
+			return false
+		}
+	}
+	return true
+}
+
+// isStep reports whether next adds a constant to a phi.
+func isStep(phi, next *ssa.Value) bool {
+	base, _, _ := linear.Addend(linear.AsWritten{}, next)
+	return base == phi
 }
 
 // mayLearn reports whether a proof may find more about v than its range.

@@ -108,8 +108,9 @@ func (t *Table) LearnEdge(b *ssa.Block, i int) {
 
 // LearnAssumption notes what holds after a call of llvm.assume.
 func (t *Table) LearnAssumption(call *ssa.Value) {
-	t.At = call
+	t.At = call.Next() // so that a second fact about a value is chained to the first
 	t.learn(t.Leader(call.Operand(1)), true, place{call.Block, call}, 0)
+	t.At = call
 }
 
 // EnterEdge adds the facts of the edge b.Preds[i] to those at the end of the block that it
