@@ -25,9 +25,12 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	if opts.Downgrade || opts.Pipeline.printsAST() {
 		return optimizeForLLIR(ctx, src, opts)
 	}
+	target, err := opts.target()
+	if err != nil {
+		return nil, opts.fault(err)
+	}
 	pipeline, pool := opts.Pipeline, opts.Pool
 	if pipeline == nil {
-		var err error
 		if pipeline, err = ParsePipeline("default"); err != nil {
 			return nil, err
 		}
@@ -37,7 +40,7 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	}
 	input := inputCheck{verifies: pipeline.traits&verifies != 0, fromLLIR: opts.fromLLIR}
 	out, err := driver.Run(ctx, src, driver.Config{
-		Name: opts.name(), Pipeline: &pipeline.plan, Pool: pool.workers, Only: opts.Only,
+		Name: opts.name(), Pipeline: &pipeline.plan, Pool: pool.workers, Only: opts.Only, Target: target,
 		IgnoreOptnone: opts.IgnoreOptnone, AllowIncomplete: opts.AllowIncomplete, Explain: opts.Explain, VerifyEach: opts.VerifyEach,
 		CheckInput: func(j *driver.Job) error { return input.run(ctx, j) },
 	})

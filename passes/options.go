@@ -19,6 +19,11 @@ type Options struct {
 	// Only, when set, chooses the functions to process by their unescaped name, without the @.
 	// The others are copied. It is called from one goroutine.
 	Only func(function string) bool
+	// Triple, when set, replaces the module's target triple. A module without a data layout gets the triple's, if llopt knows it.
+	Triple string
+	// CPU and Features, when set, become the "target-cpu" and the "target-features" of each function definition that has
+	// none. Features is a list such as "+avx2,-fma", in which a name without a sign is turned on.
+	CPU, Features string
 	// IgnoreOptnone optimizes functions marked optnone too, and takes that word and noinline off them.
 	IgnoreOptnone bool
 	// Downgrade has the result written as llir reads it: for LLVM 14, with typed pointers.

@@ -73,6 +73,12 @@ func (c *config) flags() *flag.FlagSet {
 			return nil
 		})
 	}
+	f.Func("mtriple", "optimize for `TRIPLE`, and state it in the module", cli.NonEmpty(&c.options.Triple, "the triple"))
+	f.Func("mcpu", "give `CPU` to each function that names none", cli.NonEmpty(&c.options.CPU, "the CPU"))
+	f.Func("mattr", "give `FEATURES`, such as +avx2,-fma, to each function that names none; repeatable", func(list string) error {
+		c.options.Features += "," + list
+		return nil
+	})
 	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.Add)
 	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them, and take the mark off")
 	f.BoolVar(&c.options.AllowIncomplete, "allow-incomplete-ir", false, "accept a fragment: declare what it lacks, and drop its undefined metadata")
@@ -136,6 +142,9 @@ func parseConfig(args []string) (*config, error) {
 	}
 	if c.report.JSON && c.diff {
 		return nil, errors.New("--diff and --json cannot be used together")
+	}
+	if err := c.options.CheckTarget(); err != nil {
+		return nil, err
 	}
 	if err := c.choosePipeline(); err != nil {
 		return nil, err

@@ -44,6 +44,7 @@ func (e *Edit) Apply(text string, parsed *ir.Module) {
 	m.IFuncs = merged(m.IFuncs, deleted, rebound(&g, parsed.IFuncs))
 	m.Funcs = merged(m.Funcs, deleted, rebound(&g, parsed.Funcs))
 	g.updateNamedMetadata(parsed)
+	m.TargetTriple, m.DataLayout = parsed.TargetTriple, parsed.DataLayout
 	m.UseListOrders, m.UseListOrderBBs = nil, nil // They count uses that may be gone.
 	for _, v := range globals(m) {
 		v.SetID(0) // llir refuses a gap in the numbers, and makes them again.

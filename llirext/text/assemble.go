@@ -123,7 +123,7 @@ func (a *assembler) apply() {
 	a.pieces = slices.Grow(a.pieces, 2*cuts+1)
 	at := int32(0)
 	for _, r := range a.replacements {
-		if r.End <= at {
+		if r.Start < at && r.End <= at {
 			continue
 		}
 		a.pieces = append(a.pieces, a.m.src[at:max(r.Start, at)])

@@ -86,6 +86,11 @@ func (u *undeclared) noteCalls(m *Module, f *ssa.Func) {
 // ParseFragment is [Parse] for a part of a module. The module's source is the fragment without the metadata
 // and the attribute groups that it does not define, and with a declaration for each global that it does not declare.
 func ParseFragment(name string, src []byte) (*Module, error) {
+	return Target{}.ParseFragment(name, src)
+}
+
+// ParseFragment is [ParseFragment] for a module that has the target.
+func (t Target) ParseFragment(name string, src []byte) (*Module, error) {
 	fragment, err := token.NewFile(name, src)
 	if err != nil {
 		return nil, err
@@ -95,6 +100,7 @@ func ParseFragment(name string, src []byte) (*Module, error) {
 		return nil, err
 	}
 	m := newModule(whole)
+	m.target = t
 	m.WasCompleted = whole.Text != fragment.Text
 	return m.indexed()
 }

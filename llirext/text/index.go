@@ -14,13 +14,7 @@ import (
 //
 // The text may be UTF-8 or, with a byte-order mark, UTF-16. The module shares src's memory,
 // so src must not change while the module is in use. An error is a [*token.Error].
-func Parse(name string, src []byte) (*Module, error) {
-	file, err := token.NewFile(name, src)
-	if err != nil {
-		return nil, err
-	}
-	return newModule(file).indexed()
-}
+func Parse(name string, src []byte) (*Module, error) { return Target{}.Parse(name, src) }
 
 func (m *Module) indexed() (*Module, error) {
 	if err := m.index(); err != nil {
@@ -43,6 +37,7 @@ type indexer struct {
 	headers     []header
 	globalsUsed []int32
 	intrinsics  []int32 // where bodies name one
+	lines       targetLines
 
 	paramSets []*ssa.AttrSet // scratch
 	paramAt   []token.Span
@@ -58,9 +53,11 @@ func (m *Module) index() (err error) {
 	x := indexer{parser: m.newParser()}
 	x.MoveTo(0)
 	x.preamble()
+	x.lines.next = x.afterPreamble()
 	for x.Kind != token.EOF {
 		x.entity()
 	}
+	x.adoptTriple()
 	if m.DataLayout == "" {
 		m.Layout.AllowForTarget(m.Triple)
 	}
@@ -246,17 +243,18 @@ func (x *indexer) target() {
 		x.ExpectWord("triple")
 	}
 	x.Expect('=')
-	at := x.Start
+	at := x.Span
 	text := token.Unquote(x.Take(token.String, "a string"))
 	if !isLayout {
-		x.m.Triple = text
+		x.m.Triple, x.lines.triple = text, at
 		return
 	}
 	layout, err := ssa.ParseLayout(text)
 	if err != nil {
-		x.Failf(at, "%v", err)
+		x.Failf(at.Start, "%v", err)
 	}
 	x.m.Layout, x.m.DataLayout = layout, text
+	x.lines.layout = at
 }
 
 func (x *indexer) typeDefinition() {
@@ -307,6 +305,13 @@ func (x *indexer) attributeGroup() {
 var attributeReleases = map[string]int{
 	"memory": 16, "nofpclass": 17, "dead_on_unwind": 18, "writable": 18, "range": 19, "initializes": 19,
 	"captures": 21, "dead_on_return": 21, "nocreateundeforpoison": 22,
+}
+
+// noteReleases goes by the attributes outside groups that have been read.
+func (x *indexer) noteReleases() {
+	for _, set := range x.attrSets {
+		x.noteRelease(set.List())
+	}
 }
 
 func (x *indexer) noteRelease(list []ssa.Attribute) {

@@ -14,6 +14,8 @@ type header struct {
 	attrs ssa.AttrList
 	// runs are where the function's own attributes are.
 	runs []token.Span
+	// attrsEnd is where more of them may go.
+	attrsEnd int32
 	// Where the type of each of these constants starts, or 0.
 	personality, prefix, prologue int32
 }
@@ -288,9 +290,11 @@ func (x *indexer) parameters(h *header, result *ssa.Type) {
 func (x *indexer) functionClauses(h *header) {
 	g := h.g
 	x.address(g)
+	h.attrsEnd = x.PrevEnd
 	for x.atAttribute(onHeader) || x.Is("align") {
 		if !x.placement(g) {
 			h.runs = append(h.runs, x.skipAttributes(onHeader))
+			h.attrsEnd = x.PrevEnd
 		}
 	}
 	for _, word := range [...]string{"section", "partition", "comdat", "align"} {
@@ -336,6 +340,9 @@ func (x *indexer) finishHeaders() {
 			h.attrs.Func = joined(h.attrs.Func, x.attrSet(run))
 			x.findUnknownGroup(g, run)
 		}
+		if g.Kind == ssa.GlobalFunction && g.Defined {
+			x.adoptProcessor(h)
+		}
 		if g.Kind == ssa.GlobalFunction {
 			g.Describe(h.attrs)
 		} else {
@@ -343,9 +350,7 @@ func (x *indexer) finishHeaders() {
 		}
 		g.Personality, g.Prefix, g.Prologue = constant(h.personality), constant(h.prefix), constant(h.prologue)
 	}
-	for _, set := range x.attrSets {
-		x.noteRelease(set.List())
-	}
+	x.noteReleases()
 }
 
 func joined(a, b *ssa.AttrSet) *ssa.AttrSet {

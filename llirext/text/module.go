@@ -33,6 +33,11 @@ type Module struct {
 	// hasFixups is set if the text names a block from outside its function, or has a uselistorder.
 	hasFixups bool
 
+	// unstated would make the text say what target does. input is set if the text is the output of that module.
+	target   Target
+	unstated []replacement
+	input    *Module
+
 	// allowsInexact reports whether a decimal literal may be rounded to fit a float.
 	allowsInexact func() bool
 	// undeclared is not nil while a fragment is being completed.

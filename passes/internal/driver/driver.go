@@ -22,6 +22,7 @@ type Config struct {
 	Name     string
 	Pipeline *Pipeline
 	Pool     *Pool
+	Target   text.Target
 	Only     func(function string) bool
 	// CheckInput is called once the module is indexed. An error ends the run.
 	CheckInput func(j *Job) error
@@ -85,9 +86,9 @@ type task struct {
 
 // plan indexes the module, and decides what to do in which order.
 func (j *Job) plan(src []byte) (err error) {
-	parse := text.Parse
+	parse := j.Target.Parse
 	if j.AllowIncomplete {
-		parse = text.ParseFragment
+		parse = j.Target.ParseFragment
 	}
 	j.Module, err = parse(j.Name, src)
 	if err != nil {

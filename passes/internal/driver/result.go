@@ -57,7 +57,11 @@ func (j *Job) result() (*Result, error) {
 		if j.across != nil {
 			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
 		}
-		r.Changed, r.Pieces = changes.Any() || j.Module.WasCompleted, j.Module.Assemble(changes)
+		pieces, retargeted, err := j.Module.WithTarget(j.Module.Assemble(changes))
+		if err != nil {
+			return err
+		}
+		r.Changed, r.Pieces = changes.Any() || j.Module.WasCompleted || retargeted, pieces
 		return j.checkDeleted(changes.Deleted)
 	})
 	if err != nil {
