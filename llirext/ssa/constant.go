@@ -126,6 +126,19 @@ func (c *Const) Globals(visit func(*Global)) {
 	}
 }
 
+// Repeated returns the constant that a vector spells in every lane. For any other constant it returns that itself.
+func (c *Const) Repeated() *Const {
+	if len(c.Elems) == 0 || c.Typ.Kind != VectorType {
+		return c
+	}
+	for _, lane := range c.Elems[1:] {
+		if !lane.Equal(c.Elems[0]) {
+			return c
+		}
+	}
+	return c.Elems[0]
+}
+
 // SignExtend reads the low bits of x as a signed number.
 func SignExtend(x uint64, bits int64) int64 {
 	shift := 64 - min(bits, 64)

@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/llopt/llopt/internal/slab"
 )
@@ -119,6 +120,15 @@ func (f *Func) Aggregate(t *Type, elems []*Value) *Value {
 		return f.Zero(t)
 	}
 	return f.Const(NewAggregate(t, parts, ""))
+}
+
+// LaneNumber is [Func.Number] for a scalar, and for each lane of a vector that is not scalable.
+func (f *Func) LaneNumber(t *Type, bits uint64) *Value {
+	n := f.Number(t.Scalar(), bits)
+	if t.Kind != VectorType {
+		return n
+	}
+	return f.Aggregate(t, slices.Repeat([]*Value{n}, int(t.Len)))
 }
 
 // Member returns a field, element or lane of a constant, or nil if it is not known.

@@ -243,6 +243,29 @@ func (v *Value) Int() (uint64, bool) {
 	return 0, false
 }
 
+// LaneInt is [Value.Int] for a scalar, and for a vector that has one integer in every lane.
+func (v *Value) LaneInt() (uint64, bool) {
+	if v.Const == nil {
+		return 0, false
+	}
+	c := v.Const.Repeated()
+	return c.Bits, c.Kind == ConstInt && c.Big == nil || c.Kind == ConstZero && c.Typ.Scalar().IsInt()
+}
+
+// AndOr matches an and or an or. Of conditions it may be a select, which ignores poison in y where x decides.
+func (v *Value) AndOr() (op Op, x, y *Value, ok bool) {
+	switch {
+	case v.Op == OpAnd || v.Op == OpOr:
+		return v.Op, v.Operand(0), v.Operand(1), true
+	case v.Op != OpSelect || !v.Type.IsBool():
+	case v.Operand(2).IsZero():
+		return OpAnd, v.Operand(0), v.Operand(1), true
+	case v.Operand(1).IsConst(ConstInt) && !v.Operand(1).IsZero():
+		return OpOr, v.Operand(0), v.Operand(2), true
+	}
+	return 0, nil, nil, false
+}
+
 // IsConst reports whether v is a constant of a kind.
 func (v *Value) IsConst(kind ConstKind) bool { return v.Const != nil && v.Const.Kind == kind }
 
@@ -252,9 +275,7 @@ func (v *Value) IsZero() bool {
 	if c == nil {
 		return false
 	}
-	if c.Kind == ConstSplat {
-		c = c.Elems[0]
-	}
+	c = c.Repeated()
 	return c.Kind == ConstZero || (c.Kind == ConstInt || c.Kind == ConstFloat) && c.Bits == 0 && (c.Big == nil || c.Big.Sign() == 0)
 }
 

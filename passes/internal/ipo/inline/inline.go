@@ -19,6 +19,7 @@ import (
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/frequency"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 )
 
@@ -30,7 +31,7 @@ type Pass struct {
 	ed          *edit.Editor
 	program     *program.Program
 	work        []site
-	frequencies frequencyGuess
+	frequencies frequency.Guess
 	// repeats counts the calls of each callee that the function had before this run.
 	repeats map[*ssa.Global]int
 	// room is how many more instructions the function may gain.
@@ -45,7 +46,7 @@ type Pass struct {
 // site is a call that waits for its turn.
 type site struct {
 	call      *ssa.Value
-	frequency frequency
+	frequency frequency.Level
 	// depth counts the inlinings in this run that brought it here.
 	depth int
 }
@@ -79,10 +80,10 @@ func (p *Pass) Run(ed *edit.Editor) {
 		return
 	}
 	p.mixesStrict, p.estimator.target = false, ed.Target()
-	p.frequencies.estimate(ed.Func, ed.Dom())
+	p.frequencies.Estimate(ed.Func, ed.Dom())
 	p.repeats = slab.Emptied(p.repeats)
 	for i, s := range p.work {
-		p.work[i].frequency = p.frequencies.byBlock[s.call.Block.ID]
+		p.work[i].frequency = p.frequencies.Of(s.call.Block)
 		p.repeats[s.call.Call.Callee]++
 	}
 	// Taking a block's calls from the last one up moves each instruction once, however many split it.
@@ -100,7 +101,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 func (p *Pass) consider(s site) {
 	c := s.call.Call
 	always := c.Site.Attrs.Func.Has(ssa.AttrAlwaysInline) || c.Attrs.Has(ssa.AttrAlwaysInline) && !c.Site.Attrs.Func.Has(ssa.AttrNoInline)
-	if s.frequency == unreachable || !always && (p.OnlyAlways || p.ed.Attrs.Has(ssa.AttrOptNone)) {
+	if s.frequency == frequency.Unreachable || !always && (p.OnlyAlways || p.ed.Attrs.Has(ssa.AttrOptNone)) {
 		return
 	}
 	summary := p.program.Summary(p.ed.Global, c.Callee)
@@ -155,7 +156,7 @@ func (p *Pass) isOwn(call *ssa.Value) bool {
 // share returns one call's part of what is saved when a local function is inlined at all of its few calls, and goes.
 func (p *Pass) share(s site, callee *program.Candidate) int {
 	g := callee.Body.Global
-	if node := p.program.Node(g); node.Calls > 1 && !node.Recursive && p.program.OnlyCalled(g) && p.isOwn(s.call) && s.frequency != cold {
+	if node := p.program.Node(g); node.Calls > 1 && !node.Recursive && p.program.OnlyCalled(g) && p.isOwn(s.call) && s.frequency != frequency.Cold {
 		return callee.Cost / node.Calls
 	}
 	return 0
@@ -164,7 +165,7 @@ func (p *Pass) share(s site, callee *program.Candidate) int {
 // isOnlyCall reports whether inlining a large callee here lets it be deleted, and is worth it.
 func (p *Pass) isOnlyCall(s site, callee *program.Candidate) bool {
 	return p.isOwn(s.call) && hasOneCall(p.program, callee.Body.Global) && callee.Depth < maxNesting &&
-		(s.frequency != cold || p.ed.WantsSmall())
+		(s.frequency != frequency.Cold || p.ed.WantsSmall())
 }
 
 func hasOneCall(p *program.Program, g *ssa.Global) bool {

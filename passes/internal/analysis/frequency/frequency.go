@@ -1,4 +1,5 @@
-package inline
+// Package frequency guesses how often each block runs, from the shape of the graph and the weights of its branches.
+package frequency
 
 import (
 	"slices"
@@ -6,26 +7,26 @@ import (
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/edit"
 )
 
-// frequency is a guess at how often a block runs.
-type frequency uint8
+// Level is a guess at how often a block runs.
+type Level uint8
 
+// The levels, from the least often.
 const (
-	unreachable frequency = iota
-	// cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
-	cold
-	// rare blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
-	rare
-	warm
-	// hot blocks run in a good share of the rounds of a loop.
-	hot
+	Unreachable Level = iota
+	// Cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
+	Cold
+	// Rare blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
+	Rare
+	Warm
+	// Hot blocks run in a good share of the rounds of a loop.
+	Hot
 )
 
-// frequencyGuess guesses the frequency of blocks from the shape of the graph.
-type frequencyGuess struct {
-	byBlock []frequency // by block ID
+// Guess has the level of each block of a function.
+type Guess struct {
+	byBlock []Level // by block ID
 	// shares has, by block ID, the chance that a round of its loop, or a call of the function, runs a block.
 	shares []float32
 }
@@ -33,8 +34,11 @@ type frequencyGuess struct {
 // The least share of a hot block, and of a warm one.
 const hotShare, warmShare = 0.25, 0.03
 
-// measure fills in the byBlock.
-func (q *frequencyGuess) estimate(f *ssa.Func, dom *cfg.Tree) {
+// Of returns the level of a block.
+func (q *Guess) Of(b *ssa.Block) Level { return q.byBlock[b.ID] }
+
+// Estimate makes the guess for a function as it is now.
+func (q *Guess) Estimate(f *ssa.Func, dom *cfg.Tree) {
 	q.byBlock, q.shares = slab.Zeroed(q.byBlock, f.NumBlocks()), slab.Zeroed(q.shares, f.NumBlocks())
 	q.findCold(f, dom)
 	for _, b := range dom.Order() {
@@ -44,22 +48,22 @@ func (q *frequencyGuess) estimate(f *ssa.Func, dom *cfg.Tree) {
 		}
 		q.passOn(b, dom)
 		switch share := q.shares[b.ID]; {
-		case q.byBlock[b.ID] == cold:
+		case q.byBlock[b.ID] == Cold:
 		case loop != nil && share >= hotShare:
-			q.byBlock[b.ID] = hot
+			q.byBlock[b.ID] = Hot
 		case loop == nil && share < warmShare:
-			q.byBlock[b.ID] = rare
+			q.byBlock[b.ID] = Rare
 		}
 	}
 }
 
 // findCold marks each block that can be reached as cold or warm.
-func (q *frequencyGuess) findCold(f *ssa.Func, dom *cfg.Tree) {
-	isWarm := func(e ssa.Edge) bool { return q.byBlock[e.Block.ID] == warm }
+func (q *Guess) findCold(f *ssa.Func, dom *cfg.Tree) {
+	isWarm := func(e ssa.Edge) bool { return q.byBlock[e.Block.ID] == Warm }
 	for _, b := range dom.Order() {
-		q.byBlock[b.ID] = cold
+		q.byBlock[b.ID] = Cold
 		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isRare(f, in) }) {
-			q.byBlock[b.ID] = warm
+			q.byBlock[b.ID] = Warm
 		}
 	}
 	// A function that never returns, such as a main that calls exit, does its work on the way to unreachable.
@@ -68,24 +72,24 @@ func (q *frequencyGuess) findCold(f *ssa.Func, dom *cfg.Tree) {
 	}
 	for _, b := range slices.Backward(dom.Order()) {
 		if b.Term().Op != ssa.OpRet && dom.Loop(b) == nil && !slices.ContainsFunc(b.Succs, isWarm) {
-			q.byBlock[b.ID] = cold
+			q.byBlock[b.ID] = Cold
 		}
 	}
 }
 
 // passOn divides a block's share evenly among the ways on that are not cold. A way out of a loop
 // takes none of it: where that leads is as likely as the loop's own start.
-func (q *frequencyGuess) passOn(b *ssa.Block, dom *cfg.Tree) {
+func (q *Guess) passOn(b *ssa.Block, dom *cfg.Tree) {
 	loop, ways := dom.Loop(b), 0
 	stays := func(to *ssa.Block) bool { return dom.LoopDepth(to) >= dom.LoopDepth(b) }
 	for _, out := range b.Succs {
-		if q.byBlock[out.Block.ID] != cold && stays(out.Block) {
+		if q.byBlock[out.Block.ID] != Cold && stays(out.Block) {
 			ways++
 		}
 	}
 	for _, out := range b.Succs {
 		switch to := out.Block; {
-		case q.byBlock[to.ID] == cold || dom.LeadsBack(b, to):
+		case q.byBlock[to.ID] == Cold || dom.LeadsBack(b, to):
 		case stays(to):
 			q.shares[to.ID] += q.shares[b.ID] / float32(ways)
 		case dom.Parent(loop.Header) != nil:
@@ -106,46 +110,4 @@ func isRare(f *ssa.Func, in ssa.Edge) bool {
 	}
 	weights := f.Weights(term)
 	return weights != nil && weights[in.Index]*rareShare < weights[1-in.Index]
-}
-
-// The thresholds: how much larger than the call, in machine instructions, an inlined body may be.
-const (
-	coldThreshold     = 3
-	smallThreshold    = 8
-	smallHotThreshold = 25
-	rareThreshold     = 12
-	warmThreshold     = 40
-	hintedThreshold   = 60
-	hotThreshold      = 85
-)
-
-// threshold returns that of a call, given how many of the same callee the function has.
-// Past a few they share their allowance: they multiply the growth, and are seldom all hot.
-func threshold(ed *edit.Editor, s site, repeats int) int {
-	const few = 4
-	alone := thresholdByHeat(ed, s)
-	if repeats <= few || alone <= rareThreshold {
-		return alone
-	}
-	return max(rareThreshold, alone*few/repeats)
-}
-
-func thresholdByHeat(ed *edit.Editor, s site) int {
-	switch callee := &s.call.Call.Attrs; {
-	case ed.Attrs.Has(ssa.AttrMinSize):
-		return 0
-	case s.frequency == cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
-		return coldThreshold
-	case ed.WantsSmall() && s.frequency == hot:
-		return smallHotThreshold
-	case ed.WantsSmall():
-		return smallThreshold
-	case s.frequency == hot:
-		return hotThreshold
-	case s.frequency == rare:
-		return rareThreshold
-	case callee.Has(ssa.AttrInlineHint):
-		return hintedThreshold
-	}
-	return warmThreshold
 }

@@ -1,0 +1,49 @@
+package inline
+
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/frequency"
+)
+
+// The thresholds: how much larger than the call, in machine instructions, an inlined body may be.
+const (
+	coldThreshold     = 3
+	smallThreshold    = 8
+	smallHotThreshold = 25
+	rareThreshold     = 12
+	warmThreshold     = 40
+	hintedThreshold   = 60
+	hotThreshold      = 85
+)
+
+// threshold returns that of a call, given how many of the same callee the function has.
+// Past a few they share their allowance: they multiply the growth, and are seldom all hot.
+func threshold(ed *edit.Editor, s site, repeats int) int {
+	const few = 4
+	alone := thresholdByHeat(ed, s)
+	if repeats <= few || alone <= rareThreshold {
+		return alone
+	}
+	return max(rareThreshold, alone*few/repeats)
+}
+
+func thresholdByHeat(ed *edit.Editor, s site) int {
+	switch callee := &s.call.Call.Attrs; {
+	case ed.Attrs.Has(ssa.AttrMinSize):
+		return 0
+	case s.frequency == frequency.Cold || callee.Has(ssa.AttrCold|ssa.AttrNoReturn):
+		return coldThreshold
+	case ed.WantsSmall() && s.frequency == frequency.Hot:
+		return smallHotThreshold
+	case ed.WantsSmall():
+		return smallThreshold
+	case s.frequency == frequency.Hot:
+		return hotThreshold
+	case s.frequency == frequency.Rare:
+		return rareThreshold
+	case callee.Has(ssa.AttrInlineHint):
+		return hintedThreshold
+	}
+	return warmThreshold
+}
