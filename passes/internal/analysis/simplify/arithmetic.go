@@ -6,22 +6,13 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
-// lane returns the value of an integer constant, or of each lane of a splat.
-func lane(v *ssa.Value) (uint64, bool) {
-	if v.IsConst(ssa.ConstSplat) {
-		c := v.Const.Elems[0]
-		return c.Bits, c.Kind == ssa.ConstInt && c.Big == nil
-	}
-	return v.Int()
-}
-
 func isOne(v *ssa.Value) bool {
-	n, ok := lane(v)
+	n, ok := v.LaneInt()
 	return ok && n == 1
 }
 
 func isAllOnes(v *ssa.Value) bool {
-	n, ok := lane(v)
+	n, ok := v.LaneInt()
 	return ok && n == v.Type.Scalar().Mask()
 }
 
@@ -51,10 +42,10 @@ func (s *Simplifier) opposite(x, y *ssa.Value) bool {
 }
 
 func (s *Simplifier) allOnes(t *ssa.Type) *ssa.Value {
-	if !t.IsInt() {
+	if !HasIntLanes(t) {
 		return nil
 	}
-	return s.F.Number(t, t.Mask())
+	return s.F.LaneNumber(t, t.Scalar().Mask())
 }
 
 func (s *Simplifier) arithmetic(e *Expr) *ssa.Value {
@@ -89,8 +80,8 @@ func (s *Simplifier) add(x, y *ssa.Value) *ssa.Value {
 	if a := s.without(y, ssa.OpSub, x); a != nil {
 		return a
 	}
-	if n, ok := y.Int(); ok && x.Op == ssa.OpAdd {
-		if m, ok := s.Operand(x, 1).Int(); ok && (n+m)&x.Type.Mask() == 0 {
+	if n, ok := y.LaneInt(); ok && x.Op == ssa.OpAdd {
+		if m, ok := s.Operand(x, 1).LaneInt(); ok && (n+m)&x.Type.Scalar().Mask() == 0 {
 			return s.Operand(x, 0)
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Simplifier) fold(e *Expr) *ssa.Value {
 	if e.Type.Kind != ssa.VectorType {
 		return s.foldScalar(e, x, y, e.Type)
 	}
-	if e.Type.Scalable || e.Type.Len > maxLanes {
+	if !HasFewLanes(e.Type) {
 		return nil
 	}
 	lanes := make([]*ssa.Value, e.Type.Len)
@@ -239,10 +239,10 @@ func (s *Simplifier) floatArithmetic(e *Expr) *ssa.Value {
 	if x.Const != nil && e.Op.IsCommutative() {
 		x, y = y, x
 	}
-	if !y.IsConst(ssa.ConstFloat) || s.F.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
+	if y.Const == nil || y.Const.Repeated().Kind != ssa.ConstFloat || s.F.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
 		return nil
 	}
-	c := y.Const.Float()
+	c := y.Const.Repeated().Float()
 	switch {
 	case c == 1 && (e.Op == ssa.OpFMul || e.Op == ssa.OpFDiv),
 		c == 0 && e.Op == ssa.OpFAdd && math.Signbit(c),

@@ -6,7 +6,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// maxInserts bounds the chains of insertvalue and insertelement that are searched.
+// maxInserts bounds the chains of insertvalue that are searched.
 const maxInserts = 16
 
 // member simplifies the operations on parts of aggregates and vectors.
@@ -18,6 +18,8 @@ func (s *Simplifier) member(e *Expr) *ssa.Value {
 		return s.rebuilt(e)
 	case ssa.OpExtractElement:
 		return s.element(e.Args[0], e.Args[1])
+	case ssa.OpShuffleVector:
+		return s.shuffle(e)
 	case ssa.OpInsertElement:
 		vector, x := e.Args[0], e.Args[1]
 		if x.Op == ssa.OpExtractElement && s.Operand(x, 0) == vector && s.Operand(x, 1) == e.Args[2] || x.IsConst(ssa.ConstPoison) {
@@ -99,26 +101,4 @@ func (s *Simplifier) withMember(whole *ssa.Value, index uint64, x *ssa.Value) *s
 	}
 	members[index] = x
 	return s.F.Aggregate(t, members)
-}
-
-func (s *Simplifier) element(of, index *ssa.Value) *ssa.Value {
-	i, constant := index.Int()
-	for range maxInserts {
-		switch {
-		case of.Const != nil && constant:
-			return s.F.Member(of.Const, i)
-		case of.Op != ssa.OpInsertElement:
-			return nil
-		}
-		at := s.Operand(of, 2)
-		j, known := at.Int()
-		switch {
-		case at == index || known && constant && i == j:
-			return s.Operand(of, 1)
-		case !known || !constant:
-			return nil
-		}
-		of = s.Operand(of, 0)
-	}
-	return nil
 }

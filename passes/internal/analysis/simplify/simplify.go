@@ -38,6 +38,7 @@ type Simplifier struct {
 	facts.Comparer
 
 	args    []*ssa.Value
+	lanes   []Lane
 	x, y, z big.Int
 }
 
@@ -159,6 +160,8 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 	case cond.IsZero(), cond.IsConst(ssa.ConstUndef), cond.IsConst(ssa.ConstPoison),
 		yes.IsConst(ssa.ConstPoison), yes.IsConst(ssa.ConstUndef) && poison.Never(s.F, no):
 		return no
+	case cond.Const != nil:
+		return s.blend(cond, yes, no)
 	case yes.Type == cond.Type && isTrue(yes) && (no.IsZero() || no == cond):
 		return cond
 	case yes.Op == ssa.OpSelect && s.Operand(yes, 0) == cond && s.Operand(yes, 1) == no:

@@ -21,7 +21,7 @@ func constantLast(p *Pass, v *ssa.Value) *ssa.Value {
 
 // x - C => x + -C, and -1 - x => ~x
 func subConstant(p *Pass, v *ssa.Value) *ssa.Value {
-	if isConst(v.Operand(0), v.Type.Mask()) {
+	if isConst(v.Operand(0), maskOf(v)) {
 		return p.not(v.Operand(1))
 	}
 	x, n, ok := withConst(v, ssa.OpSub)
@@ -33,6 +33,10 @@ func subConstant(p *Pass, v *ssa.Value) *ssa.Value {
 
 // addendOf matches x + n, however that is written, and returns the flags that it has as an add.
 func addendOf(v *ssa.Value) (x *ssa.Value, n uint64, flags ssa.Flags, ok bool) {
+	if v.Type.Kind == ssa.VectorType {
+		x, n, ok = withConst(v, ssa.OpAdd)
+		return x, n, v.Flags, ok
+	}
 	x, addend, flags := linear.Addend(linear.AsWritten{}, v)
 	return x, uint64(addend) & v.Type.Mask(), flags, x != v
 }
@@ -87,7 +91,7 @@ func multiplyByPowerOfTwo(p *Pass, v *ssa.Value) *ssa.Value {
 	switch {
 	case ok && isPowerOfTwo(n):
 		return p.withConst(ssa.OpShl, v.Flags&^flagIf(n == signBit(v.Type), nsw), x, log2(n))
-	case ok && n == v.Type.Mask():
+	case ok && n == maskOf(v):
 		return p.neg(v.Flags&nsw, x)
 	}
 	return nil
@@ -247,7 +251,7 @@ func shiftChain(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	x, m, ok := shiftOf(inner, v.Op)
-	last := uint64(v.Type.Bits - 1)
+	last := uint64(v.Type.Scalar().Bits - 1)
 	switch {
 	case !ok:
 		return nil
@@ -269,10 +273,10 @@ func shiftBack(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok {
 		return nil
 	}
-	lossless, kept := exact, v.Type.Mask()<<n
+	lossless, kept := exact, maskOf(v)<<n
 	switch v.Op {
 	case ssa.OpLShr:
-		lossless, kept = nuw, v.Type.Mask()>>n
+		lossless, kept = nuw, maskOf(v)>>n
 	case ssa.OpAShr:
 		lossless = nsw
 	}

@@ -10,7 +10,7 @@ import (
 func (p *Pass) builder() ssa.Builder { return p.ed.Before(p.at) }
 
 // like returns a constant of the type of a value.
-func (p *Pass) like(v *ssa.Value, n uint64) *ssa.Value { return p.ed.Number(v.Type, n) }
+func (p *Pass) like(v *ssa.Value, n uint64) *ssa.Value { return p.ed.LaneNumber(v.Type, n) }
 
 func (p *Pass) binary(op ssa.Op, flags ssa.Flags, x, y *ssa.Value) *ssa.Value {
 	return p.builder().Binary(op, flags, x, y)
@@ -24,7 +24,7 @@ func (p *Pass) withConst(op ssa.Op, flags ssa.Flags, x *ssa.Value, n uint64) *ss
 	return p.binary(op, flags, x, p.like(x, n))
 }
 
-func (p *Pass) not(x *ssa.Value) *ssa.Value { return p.withConst(ssa.OpXor, 0, x, x.Type.Mask()) }
+func (p *Pass) not(x *ssa.Value) *ssa.Value { return p.withConst(ssa.OpXor, 0, x, maskOf(x)) }
 
 func (p *Pass) neg(flags ssa.Flags, x *ssa.Value) *ssa.Value {
 	return p.binary(ssa.OpSub, flags, p.like(x, 0), x)

@@ -19,14 +19,14 @@ type junction struct {
 // joining makes a rule of a way to join two conditions. It also finds them as the last two of (x | a) | b.
 func joining(join func(p *Pass, j junction) *ssa.Value) func(p *Pass, v *ssa.Value) *ssa.Value {
 	return func(p *Pass, v *ssa.Value) *ssa.Value {
-		op, a, b, ok := logicOf(v)
+		op, a, b, ok := v.AndOr()
 		if !ok || !b.Op.IsCompare() {
 			return nil
 		}
 		if a.Op.IsCompare() {
 			return join(p, junction{op, a, b, v.Op == ssa.OpSelect})
 		}
-		innerOp, x, last, ok := logicOf(a)
+		innerOp, x, last, ok := a.AndOr()
 		if !ok || innerOp != op || !a.HasOneUse() || !last.Op.IsCompare() {
 			return nil
 		}

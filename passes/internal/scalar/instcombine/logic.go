@@ -6,7 +6,7 @@ import "github.com/llopt/llopt/llirext/ssa"
 func logicChain(p *Pass, v *ssa.Value) *ssa.Value {
 	inner, last := operands(v)
 	x, _, ok := withConst(inner, v.Op)
-	if !ok || !last.IsConst(ssa.ConstInt) {
+	if _, constant := last.LaneInt(); !ok || !constant {
 		return nil
 	}
 	return p.binary(v.Op, 0, x, p.binary(v.Op, 0, inner.Operand(1), last))
@@ -56,20 +56,6 @@ func narrowLogic(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.cast(a.Op, 0, p.binary(v.Op, 0, x, y), v.Type)
 }
 
-// logicOf matches an and or an or. Of conditions it may be a select, which ignores poison in y where x decides.
-func logicOf(v *ssa.Value) (op ssa.Op, x, y *ssa.Value, ok bool) {
-	switch {
-	case v.Op == ssa.OpAnd || v.Op == ssa.OpOr:
-		return v.Op, v.Operand(0), v.Operand(1), true
-	case v.Op != ssa.OpSelect || !v.Type.IsBool():
-	case isConst(v.Operand(2), 0):
-		return ssa.OpAnd, v.Operand(0), v.Operand(1), true
-	case isConst(v.Operand(1), 1):
-		return ssa.OpOr, v.Operand(0), v.Operand(2), true
-	}
-	return 0, nil, nil, false
-}
-
 // junction makes an and or an or, as a select if it is lazy.
 func (p *Pass) junction(op ssa.Op, lazy bool, x, y *ssa.Value) *ssa.Value {
 	switch {
@@ -84,7 +70,7 @@ func (p *Pass) junction(op ssa.Op, lazy bool, x, y *ssa.Value) *ssa.Value {
 // dualOf makes the or for an and, and the and for an or, in the form of the original.
 func (p *Pass) dualOf(original, x, y *ssa.Value) *ssa.Value {
 	dual := ssa.OpAnd
-	if op, _, _, _ := logicOf(original); op == ssa.OpAnd {
+	if op, _, _, _ := original.AndOr(); op == ssa.OpAnd {
 		dual = ssa.OpOr
 	}
 	return p.junction(dual, original.Op == ssa.OpSelect, x, y)
@@ -99,7 +85,7 @@ func invertsFreely(v *ssa.Value, depth int) bool {
 	if !v.HasOneUse() {
 		return false
 	}
-	_, x, y, ok := logicOf(v)
+	_, x, y, ok := v.AndOr()
 	return v.Op.IsCompare() || ok && depth < deepest && invertsFreely(x, depth+1) && invertsFreely(y, depth+1)
 }
 
@@ -111,7 +97,7 @@ func (p *Pass) inverse(v *ssa.Value) *ssa.Value {
 	if x := notOf(v); x != nil {
 		return x
 	}
-	if _, x, y, ok := logicOf(v); ok {
+	if _, x, y, ok := v.AndOr(); ok {
 		return p.dualOf(v, p.inverse(x), p.inverse(y))
 	}
 	spec := v.Spec()

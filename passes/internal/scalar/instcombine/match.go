@@ -16,19 +16,19 @@ const (
 
 func operands(v *ssa.Value) (x, y *ssa.Value) { return v.Operand(0), v.Operand(1) }
 
-// withConst matches "op x, n" for an integer constant n.
+// withConst matches "op x, n" for an integer constant n, which may be a splat.
 func withConst(v *ssa.Value, op ssa.Op) (x *ssa.Value, n uint64, ok bool) {
 	if v.Op != op {
 		return nil, 0, false
 	}
-	n, ok = v.Operand(1).Int()
+	n, ok = v.Operand(1).LaneInt()
 	return v.Operand(0), n, ok
 }
 
 // shiftOf matches a shift by a constant that is less than the width.
 func shiftOf(v *ssa.Value, op ssa.Op) (x *ssa.Value, n uint64, ok bool) {
 	x, n, ok = withConst(v, op)
-	return x, n, ok && n < uint64(v.Type.Bits)
+	return x, n, ok && n < uint64(v.Type.Scalar().Bits)
 }
 
 // multipleOf matches x times a constant, written as a mul or a shl, and returns the flags that it has as a mul.
@@ -45,7 +45,7 @@ func multipleOf(v *ssa.Value) (x *ssa.Value, n uint64, flags ssa.Flags, ok bool)
 
 // notOf returns x if v is x with every bit flipped, or else nil.
 func notOf(v *ssa.Value) *ssa.Value {
-	if x, n, ok := withConst(v, ssa.OpXor); ok && n == v.Type.Mask() {
+	if x, n, ok := withConst(v, ssa.OpXor); ok && n == maskOf(v) {
 		return x
 	}
 	return nil
@@ -98,13 +98,16 @@ func isEquality(pred ssa.Pred) bool { return pred == ssa.PredEQ || pred == ssa.P
 func isSigned(pred ssa.Pred) bool   { return pred&ssa.PredSigned != 0 }
 func isPowerOfTwo(n uint64) bool    { return bits.OnesCount64(n) == 1 }
 func log2(n uint64) uint64          { return uint64(bits.TrailingZeros64(n)) }
-func signBit(t *ssa.Type) uint64    { return 1 << (t.Bits - 1) }
+func signBit(t *ssa.Type) uint64    { return 1 << (t.Scalar().Bits - 1) }
 
-func signed(n uint64, t *ssa.Type) int64 { return ssa.SignExtend(n, t.Bits) }
+// maskOf has the bits of a value, or of each of its lanes, set.
+func maskOf(v *ssa.Value) uint64 { return v.Type.Scalar().Mask() }
+
+func signed(n uint64, t *ssa.Type) int64 { return ssa.SignExtend(n, t.Scalar().Bits) }
 
 func isConst(v *ssa.Value, n uint64) bool {
-	m, ok := v.Int()
-	return ok && m == n&v.Type.Mask()
+	m, ok := v.LaneInt()
+	return ok && m == n&maskOf(v)
 }
 
 // flagIf returns some flags if a condition holds.
@@ -117,14 +120,14 @@ func flagIf(holds bool, flags ssa.Flags) ssa.Flags {
 
 // keptByAdding returns the wrap flags that adding two constants does not break.
 func keptByAdding(m, n uint64, t *ssa.Type) ssa.Flags {
-	total := (m + n) & t.Mask()
+	total := (m + n) & t.Scalar().Mask()
 	return flagIf(total >= m, nuw) | flagIf(signed(total, t) > signed(m, t) == (signed(n, t) > 0), nsw)
 }
 
 // keptByMultiplying returns the wrap flags that multiplying two constants does not break.
 func keptByMultiplying(m, n uint64, t *ssa.Type) ssa.Flags {
 	high, low := bits.Mul64(m, n)
-	return flagIf(high == 0 && low <= t.Mask(), nuw) | flagIf(high == 0 && max(m, n, low) < signBit(t), nsw)
+	return flagIf(high == 0 && low <= t.Scalar().Mask(), nuw) | flagIf(high == 0 && max(m, n, low) < signBit(t), nsw)
 }
 
 func (p *Pass) mayNarrow(from, to *ssa.Type) bool { return p.ed.Target().MayNarrow(from, to) }

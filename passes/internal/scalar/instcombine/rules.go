@@ -1,6 +1,9 @@
 package instcombine
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/simplify"
+)
 
 // rule is one peephole. It returns nil, and makes nothing, if it does not fit an instruction. Otherwise it
 // returns what replaces the instruction, the instruction itself if it changed that in place, or [deleted].
@@ -13,14 +16,17 @@ type rule struct {
 }
 
 // typeClass says which results a rule is for.
-type typeClass bool
+type typeClass uint8
 
 const (
-	anyType  typeClass = false
-	integers typeClass = true // scalars of at most 64 bits
+	anyType  typeClass = iota
+	integers           // scalars of at most 64 bits
+	lanes              // also vectors of those, whose constants must be splats
 )
 
-func (r *rule) fits(v *ssa.Value) bool { return r.types == anyType || v.Type.IsInt() }
+func (r *rule) fits(v *ssa.Value) bool {
+	return r.types == anyType || v.Type.IsInt() || r.types == lanes && simplify.HasIntLanes(v.Type)
+}
 
 func on(ops ...ssa.Op) []ssa.Op { return ops }
 
@@ -40,14 +46,14 @@ var (
 // rules are tried in this order. Those that only bring an instruction into its usual form come first, so that the others need know only that.
 var rules = []rule{
 	{"constant-last", constantLast, anyType, commuting},
-	{"sub-constant", subConstant, integers, on(ssa.OpSub)},
+	{"sub-constant", subConstant, lanes, on(ssa.OpSub)},
 	{"canonical-test", canonicalTest, integers, icmp},
 
-	{"add-chain", addChain, integers, on(ssa.OpAdd)},
+	{"add-chain", addChain, lanes, on(ssa.OpAdd)},
 	{"add-across-extension", addAcrossExtension, integers, on(ssa.OpAdd)},
-	{"multiply-chain", multiplyChain, integers, on(ssa.OpMul, ssa.OpShl)},
+	{"multiply-chain", multiplyChain, lanes, on(ssa.OpMul, ssa.OpShl)},
 	{"multiply-quotient", multiplyQuotient, integers, on(ssa.OpMul, ssa.OpShl)},
-	{"multiply-by-power-of-two", multiplyByPowerOfTwo, integers, on(ssa.OpMul)},
+	{"multiply-by-power-of-two", multiplyByPowerOfTwo, lanes, on(ssa.OpMul)},
 	{"multiply-by-bit", multiplyByBit, integers, on(ssa.OpMul)},
 	{"pointer-difference", pointerDifference, integers, on(ssa.OpSub)},
 	{"regroup-sum", regroupSum, integers, on(ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpShl, ssa.OpXor)},
@@ -57,12 +63,12 @@ var rules = []rule{
 	{"divide-by-power-of-two", divideByPowerOfTwo, integers, on(ssa.OpUDiv, ssa.OpURem, ssa.OpSDiv)},
 	{"unsigned-if-non-negative", unsignedIfNonNegative, integers, on(ssa.OpSDiv, ssa.OpSRem, ssa.OpAShr)},
 	{"narrow-division", narrowDivision, integers, on(ssa.OpUDiv, ssa.OpURem)},
-	{"shift-chain", shiftChain, integers, on(ssa.OpLShr, ssa.OpAShr)},
-	{"shift-back", shiftBack, integers, on(ssa.OpShl, ssa.OpLShr, ssa.OpAShr)},
+	{"shift-chain", shiftChain, lanes, on(ssa.OpLShr, ssa.OpAShr)},
+	{"shift-back", shiftBack, lanes, on(ssa.OpShl, ssa.OpLShr, ssa.OpAShr)},
 	{"shift-past-constant", shiftPastConstant, integers, on(ssa.OpShl, ssa.OpLShr)},
 	{"shift-flag", shiftFlag, integers, on(ssa.OpShl)},
 
-	{"logic-chain", logicChain, integers, logic},
+	{"logic-chain", logicChain, lanes, logic},
 	{"fold-not", foldNot, integers, on(ssa.OpXor)},
 	{"join-ranges", joining(joinRanges), integers, andOr},
 	{"join-compares", joining(joinCompares), integers, andOr},
@@ -131,6 +137,9 @@ var rules = []rule{
 	{"index-in-bytes", indexInBytes, anyType, on(ssa.OpGEP)},
 	{"extract-chain", extractChain, anyType, on(ssa.OpExtractValue)},
 	{"overwritten-insert", overwrittenInsert, anyType, on(ssa.OpInsertValue)},
+	{"extract-from-source", extractFromSource, anyType, on(ssa.OpExtractElement)},
+	{"shuffle-chain", shuffleChain, anyType, on(ssa.OpShuffleVector)},
+	{"inserts-to-shuffle", insertsToShuffle, anyType, on(ssa.OpInsertElement)},
 	{"unchecked-arithmetic", uncheckedArithmetic, integers, on(ssa.OpExtractValue)},
 	{"checked-multiply-by-constant", checkedMultiplyByConstant, integers, on(ssa.OpExtractValue)},
 	{"narrow-float", narrowFloat, anyType, on(ssa.OpFPTrunc)},

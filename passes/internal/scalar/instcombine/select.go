@@ -16,7 +16,7 @@ func arms(choice *ssa.Value) (cond, yes, no *ssa.Value) {
 func selectOnNot(p *Pass, v *ssa.Value) *ssa.Value {
 	inverted, yes, no := arms(v)
 	cond := notOf(inverted)
-	if _, _, _, logical := logicOf(v); cond == nil || logical || yes.Type != no.Type {
+	if _, _, _, logical := v.AndOr(); cond == nil || logical || yes.Type != no.Type {
 		return nil
 	}
 	weights := p.ed.Weights(v)
@@ -67,7 +67,7 @@ func selectToLogical(p *Pass, v *ssa.Value) *ssa.Value {
 
 // c ? x : false => c & x, and c ? true : x => c | x, if that lets no more poison through
 func selectToLogic(p *Pass, v *ssa.Value) *ssa.Value {
-	op, cond, x, ok := logicOf(v)
+	op, cond, x, ok := v.AndOr()
 	if !ok || !poison.Implies(p.ed.Func, x, cond) {
 		return nil
 	}
