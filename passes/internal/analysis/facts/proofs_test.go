@@ -35,9 +35,9 @@ func proves(f *ssa.Func, a *facts.Analysis) bool {
 	return a.Holds(v, v.Pred, v.Operand(0), v.Operand(1))
 }
 
-// countUp is a loop in which %i counts from 0 until it is about to equal a limit.
-func countUp(limit, body string) string {
-	return "br label %loop\nloop:\n%i = phi i64 [0, %entry], [%next, %loop]\n" + body +
+// countUp is a loop in which %i counts until it is about to equal a limit.
+func countUp(start, limit, body string) string {
+	return "br label %loop\nloop:\n%i = phi i64 [" + start + ", %entry], [%next, %loop]\n" + body +
 		"\n%next = add i64 %i, 1\n%more = icmp ne i64 %next, " + limit + "\nbr i1 %more, label %loop, label %done\ndone:"
 }
 
@@ -72,10 +72,13 @@ func TestProofs(t *testing.T) {
 		"the end of a global":           {"", "%v = icmp ne ptr getelementptr (i8, ptr @one, i64 1), @other", false},
 		"addresses":                     {"", addresses, true},
 		"bits beside the address":       {"p:64:64:64:32", addresses, false},
-		"a counter below its limit":     {"", "given ne i64 %x, 0\n" + countUp("%x", "%v = icmp ult i64 %i, %x"), true},
-		"a counter that starts at it":   {"", countUp("%x", "%v = icmp ult i64 %i, %x"), false},
-		"a limit tested at once":        {"", "%n = or i64 %x, 1\n" + countUp("%n", "%v = icmp ult i64 %i, %n"), true},
-		"a limit that may be poison":    {"", "%n = add nuw i64 %x, 1\n" + countUp("%n", "%v = icmp ugt i64 %x, %i\ncall void @g()"), false},
+		"a counter below its limit":     {"", "given ne i64 %x, 0\n" + countUp("0", "%x", "%v = icmp ult i64 %i, %x"), true},
+		"a counter that starts at it":   {"", countUp("0", "%x", "%v = icmp ult i64 %i, %x"), false},
+		"a limit tested at once":        {"", "%n = add nuw i64 %x, 1\n" + countUp("%x", "%n", "%v = icmp ult i64 %i, -1"), true},
+		"a limit that may be poison":    {"", "%n = add nuw i64 %x, 1\n" + countUp("%x", "%n", "%v = icmp ult i64 %i, -1\ncall void @g()"), false},
+		"a phi one iteration behind":    {"", countUp("0", "%x", "%j = phi i64 [-1, %entry], [%i, %loop]\n%v = icmp uge i64 %j, %i"), false},
+		"a case of this iteration only": {"", countUp("0", "%x", "%j = phi i64 [0, %entry], [%k, %loop]\n%c = load volatile i1, ptr %p\n"+
+			"%k = zext i1 %c to i64\n%s = select i1 %c, i64 0, i64 %j\n%v = icmp ule i64 %s, 0"), false},
 		"both sides of one assumption": {"", "%above = icmp ugt i64 %x, 3\n%below = icmp ult i64 %x, 9\n%both = and i1 %above, %below\n" +
 			"call void @llvm.assume(i1 %both)\n%v = icmp ugt i64 %x, 2", true},
 	} {
@@ -87,7 +90,7 @@ func TestProofs(t *testing.T) {
 
 // A pass may keep its facts while it replaces values, and a loop is only examined at the first question about it.
 func TestALimitThatWasReplaced(t *testing.T) {
-	f, a := build(t, "", "i64 %x", "%n = add i64 %x, 0\n"+countUp("%n", "given ne i64 %i, %n\n%v = icmp ult i64 %i, 7"))
+	f, a := build(t, "", "i64 %x", "%n = add i64 %x, 0\n"+countUp("0", "%n", "given ne i64 %i, %n\n%v = icmp ult i64 %i, 7"))
 	f.ReplaceUses(f.Lookup("n"), f.Args[0])
 	f.Remove(f.Lookup("n"))
 	if proves(f, a) {
