@@ -49,7 +49,7 @@ var optimizingStages = []stage{
 	{"gvn", ifChangedEnough},
 	// Slots that were only passed as dead arguments no longer escape.
 	{"dse,sroa", ifChanged},
-	{"licm,indvars<exit-tests>,loop-unroll", always},
+	{"licm,loop-vectorize,slp-vectorizer,indvars<exit-tests>,loop-unroll", always},
 	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
 }
 

@@ -59,7 +59,7 @@ var lacking = func() map[string]string {
 		"try print<dot>":                 "dot-cfg dot-cfg-only view-cfg",
 		"leave it out: llc does that":    "sink loop-reduce codegenprepare consthoist lower-switch lowerswitch expand-memcmp partially-inline-libcalls",
 		"leave it out: no pass needs it": "loop-simplify lcssa break-crit-edges require invalidate basic-aa basicaa tbaa scoped-noalias-aa globals-aa domtree",
-		"run opt with it after llopt":    "loop-vectorize slp-vectorizer load-store-vectorizer scalarizer hotcoldsplit reg2mem instnamer strip strip-debug asan msan tsan",
+		"run opt with it after llopt":    "load-store-vectorizer scalarizer hotcoldsplit reg2mem instnamer strip strip-debug asan msan tsan",
 		"run opt with it before llopt":   "coro-early coro-split coro-elide coro-cleanup lower-invoke lower-atomic forceattrs",
 	} {
 		for name := range strings.FieldsSeq(names) {

@@ -33,6 +33,8 @@ import (
 	"github.com/llopt/llopt/passes/internal/scalar/prove"
 	"github.com/llopt/llopt/passes/internal/scalar/simplifycfg"
 	"github.com/llopt/llopt/passes/internal/scalar/tailcall"
+	"github.com/llopt/llopt/passes/internal/vector/loopvectorize"
+	"github.com/llopt/llopt/passes/internal/vector/slp"
 )
 
 // Info describes a name that a pipeline may hold.
@@ -149,6 +151,8 @@ var table = []row{
 	withOptions("simple-loop-unswitch", "move an exit out of a loop in which its condition is fixed", nil, newUnswitch),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
 	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
+	plain[loopvectorize.Pass]("loop-vectorize", "run several iterations of a loop or a nest at once, on vectors"),
+	plain[slp.Pass]("slp-vectorizer", "do on vectors what straight code does to neighbouring values"),
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
 	withOptions("loop-unroll", "let several copies of a small loop's body share one test", nil, newUnroll),
 

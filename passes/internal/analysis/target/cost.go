@@ -44,6 +44,14 @@ func (t *Target) Cost(v *ssa.Value) Cost {
 // Size is that part of [Target.Cost].
 func (t *Target) Size(v *ssa.Value) int { return t.Cost(v).Size }
 
+// Latency returns the cycles for which an instruction delays a chain of them. Only the addend of fmuladd is likely to be on one.
+func (t *Target) Latency(v *ssa.Value) int {
+	if v.IntrinsicName() == "fmuladd" {
+		return floating.Time
+	}
+	return t.row(v).Time
+}
+
 // SizeOf adds up the sizes of some blocks.
 func (t *Target) SizeOf(blocks []*ssa.Block) (size int) {
 	for _, b := range blocks {

@@ -119,7 +119,7 @@ func (u Vectors) rowOf(v *ssa.Value, width int64) (scalar, vector int) {
 		} else if by := v.Operand(1); by.Const != nil || by.Block != v.Block {
 			return 1, byWidth(3, 1, 1, 1)
 		}
-		return 2, byWidth(12, u.from(avx512, 1, 10), u.from(avx2, 1, 10), u.from(avx2, 1, 4))
+		return 2, u.Shift(Shape{width, 1})
 	case ssa.OpUDiv, ssa.OpSDiv, ssa.OpURem, ssa.OpSRem:
 		return u.division(v, byWidth(10, 4, u.from(sse4, 8, 12), laneByLane))
 	case ssa.OpFDiv:
@@ -207,6 +207,20 @@ func (u Vectors) intrinsic(v *ssa.Value, byWidth func(of8, of16, of32, of64 int)
 		return libraryCall, laneByLane
 	}
 	return 2, laneByLane
+}
+
+// Shift returns the cost of shifting each lane by an amount of its own.
+func (u Vectors) Shift(s Shape) int {
+	const emulated = 10
+	switch {
+	case s.Bits == 64:
+		return u.from(avx2, 1, 4) * u.Registers(s)
+	case s.Bits == 32:
+		return u.from(avx2, 1, emulated) * u.Registers(s)
+	case s.Bits == 16:
+		return u.from(avx512, 1, emulated) * u.Registers(s)
+	}
+	return emulated * u.Registers(s)
 }
 
 // Blend is the cost of choosing, lane by lane, between two registers.

@@ -1,0 +1,218 @@
+package loopvectorize
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/llopt/llopt/llirext/cfg"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/rewrite/widen"
+)
+
+// This file sorts out the phis of the header that are no counters.
+
+// reduction is a total, in the widest sense, that each lane may keep for itself until the loop ends.
+type reduction struct {
+	phi, next *node
+	// combines is an instruction that does to two totals what is needed to join them. For a maximum or minimum it may be a select.
+	combines *ssa.Value
+	// chosen is set instead if the total is its start until some iteration replaces it by this invariant.
+	chosen *ssa.Value
+}
+
+// findCarried gives each phi of the header a role.
+func (p *plan) findCarried() *refusal {
+	for phi := range p.loop.Header.Phis() {
+		n := p.nodeOf[phi]
+		if n.role == induction || p.findReduction(n) {
+			continue
+		}
+		if refused := p.findCycle(n); refused != nil {
+			return refused
+		}
+	}
+	return nil
+}
+
+// inputs yields the nodes that one is computed from, those of its masks included. Counters count as known.
+func (p *plan) inputs(n *node) iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		if n.role == induction {
+			return
+		}
+		for _, x := range p.operands(n.Value) {
+			if !yield(x) {
+				return
+			}
+		}
+		if p.isBlend(n.Value) || n.Memory() != 0 && p.isMasked(n.Block) {
+			for _, cond := range p.conditions {
+				if cond.order < n.order && !yield(cond) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// sources marks, by order, all that a node is computed from, in this iteration or in earlier ones.
+func (p *plan) sources(n *node, marked []bool) []bool {
+	for x := range p.inputs(n) {
+		if !marked[x.order] {
+			marked[x.order] = true
+			p.sources(x, marked)
+		}
+	}
+	return marked
+}
+
+// dependents marks a phi, and all that is computed from it.
+func (p *plan) dependents(phi *node) []bool {
+	marked := make([]bool, len(p.nodes))
+	marked[phi.order] = true
+	for changed := true; changed; {
+		changed = false
+		for _, n := range p.nodes {
+			for x := range p.inputs(n) {
+				if marked[x.order] && !marked[n.order] {
+					marked[n.order], changed = true, true
+				}
+			}
+		}
+	}
+	return marked
+}
+
+// findCycle plans for a phi whose lanes each come from the lane before: by a shuffle, or else one after the other.
+func (p *plan) findCycle(phi *node) *refusal {
+	sources, dependents := p.sources(phi, make([]bool, len(p.nodes))), p.dependents(phi)
+	var firstUser *node
+	for _, n := range p.nodes {
+		isSource, isDependent, isAccess := sources[n.order], dependents[n.order], n.Memory() != 0
+		if isAccess && isDependent && firstUser == nil {
+			firstUser = n
+		}
+		switch isOnCycle := isSource && isDependent; {
+		case isAccess && isSource && firstUser != nil: // all lanes of the phi are needed before this load is reached
+			return refuse("%s depends on what %s read in the iteration before", firstUser.Value, n.Value)
+		case isOnCycle && n.Op == ssa.OpPhi && !p.isCarried(n.Value), isDependent && p.keepsFlow() && (!isOnCycle || !p.runsOnce(n.Block)):
+			return refuse("each iteration waits for the last, by %s", phi.Value)
+		case isOnCycle:
+			n.role, n.isSerial = replicated, true
+		}
+	}
+	if !phi.isSerial {
+		phi.role = delayed
+	}
+	return nil
+}
+
+// runsOnce reports whether a block runs just once in every iteration.
+func (p *plan) runsOnce(b *ssa.Block) bool {
+	return p.ed.Dom().Loop(b) == p.loop && p.ed.Dom().Dominates(b, p.loop.Latch())
+}
+
+// findReduction reports whether a phi is a total that nothing else in the loop uses, and if so marks all that updates it.
+func (p *plan) findReduction(phi *node) bool {
+	onChain := p.dependents(phi)
+	r := &reduction{phi: phi, next: p.nodeOf[phi.Operand(p.back)]}
+	if r.next == nil || !onChain[r.next.order] || phi.Type.Kind == ssa.PointerType {
+		return false
+	}
+	has := func(v *ssa.Value) bool { return !p.loop.IsInvariant(v) && onChain[p.nodeOf[v].order] }
+	for _, n := range p.nodes {
+		if onChain[n.order] && n != phi && (p.isCarried(n.Value) || slices.Contains(p.conditions, n) || !r.takes(p.loop, n.Value, has)) {
+			return false
+		}
+	}
+	if (r.combines == nil) == (r.chosen == nil) {
+		return false
+	}
+	for _, n := range p.nodes {
+		if onChain[n.order] {
+			n.reduction = r
+		}
+	}
+	phi.role = reducing
+	return true
+}
+
+// takes reports whether an instruction updates a total in the way that the others do. has tells the values that hold the total.
+func (r *reduction) takes(loop *cfg.Loop, v *ssa.Value, has func(*ssa.Value) bool) bool {
+	switch {
+	case v.Op.IsCompare():
+		return v.HasOneUse() && isSelectedExtreme(v.AnyUser()) && v.AnyUser().Operand(0) == v
+	case v.Type != r.phi.Type:
+		return false
+	case v.Op == ssa.OpSelect && has(v.Operand(0)):
+		return isSelectedExtreme(v) && has(v.Operand(1)) != has(v.Operand(2)) && r.agrees(v)
+	case v.Op == ssa.OpSelect:
+		return r.choosesAmong(loop, v.Operands()[1:], has)
+	case v.Op == ssa.OpPhi:
+		return r.choosesAmong(loop, v.Operands(), has)
+	}
+	operands := v.Operands()
+	at := slices.IndexFunc(operands, has)
+	if at < 0 || slices.ContainsFunc(operands[at+1:], has) || !widen.Can(v) {
+		return false
+	}
+	switch {
+	case v.Op == ssa.OpSub || v.Op == ssa.OpFSub:
+		return at == 0 && r.agrees(v)
+	case v.IntrinsicName() == "fmuladd":
+		return at == 3 && r.agrees(v)
+	}
+	return r.agrees(v)
+}
+
+// choosesAmong reports whether each of some values is the total, or the one invariant that replaces it.
+func (r *reduction) choosesAmong(loop *cfg.Loop, values []*ssa.Value, has func(*ssa.Value) bool) bool {
+	for _, x := range values {
+		if has(x) {
+			continue
+		}
+		if !loop.IsInvariant(x) || x.Type.Kind != ssa.IntType || r.chosen != nil && r.chosen != x {
+			return false
+		}
+		r.chosen = x
+	}
+	return true
+}
+
+func (r *reduction) agrees(v *ssa.Value) bool {
+	kind, ok := widen.RegroupingOf(v)
+	if r.combines == nil {
+		r.combines = v
+	}
+	first, _ := widen.RegroupingOf(r.combines)
+	return ok && kind == first
+}
+
+func isSelectedExtreme(v *ssa.Value) bool {
+	_, ok := widen.RegroupingOf(v)
+	return ok && v.Op == ssa.OpSelect
+}
+
+// start returns the totals of all lanes, given the one so far.
+func (r *reduction) start(b widen.Builder, total *ssa.Value, lanes int) *ssa.Value {
+	if r.combines == nil {
+		return b.Splat(total, lanes)
+	}
+	kind, _ := widen.RegroupingOf(r.combines)
+	return b.Spread(kind, total, lanes)
+}
+
+// finish joins the totals of all lanes, which all began as start.
+func (r *reduction) finish(b widen.Builder, totals, start *ssa.Value) *ssa.Value {
+	if r.combines != nil {
+		kind, _ := widen.RegroupingOf(r.combines)
+		return b.Reduce(totals, func(x, y *ssa.Value) *ssa.Value { return b.Combine(kind, r.combines, x, y) })
+	}
+	return b.Reduce(totals, func(x, y *ssa.Value) *ssa.Value {
+		unchanged := start
+		if x.Type.Kind == ssa.VectorType {
+			unchanged = b.Splat(start, int(x.Type.Len))
+		}
+		return b.Select(b.Compare(ssa.PredEQ, x, unchanged), y, x)
+	})
+}
