@@ -1,0 +1,183 @@
+; PASSES: simplifycfg,loop-rotate,licm,constraint-elimination,indvars,loop-vectorize
+; The counter stays below both lengths, so neither index check can fail.
+; Without them the loop has one exit and runs on vectors.
+; EXPECT @add_slices /@panic/ == 0
+; EXPECT @add_slices /store <\d+ x i32>/ >= 1
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+@a = global [320 x i32] zeroinitializer, align 16
+@b = global [320 x i32] zeroinitializer, align 16
+@sizes = internal constant [19 x i16] [i16 0, i16 1, i16 2, i16 3, i16 4, i16 7, i16 8, i16 9, i16 16, i16 17, i16 31, i16 32, i16 33, i16 64, i16 65, i16 127, i16 256, i16 301, i16 -1], align 16
+@first_bad = internal global i32 0, align 4
+@seed = internal global i32 1, align 4
+@digest = internal global i64 0, align 8
+@step = internal global i32 0, align 4
+
+define void @add_slices(ptr noalias noundef %a, i64 noundef %a_length, ptr noalias noundef %b, i64 noundef %b_length) noinline nounwind {
+entry:
+  %cmp = icmp ult i64 %a_length, %b_length
+  %a_length.b_length = select i1 %cmp, i64 %a_length, i64 %b_length
+  br label %for.cond
+
+for.cond:
+  %i.0 = phi i64 [ 0, %entry ], [ %inc, %if.end5 ]
+  %cmp1 = icmp ult i64 %i.0, %a_length.b_length
+  br i1 %cmp1, label %for.body, label %for.end
+
+for.body:
+  %cmp2 = icmp uge i64 %i.0, %b_length
+  br i1 %cmp2, label %if.then, label %if.end
+
+if.then:
+  call void @panic() cold noreturn
+  unreachable
+
+if.end:
+  %arrayidx = getelementptr inbounds nuw i32, ptr %b, i64 %i.0
+  %0 = load i32, ptr %arrayidx, align 4
+  %cmp3 = icmp uge i64 %i.0, %a_length
+  br i1 %cmp3, label %if.then4, label %if.end5
+
+if.then4:
+  call void @panic() cold noreturn
+  unreachable
+
+if.end5:
+  %arrayidx6 = getelementptr inbounds nuw i32, ptr %a, i64 %i.0
+  %1 = load i32, ptr %arrayidx6, align 4
+  %add = add i32 %1, %0
+  store i32 %add, ptr %arrayidx6, align 4
+  %inc = add i64 %i.0, 1
+  br label %for.cond
+
+for.end:
+  ret void
+}
+
+define internal void @panic() cold noinline noreturn nounwind optsize {
+entry:
+  call void @exit(i32 noundef 99) noreturn
+  unreachable
+}
+
+define i32 @main() nounwind {
+entry:
+  call void @fill(ptr noundef @a, i64 noundef 1280)
+  call void @fill(ptr noundef @b, i64 noundef 1280)
+  br label %for.cond
+
+for.cond:
+  %k.0 = phi i64 [ 0, %entry ], [ %inc, %for.body ]
+  %n.0 = phi i64 [ 0, %entry ], [ %conv, %for.body ]
+  %cmp = icmp sge i64 %n.0, 0
+  br i1 %cmp, label %for.body, label %for.end
+
+for.body:
+  call void @add_slices(ptr noundef @a, i64 noundef %n.0, ptr noundef @b, i64 noundef 300)
+  call void @add_slices(ptr noundef @a, i64 noundef 299, ptr noundef @b, i64 noundef %n.0)
+  call void @mix_bytes(ptr noundef @a, i64 noundef 1280)
+  %inc = add nsw i64 %k.0, 1
+  %arrayidx = getelementptr inbounds [19 x i16], ptr @sizes, i64 0, i64 %inc
+  %0 = load i16, ptr %arrayidx, align 2
+  %conv = sext i16 %0 to i64
+  br label %for.cond
+
+for.end:
+  call void @expect(i64 noundef 8828383628119476463)
+  %1 = load i32, ptr @first_bad, align 4
+  ret i32 %1
+}
+
+define internal void @fill(ptr noundef %p, i64 noundef %n) noinline nounwind {
+entry:
+  br label %for.cond
+
+for.cond:
+  %i.0 = phi i64 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i64 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+
+for.body:
+  %call = call i32 @draw()
+  %shr = lshr i32 %call, 8
+  %conv = trunc i32 %shr to i8
+  %arrayidx = getelementptr inbounds i8, ptr %p, i64 %i.0
+  store i8 %conv, ptr %arrayidx, align 1
+  %inc = add nsw i64 %i.0, 1
+  br label %for.cond
+
+for.end:
+  ret void
+}
+
+define internal void @mix_bytes(ptr noundef %p, i64 noundef %n) noinline nounwind {
+entry:
+  br label %for.cond
+
+for.cond:
+  %i.0 = phi i64 [ 0, %entry ], [ %inc, %for.body ]
+  %cmp = icmp slt i64 %i.0, %n
+  br i1 %cmp, label %for.body, label %for.end
+
+for.body:
+  %arrayidx = getelementptr inbounds i8, ptr %p, i64 %i.0
+  %0 = load i8, ptr %arrayidx, align 1
+  %conv = zext i8 %0 to i64
+  call void @mix(i64 noundef %conv)
+  %inc = add nsw i64 %i.0, 1
+  br label %for.cond
+
+for.end:
+  ret void
+}
+
+define internal void @expect(i64 noundef %want) noinline nounwind {
+entry:
+  %0 = load i32, ptr @step, align 4
+  %inc = add nsw i32 %0, 1
+  store i32 %inc, ptr @step, align 4
+  %1 = load i64, ptr @digest, align 8
+  %cmp = icmp ne i64 %1, %want
+  br i1 %cmp, label %land.lhs.true, label %if.end
+
+land.lhs.true:
+  %2 = load i32, ptr @first_bad, align 4
+  %tobool = icmp ne i32 %2, 0
+  br i1 %tobool, label %if.end, label %if.then
+
+if.then:
+  %3 = load i32, ptr @step, align 4
+  store i32 %3, ptr @first_bad, align 4
+  br label %if.end
+
+if.end:
+  store i64 0, ptr @digest, align 8
+  ret void
+}
+
+declare void @exit(i32 noundef) noreturn
+
+define internal i32 @draw() noinline nounwind {
+entry:
+  %0 = load i32, ptr @seed, align 4
+  %mul = mul i32 %0, 1664525
+  %add = add i32 %mul, 1013904223
+  store i32 %add, ptr @seed, align 4
+  %1 = load i32, ptr @seed, align 4
+  %shr = lshr i32 %1, 16
+  ret i32 %shr
+}
+
+define internal void @mix(i64 noundef %v) noinline nounwind {
+entry:
+  %0 = load i64, ptr @digest, align 8
+  %add = add i64 %0, %v
+  %add1 = add i64 %add, 1
+  %mul = mul i64 %add1, -7046029254386353131
+  %shr = lshr i64 %mul, 29
+  %xor = xor i64 %mul, %shr
+  store i64 %xor, ptr @digest, align 8
+  ret void
+}
