@@ -198,4 +198,29 @@ exit:
   ret void
 }
 
+; A version for each way of a switch, one of which is no loop.
+define i8 @modes(i8 %mode, i8 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %x = phi i8 [ %mode, %entry ], [ %y, %latch ]
+  switch i8 %mode, label %latch [
+    i8 1, label %add
+    i8 2, label %exit
+    i8 3, label %add
+  ]
+add:
+  %sum = add i8 %x, %mode
+  br label %latch
+latch:
+  %y = phi i8 [ %i, %loop ], [ %sum, %add ]
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %r = phi i8 [ %i, %loop ], [ %y, %latch ]
+  ret i8 %r
+}
+
 declare void @g()

@@ -6,7 +6,7 @@
 //
 // It copies the loop, and fixes the condition in each version. If the branch is an exit, one of them is usually
 // no loop, and keeps just what comes before the exit. Without the branch more is sure to run, so licm runs next.
-// The condition may also be one operand of the ands and ors that a branch tests.
+// The condition may also be one operand of the ands and ors that a branch tests. A switch gets a version for each way.
 package unswitch
 
 import (
@@ -48,8 +48,9 @@ type candidate struct{ cond, branch *ssa.Value }
 
 // choice is a loop and the condition to take out of it. guard is the condition as the preheader may branch on it.
 type choice struct {
-	loop        *cfg.Loop
-	cond, guard *ssa.Value
+	candidate
+	loop  *cfg.Loop
+	guard *ssa.Value
 }
 
 const (
@@ -57,12 +58,14 @@ const (
 	maxRounds, maxCandidates = 4, 8
 	// maxSize bounds the size of a loop.
 	maxSize = 400
-	// maxGrowth bounds how much larger the two versions may be than the loop.
+	// maxGrowth bounds how much larger the versions together may be than the loop.
 	maxGrowth = 8
 	// maxKernelGrowth does so for an innermost loop without calls, which may then be vectorized.
 	maxKernelGrowth = 48
 	// maxTotalGrowth bounds what a function gains, cheap exits aside.
 	maxTotalGrowth = 192
+	// maxWays bounds the ways of a switch.
+	maxWays = 5
 	// maxDepth bounds the ands and ors between a branch and a condition.
 	maxDepth = 3
 )
@@ -101,8 +104,11 @@ func (p *Pass) Run(ed *edit.Editor) {
 func (p *Pass) choose(loop *cfg.Loop) bool {
 	p.candidates = p.candidates[:0]
 	for _, b := range loop.Blocks {
-		if branch := b.Term(); branch.Op == ssa.OpCondBr {
+		switch branch := b.Term(); {
+		case branch.Op == ssa.OpCondBr:
 			p.collect(loop, candidate{branch.Operand(0), branch}, maxDepth)
+		case branch.Op == ssa.OpSwitch && len(b.Succs) > 1 && len(b.Succs) <= maxWays:
+			p.collect(loop, candidate{branch.Operand(0), branch}, 0)
 		}
 	}
 	if len(p.candidates) == 0 || !p.measure(loop) {
@@ -130,7 +136,8 @@ func (p *Pass) collect(loop *cfg.Loop, c candidate, depth int) {
 // isExit reports whether the condition alone decides if its branch leaves a loop.
 func (c candidate) isExit(loop *cfg.Loop) bool {
 	succs := c.branch.Block.Succs
-	return c.branch.Operand(0) == c.cond && (!loop.Contains(succs[0].Block) || !loop.Contains(succs[1].Block))
+	isAlone := c.branch.Op == ssa.OpCondBr && c.branch.Operand(0) == c.cond
+	return isAlone && (!loop.Contains(succs[0].Block) || !loop.Contains(succs[1].Block))
 }
 
 // chooseAmong takes the first candidate that pays, of those that are exits or of the others.
@@ -141,7 +148,7 @@ func (p *Pass) chooseAmong(loop *cfg.Loop, exits bool) bool {
 			continue
 		}
 		tried++
-		growth := p.sizeGiven(loop, c.cond, true) + p.sizeGiven(loop, c.cond, false) - p.sizeGiven(loop, nil, true)
+		growth := p.growth(loop, c)
 		if growth > 0 && growth > p.allowance(loop, c) {
 			continue
 		}
@@ -150,13 +157,13 @@ func (p *Pass) chooseAmong(loop *cfg.Loop, exits bool) bool {
 		}
 		p.ed.Remarkf(c.branch, "branch moved out of its loop: the condition does not change there")
 		// The branch may never have run, and a branch on poison is undefined.
-		p.chosen = append(p.chosen, choice{loop, c.cond, p.expander.Before(loop.Preheader().Term()).Frozen(c.cond)})
+		p.chosen = append(p.chosen, choice{c, loop, p.expander.Before(loop.Preheader().Term()).Frozen(c.cond)})
 		return true
 	}
 	return false
 }
 
-// allowance returns how much larger than a loop its two versions may be.
+// allowance returns how much larger than a loop its versions together may be.
 func (p *Pass) allowance(loop *cfg.Loop, c candidate) int {
 	if p.ed.WantsSmall() {
 		return 0
@@ -230,12 +237,42 @@ func decides(cond *ssa.Value, value bool, v *ssa.Value, depth int) bool {
 	return decides(cond, value, x, depth-1) || decides(cond, value, y, depth-1)
 }
 
-// sizeGiven returns the size of what is left of a loop if a condition has a value.
-func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, value bool) (size int) {
-	way := 1
-	if value {
-		way = 0
+// valueOn returns what the condition is in the version for one way of its branch, or nil for a switch's default.
+func (p *Pass) valueOn(c candidate, way int) *ssa.Value {
+	switch {
+	case c.branch.Op == ssa.OpCondBr:
+		return p.ed.Bool(way == 0)
+	case way == 0:
+		return nil
 	}
+	return c.branch.Operand(way)
+}
+
+// wayOf returns the edge by which a block leaves in a version of its loop, or -1 if that is not decided.
+func (p *Pass) wayOf(b *ssa.Block, c candidate, version int) int {
+	term, value := b.Term(), p.valueOn(c, version)
+	switch {
+	case term == c.branch && term.Op == ssa.OpSwitch:
+		return version
+	case value != nil && term.Op == ssa.OpCondBr && decides(c.cond, !value.IsZero(), term.Operand(0), maxDepth):
+		return b.Way(value)
+	}
+	return -1
+}
+
+// growth returns how much larger than a loop its versions would be.
+func (p *Pass) growth(loop *cfg.Loop, c candidate) (growth int) {
+	for version := range c.branch.Block.Succs {
+		growth += p.sizeOf(loop, c, version)
+	}
+	for _, size := range p.sizes {
+		growth -= size
+	}
+	return growth
+}
+
+// sizeOf returns the size of what is left of a loop in one version.
+func (p *Pass) sizeOf(loop *cfg.Loop, c candidate, version int) (size int) {
 	p.reached = slab.Zeroed(p.reached, len(loop.Blocks))
 	for i, b := range loop.Blocks {
 		if i > 0 && !p.reached[i] {
@@ -243,7 +280,7 @@ func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, value bool) (size int)
 		}
 		size += p.sizes[i]
 		succs := b.Succs
-		if b.Term().Op == ssa.OpCondBr && decides(cond, value, b.Term().Operand(0), maxDepth) {
+		if way := p.wayOf(b, c, version); way >= 0 {
 			size, succs = size-1, succs[way:way+1]
 		}
 		for _, e := range succs {
@@ -255,23 +292,34 @@ func (p *Pass) sizeGiven(loop *cfg.Loop, cond *ssa.Value, value bool) (size int)
 	return size
 }
 
+// unswitch keeps the loop as the version for the first way of the branch, and copies it for the others.
 func (p *Pass) unswitch(c choice) {
 	ed, loop, preheader := p.ed, c.loop, c.loop.Preheader()
 	p.copier.Select(ed, loop.Blocks)
-	other := p.copier.Copy(loop.Blocks[len(loop.Blocks)-1])
-	enter := ssa.IntoWith(other[0], region.Inputs(loop.Header, int(preheader.Succs[0].Index)))
-	ed.Terminate(preheader, ssa.OpCondBr, []*ssa.Value{c.guard}, []ssa.Target{ssa.Existing(preheader, 0), enter}, preheader.Term())
-	p.fix(loop.Blocks, c.cond, true)
-	p.fix(other, c.cond, false)
+	operands, targets := []*ssa.Value{c.guard}, []ssa.Target{ssa.Existing(preheader, 0)}
+	for way := 1; way < len(c.branch.Block.Succs); way++ {
+		version, value := p.copier.Copy(loop.Blocks[len(loop.Blocks)-1]), p.valueOn(c.candidate, way)
+		p.fix(version, c.cond, value)
+		targets = append(targets, ssa.IntoWith(version[0], region.Inputs(loop.Header, int(preheader.Succs[0].Index))))
+		if c.branch.Op == ssa.OpSwitch {
+			operands = append(operands, value)
+		}
+	}
+	ed.Terminate(preheader, c.branch.Op, operands, targets, preheader.Term())
+	if value := p.valueOn(c.candidate, 0); value != nil {
+		p.fix(loop.Blocks, c.cond, value)
+	} else {
+		ed.Jump(c.branch.Block, 0)
+	}
 }
 
 // fix gives a condition a value in some blocks.
-func (p *Pass) fix(blocks []*ssa.Block, cond *ssa.Value, value bool) {
+func (p *Pass) fix(blocks []*ssa.Block, cond, value *ssa.Value) {
 	for _, b := range blocks {
 		for v := range b.Instructions() {
 			for i := range v.NumOperands() {
 				if v.Operand(i) == cond {
-					p.ed.SetOperand(v, i, p.ed.Bool(value))
+					p.ed.SetOperand(v, i, value)
 				}
 			}
 		}
