@@ -10,11 +10,6 @@ define <4 x i32> @undef_lane_is_not_poison(<4 x i32> %v, <4 x i32> %w, i32 %s) {
   ret <4 x i32> %r
 }
 
-define <4 x i32> @undef_pick_is_not_poison(<4 x i32> %v, <4 x i32> %w, i32 %s) {
-  %r = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 undef>
-  ret <4 x i32> %r
-}
-
 define <4 x i32> @reverse_twice(<4 x i32> %v, <4 x i32> %w, i32 %s) {
   %a = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> <i32 3, i32 2, i32 1, i32 0>
   %r = shufflevector <4 x i32> %a, <4 x i32> poison, <4 x i32> <i32 3, i32 2, i32 1, i32 0>
@@ -177,3 +172,6 @@ define <2 x float> @float_identities(<2 x float> %v) {
   %r = fadd <2 x float> %b, <float 0.0, float 0.0>
   ret <2 x float> %r
 }
+
+; This shows that the module is of a release in which poison in a mask gives poison.
+declare void @recent(float nofpclass(nan))

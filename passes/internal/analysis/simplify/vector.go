@@ -55,7 +55,7 @@ func (s *Simplifier) Source(l Lane) Lane {
 	return Lane{}
 }
 
-// releasePoisonMask is the first in which an undef in a shuffle's mask gives poison. Before, it gives undef.
+// releasePoisonMask is the first in which undef or poison in a shuffle's mask gives poison. Before, it gives undef.
 const releasePoisonMask = 17
 
 // picked returns what a shuffle puts in its lane i, or none.
@@ -67,9 +67,9 @@ func (s *Simplifier) picked(x, y, mask *ssa.Value, i int64) Lane {
 	switch {
 	case pick == nil:
 		return Lane{}
-	case pick.IsConst(ssa.ConstUndef) && s.F.Module.Release < releasePoisonMask:
+	case pick.Const.Undefined && s.F.Module.Release < releasePoisonMask:
 		return Lane{s.F.Undef(x.Type.Elem), Scalar}
-	case pick.IsConst(ssa.ConstUndef) || pick.IsConst(ssa.ConstPoison):
+	case pick.Const.Undefined:
 		return Lane{s.F.Poison(x.Type.Elem), Scalar}
 	}
 	n, constant := pick.Int()
