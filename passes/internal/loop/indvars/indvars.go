@@ -30,6 +30,9 @@ type Pass struct {
 	expander    loops.Expander
 	ivs         []affine.Induction
 	widener
+	// replaced has the values that nothing uses any more, and leftovers those that may be unused once these are gone.
+	// All stay until the end of the run, since the facts name them.
+	replaced, leftovers []*ssa.Value
 }
 
 // Run works on the loops of the function that an editor has.
@@ -38,7 +41,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(all) == 0 {
 		return
 	}
-	p.ed, p.recurrences = ed, ed.Recurrences()
+	p.ed, p.recurrences, p.replaced, p.leftovers = ed, ed.Recurrences(), p.replaced[:0], p.leftovers[:0]
 	p.expander.Reset(ed)
 	for _, loop := range all {
 		if !loops.IsSimple(loop) || !p.findCounters(loop) {
@@ -58,6 +61,28 @@ func (p *Pass) Run(ed *edit.Editor) {
 		p.widen(loop, ssa.OpZExt)
 		if p.ExitTests {
 			p.rewriteExitTest(loop)
+		}
+	}
+	p.sweep()
+}
+
+func (p *Pass) replace(old, x *ssa.Value) {
+	p.ed.Replace(old, x)
+	p.replaced = append(p.replaced, old)
+}
+
+func (p *Pass) sweep() {
+	for _, v := range p.replaced {
+		p.ed.Remove(v)
+	}
+	for _, v := range p.leftovers {
+		switch {
+		case v.Block == nil || v.IsUsed():
+		case v.Op == ssa.OpTrunc:
+			p.ed.ReplaceUses(v, v.Operand(0)) // for the debug records
+			p.ed.Remove(v)
+		default:
+			p.ed.RemoveUnused(v, "")
 		}
 	}
 }
@@ -115,11 +140,6 @@ func (p *Pass) replaceLaggards(loop *cfg.Loop) {
 			p.replace(laggard.Phi, p.expander.Before(loop.Header.FirstNonPhi()).Plus(counter.Phi, -step))
 		}
 	}
-}
-
-func (p *Pass) replace(old, x *ssa.Value) {
-	p.ed.Replace(old, x)
-	p.ed.Remove(old)
 }
 
 // replaceExitValues gives the code after a loop the last values of its counters, where those are constants.
@@ -204,5 +224,5 @@ func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
 	term := test.Block.Term()
 	old := term.Operand(0)
 	p.ed.SetOperand(term, 0, p.ed.Before(term).For(old).Compare(pred, test.Tested, limit))
-	p.ed.RemoveUnused(old, "")
+	p.leftovers = append(p.leftovers, old)
 }

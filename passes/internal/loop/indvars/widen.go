@@ -51,20 +51,14 @@ func (p *Pass) widen(loop *cfg.Loop, extend ssa.Op) {
 
 // dropNarrow replaces the narrow values by truncations of the wide ones.
 func (p *Pass) dropNarrow() {
-	truncations := make([]*ssa.Value, len(p.narrow))
-	for i, v := range p.narrow {
+	for _, v := range p.narrow {
 		before := v
 		if v.Op == ssa.OpPhi {
 			before = v.Block.FirstNonPhi()
 		}
-		truncations[i] = p.ed.Before(before).For(v).Cast(ssa.OpTrunc, p.wideOf[v], v.Type)
-		p.replace(v, truncations[i])
-	}
-	for i, v := range truncations {
-		if !v.IsUsed() {
-			p.ed.ReplaceUses(v, p.wideOf[p.narrow[i]]) // for the debug records
-			p.ed.Remove(v)
-		}
+		truncation := p.ed.Before(before).For(v).Cast(ssa.OpTrunc, p.wideOf[v], v.Type)
+		p.replace(v, truncation)
+		p.leftovers = append(p.leftovers, truncation)
 	}
 }
 
@@ -155,7 +149,7 @@ func (p *Pass) widenCompares(v *ssa.Value) {
 	fits := func(x *ssa.Value) bool { return p.loop.IsInvariant(x) || p.canWiden(x, 0) }
 	for _, c := range compares {
 		// A sign extension keeps both orders, and a zero extension only the unsigned one.
-		if c.Block != nil && (p.extend == ssa.OpSExt || c.Pred&ssa.PredSigned == 0) && fits(c.Operand(0)) && fits(c.Operand(1)) {
+		if c.IsUsed() && (p.extend == ssa.OpSExt || c.Pred&ssa.PredSigned == 0) && fits(c.Operand(0)) && fits(c.Operand(1)) {
 			x, y := p.wide(c.Operand(0)), p.wide(c.Operand(1))
 			p.replace(c, p.ed.Before(c).Compare(c.Pred, x, y))
 		}
