@@ -126,11 +126,17 @@ func (p *Pass) ends(header, latch *ssa.Block) bool {
 		return false
 	}
 	for v := range inner.Instructions() {
-		if v.Ordering != ssa.NotAtomic || v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic && v.Memory()&ssa.Mod != 0 {
+		if v.Ordering != ssa.NotAtomic || v.Call != nil && mayMakeProgress(v) {
 			return false
 		}
 	}
 	return true
+}
+
+// mayMakeProgress reports whether a call may do something that lets a mustprogress loop run forever.
+func mayMakeProgress(call *ssa.Value) bool {
+	id := call.Call.Intrinsic
+	return (id == ssa.NotIntrinsic || id == ssa.IntrinsicOther || id == ssa.IntrinsicMarker) && call.Memory()&ssa.Mod != 0
 }
 
 func (p *Pass) canHoist(v *ssa.Value, certain bool) bool {
