@@ -19,6 +19,8 @@ type Known struct {
 	Offset int64
 	// Strays is set if the sum may have wrapped, or a pointer may have left the object of its base.
 	Strays bool
+	// Refined is set if the value may be poison where this is not. So a freeze of the two may differ.
+	Refined bool
 }
 
 // Evaluator is a partial evaluator. It reuses its memory.
@@ -54,7 +56,7 @@ func (e *Evaluator) Forget() { e.serial++ }
 
 // IsBound reports whether v was bound or executed since the evaluator last forgot.
 func (e *Evaluator) IsBound(v *ssa.Value) bool {
-	return int(v.ID) < len(e.values) && e.values[v.ID].serial == e.serial
+	return v.Const == nil && int(v.ID) < len(e.values) && e.values[v.ID].serial == e.serial
 }
 
 // Bind says what a value of the body is.
@@ -74,14 +76,15 @@ func (e *Evaluator) Lookup(v *ssa.Value) Known {
 		return Known{Base: e.host.Const(v.Const)}
 	case e.Symbolic && v.Type.Kind == ssa.PointerType:
 		if s := linear.Strip(linear.AsWritten{}, v); s.Base.Const == nil {
-			return Known{s.Base, s.Offset, !s.InBounds}
+			return Known{s.Base, s.Offset, !s.InBounds, s.Base != v}
 		}
 	case e.Symbolic && v.Type.IsInt():
 		if base, n, _ := linear.Addend(linear.AsWritten{}, v); base != v && base.Const == nil {
-			return Known{base, n, true}
+			return Known{base, n, true, true}
 		}
 	}
-	return Known{Base: e.outside.Leader(v)}
+	leader := e.outside.Leader(v)
+	return Known{Base: leader, Refined: leader != v && !poison.Never(e.body, v)}
 }
 
 // Value returns the value that v is known to equal, which may be v.
@@ -104,13 +107,29 @@ func (e *Evaluator) Execute(v *ssa.Value) (folds bool) {
 		k, folds = e.foldConstants(v)
 	default:
 		k, folds = e.fold(v)
+		k.Refined = k.Base != v && (v.Flags != 0 || !e.hasConstantOperands(v))
 	}
 	e.Bind(v, k)
 	return folds
 }
 
+// isDefined reports whether a value is sure to be neither poison nor undef.
+func (e *Evaluator) isDefined(v *ssa.Value) bool {
+	k := e.Lookup(v)
+	return !k.Refined && k.Offset == 0 && poison.Never(e.body, k.Base)
+}
+
+func (e *Evaluator) hasConstantOperands(v *ssa.Value) bool {
+	for i := range v.NumOperands() {
+		if x := v.Operand(i); e.Value(x).Const == nil || !e.isDefined(x) {
+			return false
+		}
+	}
+	return true
+}
+
 func (e *Evaluator) fold(v *ssa.Value) (Known, bool) {
-	if v.Op == ssa.OpFreeze && !poison.Never(e.body, e.Value(v.Operand(0))) { // each copy may freeze to another value
+	if v.Op == ssa.OpFreeze && !e.isDefined(v.Operand(0)) { // each copy may freeze to another value
 		return Known{Base: v}, false
 	}
 	if x := e.simplifier.Instruction(v); x != nil {
@@ -156,7 +175,7 @@ func (e *Evaluator) sum(v *ssa.Value) Known {
 		if step, constant := o.Constant(); ok && constant {
 			base, offset, strays = v.Operand(0), step, v.Flags&ssa.FlagInBounds == 0
 		}
-	case v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType:
+	case v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType && v.Operand(0).Type.Kind == ssa.PointerType:
 		base, strays = v.Operand(0), false
 	case v.Type.IsInt():
 		base, offset, _ = linear.Addend(linear.AsWritten{}, v)
@@ -165,7 +184,7 @@ func (e *Evaluator) sum(v *ssa.Value) Known {
 		return Known{Base: v}
 	}
 	k := e.Lookup(base)
-	return Known{k.Base, k.Offset + offset, k.Strays || strays}
+	return Known{Base: k.Base, Offset: k.Offset + offset, Strays: k.Strays || strays}
 }
 
 // compare decides a compare of two offsets from one value.

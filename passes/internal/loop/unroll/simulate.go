@@ -126,6 +126,8 @@ func (s *simulation) merge(phi *ssa.Value) (k evaluate.Known) {
 			continue
 		}
 		input, ok := s.fixed(phi.Operand(i))
+		k.Refined = k.Refined || input.Refined
+		input.Refined = k.Refined
 		if !ok || k.Base != nil && k != input {
 			return evaluate.Known{Base: phi}
 		}
