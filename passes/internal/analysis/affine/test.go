@@ -40,7 +40,7 @@ type Test struct {
 	Step  int64
 	// NoWrap says in which senses Tested is poison once it has passed the end of the numbers.
 	NoWrap ssa.Flags
-	// Start is that of the induction variable whose phi is tested, or whose next value is if Stepped is set. It may be nil.
+	// Start is that of the phi that is tested, or whose next value is if Stepped is set. It is nil unless one operation steps the phi.
 	Start   *ssa.Value
 	Stepped bool
 }
@@ -83,24 +83,26 @@ func (a *Analysis) TestOf(loop *cfg.Loop, b *ssa.Block) (t Test, ok bool) {
 
 func (a *Analysis) findStart(loop *cfg.Loop, t *Test) {
 	entry, back := loop.Sides()
-	for phi := range loop.Header.Phis() {
-		if phi == t.Tested {
-			t.Start, t.Stepped = phi.Operand(entry), false
-			return
-		}
-		if phi.Operand(back) == t.Tested && a.stepsFrom(t.Tested, phi) {
-			t.Start, t.Stepped = phi.Operand(entry), true
-		}
+	phi, stepped := t.Tested, t.Tested.Op != ssa.OpPhi
+	if stepped {
+		phi = withoutAddend(phi)
+	}
+	if phi.Op != ssa.OpPhi || phi.Block != loop.Header {
+		return
+	}
+	// A phi that lags behind another may start as poison and then recover, so its start says nothing of later iterations.
+	if next := phi.Operand(back); withoutAddend(next) == phi && (!stepped || next == t.Tested) {
+		t.Start, t.Stepped = phi.Operand(entry), stepped
 	}
 }
 
-// stepsFrom reports whether next is a phi plus a constant.
-func (a *Analysis) stepsFrom(next, phi *ssa.Value) bool {
-	if phi.Type.Kind == ssa.PointerType {
-		return linear.Strip(linear.AsWritten{}, next).Base == phi
+// withoutAddend returns what v adds a constant to, or else v.
+func withoutAddend(v *ssa.Value) *ssa.Value {
+	if v.Type.Kind == ssa.PointerType {
+		return linear.Strip(linear.AsWritten{}, v).Base
 	}
-	base, _, _ := linear.Addend(linear.AsWritten{}, next)
-	return base == phi
+	base, _, _ := linear.Addend(linear.AsWritten{}, v)
+	return base
 }
 
 // wholeStep returns by how much a value, read in a sense, grows in each iteration, if flags say that nothing on the way to it wraps.
@@ -120,7 +122,7 @@ func (a *Analysis) wholeStep(loop *cfg.Loop, v *ssa.Value, sense linear.Extensio
 	case v == from:
 		return 0, true
 	case v.Op == ssa.OpPhi:
-		if _, back := loop.Sides(); from == nil && v.Block == loop.Header && a.stepsFrom(v.Operand(back), v) {
+		if _, back := loop.Sides(); from == nil && v.Block == loop.Header && withoutAddend(v.Operand(back)) == v {
 			return a.wholeStep(loop, v.Operand(back), sense, v)
 		}
 		return 0, false
