@@ -128,7 +128,9 @@ func (t *Target) x86VectorBits() int64 {
 	switch {
 	case t.Has("-sse") || t.Has("-sse2") || t.Has("+soft-float"):
 		return 0
+	case t.Has("-avx") && t.Has("+sse2"):
 	case t.Has("-avx"):
+		return 0
 	case (t.hasAny("+avx512") || t.isAmong(cpusOf512)) && !t.Has("-avx512f") && !t.Has("-avx2"):
 		return 512
 	case t.hasAny("+avx") || t.Has("+fma") || t.isAmong(cpusOf256) || t.isAmong(cpusOf512):
