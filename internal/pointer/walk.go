@@ -74,3 +74,16 @@ func (w *Walker) Effects(root *ssa.Value, stopAt Effect) (all Effect) {
 	}
 	return all
 }
+
+// OnlyMarks reports whether a use leads to nothing but lifetime markers, through at most some offsets in a row.
+func OnlyMarks(u *ssa.Use, offsets int) bool {
+	if e := EffectOf(u); e != Offsets || offsets == 0 {
+		return e == Marks
+	}
+	for next := range u.User().Uses() {
+		if !OnlyMarks(next, offsets-1) {
+			return false
+		}
+	}
+	return true
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/internal/linear"
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/memoryssa/alias"
@@ -11,7 +12,7 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/onward"
 )
 
-// merger moves a stack slot, the guest, into the memory at the other end of a copy of it, the host.
+// merger replaces a stack slot by the memory at the other end of a copy of it, which is called the replacement.
 // As when a register allocator coalesces a move, that is right if neither is written while the other is live.
 type merger struct {
 	ed     *edit.Editor
@@ -20,17 +21,20 @@ type merger struct {
 	walker onward.Walker
 	budget int
 
-	copy        *ssa.Value
-	guest, host slotUses
-	// The host is some bytes past base, and has an alignment.
-	base              *ssa.Value
-	offset, align     int64
-	guestLoc, hostLoc alias.Location
-	// hostIsOwn is set if the host is there as long as the function runs.
-	hostIsOwn bool
-	// lastRead is the position of the last block that reads the guest.
+	copy              *ssa.Value
+	slot, replacement slotUses
+	// The replacement is some bytes past base, and has an alignment.
+	base                    *ssa.Value
+	offset, align           int64
+	slotLoc, replacementLoc alias.Location
+	// replacementIsOwn is set if the replacement is there as long as the function runs.
+	replacementIsOwn bool
+	// lastRead is the position of the last block that reads the slot.
 	lastRead int
 }
+
+// The operands of a copy.
+const dst, src = 1, 2
 
 // The budget of one merge, and that of a function: a base, and so much for each of its values.
 const mergeBudget, baseBudget, budgetPerValue = 3000, 10_000, 30
@@ -43,81 +47,84 @@ func (m *merger) start(ed *edit.Editor) {
 func (m *merger) merge(copy *ssa.Value) bool {
 	m.copy, m.aa, m.dom = copy, m.ed.Alias(), m.ed.Dom()
 	// A sanitizer or a coroutine's frame tells the slots apart.
-	return m.budget > 0 && !m.ed.Attrs.Has(ssa.AttrSanitized|ssa.AttrCoroutine) && (m.try(2, 1) || m.try(1, 2))
+	return m.budget > 0 && !m.ed.Attrs.Has(ssa.AttrSanitized|ssa.AttrCoroutine) && (m.try(src, dst) || m.try(dst, src))
 }
 
-// try takes one operand of the copy for the guest, and the other for the host.
-func (m *merger) try(guestSide, hostSide int) bool {
+// try takes one operand of the copy for the slot, and the other for the replacement.
+func (m *merger) try(slotSide, replacementSide int) bool {
 	size, known := m.copy.Length()
-	m.guestLoc, m.hostLoc = m.aa.At(m.copy.Operand(guestSide), size), m.aa.At(m.copy.Operand(hostSide), size)
-	slot := m.copy.Operand(guestSide).Base()
-	if !known || !m.isSlot(slot) || m.guestLoc.Object.Size() != size || m.guestLoc.Address != m.aa.Address(slot) || m.aa.MayAlias(&m.guestLoc, &m.hostLoc) {
+	m.slotLoc = m.aa.At(m.copy.Operand(slotSide), size)
+	m.replacementLoc = m.aa.At(m.copy.Operand(replacementSide), size)
+	slot := m.copy.Operand(slotSide).Base()
+	copiesWholeSlot := known && m.isSlot(slot) && m.slotLoc.Object.Size() == size && m.slotLoc.Address == m.aa.Address(slot)
+	if !copiesWholeSlot || m.aa.MayAlias(&m.slotLoc, &m.replacementLoc) {
 		return false
 	}
-	m.findBase(hostSide)
-	listed := m.guest.list(slot, &m.budget)
-	if !listed || m.base.Type.AddrSpace != slot.Type.AddrSpace || !m.typesAgree() || !m.hostFits(guestSide == 1) || !m.neverInterfere() {
+	m.findBase(replacementSide)
+	listed := m.slot.list(slot, &m.budget)
+	compatible := listed && m.base.Type.AddrSpace == slot.Type.AddrSpace && m.typesAgree()
+	if !compatible || !m.replacementFits(slotSide == dst) || !m.neverInterfere() {
 		return false
 	}
 	m.rewrite()
 	return true
 }
 
-// typesAgree reports whether the type tags of all accesses to the guest can be dropped, or stay true of the host.
+// typesAgree reports whether the type tags of all accesses to the slot can be dropped, or stay true of the replacement.
 // A copy may change the type of the bytes, and a callee's tags are out of reach. A copy that has tags itself keeps the type.
 func (m *merger) typesAgree() bool {
 	isCallee := func(a access) bool {
 		return a.inst.Call != nil && a.inst.Call.Intrinsic == ssa.NotIntrinsic && !a.byValue
 	}
 	keepsType := m.copy.Has(ssa.MDTBAAStruct) || m.copy.Has(ssa.MDTBAA)
-	return keepsType || !slices.ContainsFunc(m.guest.accesses, isCallee) || !m.ed.Module.HasTypeTags()
+	return keepsType || !slices.ContainsFunc(m.slot.accesses, isCallee) || !m.ed.Module.HasTypeTags()
 }
 
 func (m *merger) isSlot(v *ssa.Value) bool {
 	return v.Op == ssa.OpAlloca && v.Block == m.ed.Entry() && !v.IsSpecialSlot() && (v.NumOperands() == 0 || v.Operand(0).Const != nil)
 }
 
-// findBase takes the constant offsets off the host's address, so that it can be computed wherever the guest's is needed.
+// findBase takes the constant offsets off the replacement's address, so that it can be computed wherever the slot's is needed.
 func (m *merger) findBase(side int) {
 	m.base, m.offset, m.align = m.copy.Operand(side), 0, m.copy.ArgAlign(side)
-	if host := linear.Strip(linear.AsWritten{}, m.base); host.Forwards {
-		m.base, m.offset = host.Base, host.Offset
+	if replacement := linear.Strip(linear.AsWritten{}, m.base); replacement.Forwards {
+		m.base, m.offset = replacement.Base, replacement.Offset
 	}
 }
 
-// hostFits reports whether the host is there, aligned and fit to be accessed, wherever the guest is used.
-func (m *merger) hostFits(copiesIn bool) bool {
-	want := m.guest.slot.Align()
-	m.host.markers, m.hostIsOwn = m.host.markers[:0], true
+// replacementFits reports whether the replacement is there, aligned and fit to be accessed, wherever the slot is used.
+func (m *merger) replacementFits(copiesIn bool) bool {
+	want := m.slot.root.Align()
+	m.replacement.markers, m.replacementIsOwn = m.replacement.markers[:0], true
 	switch {
 	case m.isSlot(m.base):
-		return m.offset%want == 0 && m.offset+m.hostLoc.Size <= m.hostLoc.Object.Size() && m.listHost()
+		return m.offset%want == 0 && m.offset+m.replacementLoc.Size <= m.replacementLoc.Object.Size() && m.listReplacement()
 	case m.isOwnParam():
 		attrs := m.ed.ParamAttrs(m.base)
-		breaksPromise := m.guest.revealed && attrs.Has(ssa.AttrNoCapture) || m.guest.escapes && attrs.Has(ssa.AttrKeepsNoAccess)
-		return m.offset%want == 0 && attrs.Align >= want && !breaksPromise && m.listHost()
+		breaksPromise := m.slot.revealed && attrs.Has(ssa.AttrNoCapture) || m.slot.escapes && attrs.Has(ssa.AttrKeepsNoAccess)
+		return m.offset%want == 0 && attrs.Align >= want && !breaksPromise && m.listReplacement()
 	}
-	m.hostIsOwn = false
-	return !m.guest.revealed && m.align >= want && (copiesIn || m.mayReadHost()) && m.copyVouches(copiesIn) && m.baseIsAvailable()
+	m.replacementIsOwn = false
+	return !m.slot.revealed && m.align >= want && (copiesIn || m.mayReadReplacement()) && m.copyProvesDereferenceable(copiesIn) && m.baseIsAvailable()
 }
 
-// listHost finds the host's lifetime markers. It fails if both addresses may be learnt, since they might be compared.
-func (m *merger) listHost() bool {
-	understood := m.host.list(m.base, &m.budget)
-	return !m.host.cut && (!m.guest.revealed || understood && !m.host.revealed)
+// listReplacement finds the replacement's lifetime markers. It fails if both addresses may be learnt, since they might be compared.
+func (m *merger) listReplacement() bool {
+	understood := m.replacement.list(m.base, &m.budget)
+	return !m.replacement.cut && (!m.slot.revealed || understood && !m.replacement.revealed)
 }
 
-// mayReadHost reports whether the function's attributes let it read what it only wrote before.
-func (m *merger) mayReadHost() bool {
+// mayReadReplacement reports whether the function's attributes let it read what it only wrote before.
+func (m *merger) mayReadReplacement() bool {
 	const needed = (ssa.ArgMem | ssa.OtherMem) & ssa.Reads
 	return m.ed.Attrs.Memory()&needed == needed &&
 		!slices.ContainsFunc(m.ed.Args, func(arg *ssa.Value) bool { return m.ed.ParamAttrs(arg).Has(ssa.AttrNoRead) })
 }
 
-// copyVouches reports whether the copy shows that the host is there for each access: it is
-// only read, after a copy from it, or it is accessed just before a copy to it.
-func (m *merger) copyVouches(copiesIn bool) bool {
-	for _, a := range m.guest.accesses {
+// copyProvesDereferenceable reports whether the copy proves the replacement dereferenceable at each access
+// of the slot: it is only read, after a copy from it, or it is accessed just before a copy to it.
+func (m *merger) copyProvesDereferenceable(copiesIn bool) bool {
+	for _, a := range m.slot.accesses {
 		switch v := a.inst; {
 		case v == m.copy:
 		case copiesIn && (a.how&ssa.Mod != 0 || !m.dom.Available(m.copy, v)):
@@ -126,10 +133,10 @@ func (m *merger) copyVouches(copiesIn bool) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(m.guest.markers, func(v *ssa.Value) bool { return v.Is(ssa.IntrinsicLifetimeStart) && !m.dom.Available(v, m.copy) })
+	return !slices.ContainsFunc(m.slot.markers, func(v *ssa.Value) bool { return v.Is(ssa.IntrinsicLifetimeStart) && !m.dom.Available(v, m.copy) })
 }
 
-// isOwnParam reports whether the host lies in an argument that only this function may use, and that it may write at any time.
+// isOwnParam reports whether the replacement lies in an argument that only this function may use, and that it may write at any time.
 func (m *merger) isOwnParam() bool {
 	if m.base.Op != ssa.OpParam {
 		return false
@@ -143,43 +150,34 @@ func (m *merger) isOwnParam() bool {
 	}
 	writable := attrs.Has(ssa.AttrByVal) || attrs.Has(ssa.AttrNoAlias) && attrs.Has(ssa.AttrStructRet|ssa.AttrWritable)
 	writable = writable && m.ed.Attrs.Memory().On(ssa.ArgMem) == ssa.Ref|ssa.Mod
-	return writable && !attrs.Has(ssa.AttrNoWrite|ssa.AttrNoRead) && m.offset+m.hostLoc.Size <= size
+	return writable && !attrs.Has(ssa.AttrNoWrite|ssa.AttrNoRead) && m.offset+m.replacementLoc.Size <= size
 }
 
-// baseIsAvailable reports whether the host's address is known at every use of the guest's.
+// baseIsAvailable reports whether the replacement's address is known at every use of the slot's.
 func (m *merger) baseIsAvailable() bool {
-	for u := range m.guest.slot.Uses() {
-		if v := u.User(); !v.IsLifetimeMarker() && !onlyMarks(v) && !m.dom.Available(m.base, v) {
+	const casts = 1 // the rewrite removes a cast that only the markers used, but no chain of them
+	for u := range m.slot.root.Uses() {
+		if !pointer.OnlyMarks(u, casts) && !m.dom.Available(m.base, u.User()) {
 			return false
 		}
 	}
 	return true
 }
 
-// onlyMarks reports whether v is a cast that only lifetime markers use.
-func onlyMarks(v *ssa.Value) bool {
-	for u := range v.Uses() {
-		if !u.User().IsLifetimeMarker() {
-			return false
-		}
-	}
-	return v.Op == ssa.OpBitCast
-}
-
-// rewrite points the uses of the guest at the host.
+// rewrite points the uses of the slot at the replacement.
 func (m *merger) rewrite() {
-	ed, slot := m.ed, m.guest.slot
+	ed, slot := m.ed, m.slot.root
 	if m.isSlot(m.base) {
-		if !m.hostOutlivesGuest() {
-			m.removeAll(m.host.markers)
+		if !m.replacementOutlivesSlot() {
+			m.removeAll(m.replacement.markers)
 		}
 		if slot.Before(m.base) {
 			ed.Move(m.base, slot)
 		}
 		ed.SetAlign(m.base, max(m.base.Align(), slot.Align()))
 	}
-	m.removeAll(m.guest.markers)
-	for _, a := range m.guest.accesses { // their tags spoke of memory apart from the host
+	m.removeAll(m.slot.markers)
+	for _, a := range m.slot.accesses { // their tags spoke of memory apart from the replacement
 		ed.DropAttachments(a.inst, ssa.MDTBAA, ssa.MDTBAAStruct, ssa.MDScope, ssa.MDNoAlias, ssa.MDInvariant, ssa.MDInvariantGroup, ssa.MDAccessGroup)
 	}
 	ed.Removal(m.copy, "%s is now the memory at its other end", slot)
@@ -193,7 +191,7 @@ func (m *merger) rewrite() {
 		}
 	}
 	if m.offset == 0 && m.base.Type == slot.Type {
-		if !m.hostIsOwn { // the host may be computed later than the variable is declared, or outlast its value
+		if !m.replacementIsOwn { // the replacement may be computed later than the variable is declared, or outlast its value
 			ed.HideFromDebugInfo(slot)
 		}
 		ed.Replace(slot, m.base)
@@ -209,10 +207,10 @@ func (m *merger) removeAll(markers []*ssa.Value) {
 	}
 }
 
-// hostOutlivesGuest reports whether the guest is used only in the block of the copy, while the host's lifetime lasts.
-func (m *merger) hostOutlivesGuest() bool {
+// replacementOutlivesSlot reports whether the slot is used only in the block of the copy, while the replacement's lifetime lasts.
+func (m *merger) replacementOutlivesSlot() bool {
 	first, last := m.copy, m.copy
-	for _, a := range m.guest.accesses {
+	for _, a := range m.slot.accesses {
 		switch {
 		case a.inst.Block != m.copy.Block:
 			return false
@@ -224,6 +222,6 @@ func (m *merger) hostOutlivesGuest() bool {
 	}
 	between := func(v *ssa.Value) bool { return v.Block == first.Block && first.Before(v) && v.Before(last) }
 	around := func(v *ssa.Value) bool { return v.Block == first.Block && !between(v) }
-	livesRoundLoop := m.dom.MayRepeat(first.Block) && !slices.ContainsFunc(m.guest.markers, around)
-	return !livesRoundLoop && !slices.ContainsFunc(m.host.markers, between)
+	livesRoundLoop := m.dom.MayRepeat(first.Block) && !slices.ContainsFunc(m.slot.markers, around)
+	return !livesRoundLoop && !slices.ContainsFunc(m.replacement.markers, between)
 }

@@ -12,7 +12,7 @@ const maxUses = 200
 
 // slotUses is all that is done with a slot, or with an argument.
 type slotUses struct {
-	slot     *ssa.Value
+	root     *ssa.Value
 	accesses []access
 	markers  []*ssa.Value // of its lifetime
 	// revealed is set if something may learn its address, and escapes if a callee may keep access to it.
@@ -32,7 +32,7 @@ type access struct {
 
 // list finds the uses of a slot, and reports whether all are accesses. It finds every marker even if they are not.
 func (s *slotUses) list(slot *ssa.Value, budget *int) bool {
-	*s = slotUses{slot: slot, accesses: s.accesses[:0], markers: s.markers[:0], walker: s.walker}
+	*s = slotUses{root: slot, accesses: s.accesses[:0], markers: s.markers[:0], walker: s.walker}
 	understood, last := true, s.walker.Steps+maxUses
 	for u := range s.walker.Uses(slot, pointer.Offsets) {
 		*budget--

@@ -17,6 +17,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
@@ -141,6 +142,9 @@ func (p *Pass) slotAt(address *ssa.Value) *slot {
 	return &p.slots[p.slotOf[address.ID]-1]
 }
 
+// maxCasts bounds the casts and offsets between a slot and a marker of its lifetime.
+const maxCasts = 3
+
 // Holds returns the one type as which a slot is loaded and stored, or nil if it does not qualify.
 func Holds(alloca *ssa.Value) *ssa.Type {
 	if alloca.IsSpecialSlot() {
@@ -155,7 +159,7 @@ func Holds(alloca *ssa.Value) *ssa.Type {
 	for u := range alloca.Uses() {
 		switch v := u.User(); {
 		case v.Op != ssa.OpLoad && (v.Op != ssa.OpStore || !u.Is(1)):
-			if !marksLifetime(v, 0) {
+			if !pointer.OnlyMarks(u, maxCasts) {
 				return nil
 			}
 		case v.Volatile || t != nil && v.AccessType() != t:
@@ -170,19 +174,6 @@ func Holds(alloca *ssa.Value) *ssa.Type {
 		return nil
 	}
 	return t
-}
-
-// marksLifetime reports whether v is a lifetime marker, or a cast that only those use.
-func marksLifetime(v *ssa.Value, depth int) bool {
-	if v.Op != ssa.OpBitCast && v.Op != ssa.OpGEP || depth > 2 {
-		return v.Op == ssa.OpCall && (v.Is(ssa.IntrinsicLifetimeStart) || v.Is(ssa.IntrinsicLifetimeEnd))
-	}
-	for u := range v.Uses() {
-		if !marksLifetime(u.User(), depth+1) {
-			return false
-		}
-	}
-	return true
 }
 
 // visit settles a load that follows a store in its block, and notes any other access.
