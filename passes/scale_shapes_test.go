@@ -29,6 +29,8 @@ var scaleShapes = []scaleShape{
 	{"loop-counters", 20_000, scaleLoopCounters},
 	{"variables-by-cases", 3_000, scaleVariablesByCases},
 	{"functions", 200_000, scaleFunctions},
+	{"vector-loops", 5_000, scaleVectorLoops},
+	{"adjacent-stores", 60_000, scaleAdjacentStores},
 	{"initializer-bytes", 100_000_000, scaleInitializer},
 }
 

@@ -80,6 +80,10 @@ type Result struct {
 	Checks   []Check
 	// Ordered has the pairs that may meet even if the checks hold, and so must keep their order.
 	Ordered []Pair
+	// Reversed has the pairs that meet only where the later one runs some iterations before the earlier. If each has its later one
+	// done first, MaxLanesIfReversed may run in step.
+	Reversed           []Pair
+	MaxLanesIfReversed int64
 	// Forwarded has the distances, in bytes, at which a load reads what was stored some iterations before.
 	Forwarded []int64
 }
@@ -98,14 +102,14 @@ type tester struct {
 
 // Test compares a loop's accesses, which are in its order. All lanes of one store are taken to write in order, unless the loop has inner ones.
 func Test(f *ssa.Func, aa *alias.Analysis, loop *cfg.Loop, accesses []*Access) Result {
-	t := tester{Result: Result{MaxLanes: math.MaxInt64}, loop: loop, alias: aa, f: f}
+	t := tester{Result: Result{MaxLanes: math.MaxInt64, MaxLanesIfReversed: math.MaxInt64}, loop: loop, alias: aa, f: f}
 	for i, later := range accesses {
 		for _, earlier := range accesses[:i+1] {
 			writes := earlier.Op == ssa.OpStore || later.Op == ssa.OpStore
 			if writes && (earlier != later || loop.Height > 0) {
 				t.compare(Pair{earlier, later})
 			}
-			if t.MaxLanes == 1 {
+			if t.MaxLanesIfReversed == 1 {
 				return t.Result
 			}
 		}
@@ -114,6 +118,11 @@ func Test(f *ssa.Func, aa *alias.Analysis, loop *cfg.Loop, accesses []*Access) R
 }
 
 func (t *tester) limit(p Pair, lanes int64) {
+	t.MaxLanesIfReversed = min(t.MaxLanesIfReversed, lanes)
+	t.limitInOrder(p, lanes)
+}
+
+func (t *tester) limitInOrder(p Pair, lanes int64) {
 	if lanes < t.MaxLanes {
 		t.MaxLanes, t.Limiting = lanes, p
 	}
@@ -161,10 +170,14 @@ func (t *tester) mayAlias(p Pair) bool {
 	x := t.alias.AcrossIterations(t.alias.Of(p.Earlier.Value)).Anywhere()
 	y := t.alias.AcrossIterations(t.alias.Of(p.Later.Value)).Anywhere()
 	// Type tags let a load move up past a store, and nothing else.
-	if p.Earlier.Op == ssa.OpStore || t.loop.Height > 0 {
-		x.DropTypeTag()
+	switch {
+	case !t.alias.MayAlias(x.Untyped(), &y):
+		return false
+	case p.Earlier.Op == ssa.OpStore || t.loop.Height > 0 || t.alias.MayAlias(&x, &y):
+		return true
 	}
-	return t.alias.MayAlias(&x, &y)
+	t.Ordered = append(t.Ordered, p)
+	return false
 }
 
 // isKnown reports whether an address is an invariant plus invariant multiples of counters.
@@ -214,6 +227,9 @@ func (t *tester) byColumns(p Pair, xRow, yRow affine.Form) {
 	}
 }
 
+// fewLanes is the limit below which it is worth changing the order of two accesses.
+const fewLanes = 16
+
 // atDistance compares two accesses that keep a distance, in bytes from the earlier to the later.
 func (t *tester) atDistance(p Pair, distance, step int64) {
 	// The earlier one, k iterations on, meets the later one if low < k * step < high.
@@ -232,7 +248,10 @@ func (t *tester) atDistance(p Pair, distance, step int64) {
 		return
 	}
 	t.Ordered = append(t.Ordered, p)
-	if last > 0 {
+	if first > 0 && first < fewLanes && t.loop.Height == 0 {
+		t.Reversed = append(t.Reversed, p)
+		t.limitInOrder(p, first)
+	} else if last > 0 {
 		t.limit(p, max(first, 1))
 	}
 	if t.loop.Height > 0 && first < 0 { // an inner loop may run the earlier one again

@@ -188,7 +188,9 @@ func (u Vectors) intrinsic(v *ssa.Value, byWidth func(of8, of16, of32, of64 int)
 		return u.from(sse4, 2, libraryCall/2), u.from(sse4, 2, laneByLane)
 	case "smin", "smax", "umin", "umax", "abs":
 		return 2, u.from(avx512, 1, byWidth(u.from(sse4, 1, 2), u.from(sse4, 1, 2), u.from(sse4, 1, 4), u.from(sse4, 3, 9)))
-	case "sadd.sat", "ssub.sat", "uadd.sat", "usub.sat":
+	case "uadd.sat", "usub.sat":
+		return 3, byWidth(1, 1, u.from(sse4, 2, 5), 8)
+	case "sadd.sat", "ssub.sat":
 		return 3, byWidth(1, 1, 6, 10)
 	case "ctpop":
 		return u.from(sse4, 1, 14), u.from(sse4, 9, 14)

@@ -61,8 +61,18 @@ func (p *plan) findAccesses() *refusal {
 		}
 	}
 	p.deps = dependence.Test(p.ed.Func, p.ed.Alias(), p.loop, list)
+	if p.deps.MaxLanesIfReversed > p.deps.MaxLanes && p.reorder(p.deps.Reversed) {
+		p.deps.MaxLanes = p.deps.MaxLanesIfReversed
+		return nil // a group would move its members once more
+	}
 	if pair := p.deps.Limiting; p.deps.MaxLanes == 1 {
 		return refuse("%s may touch what %s does in a nearby iteration", pair.Later.Value, pair.Earlier.Value)
+	}
+	if p.tooEarly != nil {
+		if p.keepsFlow() || !p.reorder(nil) {
+			return p.tooEarly
+		}
+		return nil
 	}
 	for _, a := range p.accesses {
 		p.findGroup(a)

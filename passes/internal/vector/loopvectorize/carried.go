@@ -92,9 +92,12 @@ func (p *plan) findCycle(phi *node) *refusal {
 		if isAccess && isDependent && firstUser == nil {
 			firstUser = n
 		}
+		if isAccess && isSource && firstUser != nil { // all lanes of the phi are needed before this load is reached
+			p.tooEarly = refuse("%s depends on what %s read in the iteration before", firstUser.Value, n.Value)
+		}
 		switch isOnCycle := isSource && isDependent; {
-		case isAccess && isSource && firstUser != nil: // all lanes of the phi are needed before this load is reached
-			return refuse("%s depends on what %s read in the iteration before", firstUser.Value, n.Value)
+		case isOnCycle && isAccess:
+			return p.tooEarly
 		case isOnCycle && n.Op == ssa.OpPhi && !p.isCarried(n.Value), isDependent && p.keepsFlow() && (!isOnCycle || !p.runsOnce(n.Block)):
 			return refuse("each iteration waits for the last, by %s", phi.Value)
 		case isOnCycle:

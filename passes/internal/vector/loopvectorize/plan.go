@@ -45,6 +45,8 @@ type plan struct {
 	conditions []*node
 	accesses   []*access
 	deps       dependence.Result
+	// tooEarly is set if an access must wait for one that comes after it.
+	tooEarly *refusal
 
 	// stages has the lanes of each vector loop. A narrower one may follow the first.
 	stages []int
