@@ -105,7 +105,8 @@ func (m *merger) replacementFits(copiesIn bool) bool {
 		return m.offset%want == 0 && attrs.Align >= want && !breaksPromise && m.listReplacement()
 	}
 	m.replacementIsOwn = false
-	return !m.slot.revealed && m.align >= want && (copiesIn || m.mayReadReplacement()) && m.copyProvesDereferenceable(copiesIn) && m.baseIsAvailable()
+	accessible := m.align >= want && (copiesIn || m.mayReadReplacement()) && m.copyProvesDereferenceable(copiesIn)
+	return !m.slot.revealed && accessible && m.baseIsAvailable()
 }
 
 // listReplacement finds the replacement's lifetime markers. It fails if both addresses may be learnt, since they might be compared.
