@@ -215,7 +215,7 @@ func (p *Pass) sinkAll() {
 
 // onlyNeedAfter returns the first instruction that needs v, if all are in one block that runs no more often than the preheader.
 func (p *Pass) onlyNeedAfter(v *ssa.Value) (first *ssa.Value) {
-	if !v.Op.IsPure() {
+	if !v.Op.IsPure() || v.Op == ssa.OpFreeze { // in a cycle that is no loop, a freeze could yield several values
 		return nil
 	}
 	for u := range v.Uses() {
