@@ -27,7 +27,7 @@ func TestNestedPipelines(t *testing.T) {
 	}
 	for list, want := range map[string]string{
 		"function(gvn": "do not match", "gvn)(": "do not match", "fn(gvn)": "may be nested in", "function(gvn)dce": "may be nested in",
-		"function()": "unknown pass", "function(loop-vectorize)": "no pass loop-vectorize here; run opt", "early-cse<odd>": "runs gvn",
+		"function()": "unknown pass", "function(scalarizer)": "no pass scalarizer here; run opt", "early-cse<odd>": "runs gvn",
 		"require<aa>": "leave it out",
 	} {
 		if _, err := passes.ParsePipeline(list); err == nil || !strings.Contains(err.Error(), want) {

@@ -148,7 +148,7 @@ var table = []row{
 	plain[looprotate.Pass]("loop-rotate", "move the exit test of a loop to its bottom"),
 	plain[licm.Pass]("licm", "move out of a loop what does not change in it"),
 	withOptions("indvars", "widen loop counters, and compute their last values", []string{"exit-tests"}, newIndVars),
-	withOptions("simple-loop-unswitch", "move an exit out of a loop in which its condition is fixed", nil, newUnswitch),
+	withOptions("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed", nil, newUnswitch),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
 	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
 	plain[loopvectorize.Pass]("loop-vectorize", "run several iterations of a loop or a nest at once, on vectors"),

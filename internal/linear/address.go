@@ -84,7 +84,7 @@ func (o *Offset) add(n int64, strides, fixed ssa.PerLayout) {
 // ConstantOffsets returns what a getelementptr or a cast adds to its pointer under each candidate layout, if that is a modest constant.
 func ConstantOffsets(v *ssa.Value) (ssa.PerLayout, bool) {
 	if v.Op != ssa.OpGEP {
-		return ssa.PerLayout{}, v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType
+		return ssa.PerLayout{}, v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType && v.Operand(0).Type.Kind == ssa.PointerType
 	}
 	var o Offset
 	ok := o.Read(v, v.Operand, Whole)

@@ -88,7 +88,10 @@ const maxRelations = 8
 func (t *Table) Relations(v *ssa.Value, to []ranges.Relation) []ranges.Relation {
 	for i, count := t.facts.Find(v.ID, t.At), 0; i != 0 && count < maxRelations; count++ {
 		entry := t.facts.At(i)
-		to, i = append(to, entry.Item.Relation), entry.Up
+		if other := entry.Item.Other; other.Block != nil || !other.IsInstruction() { // a pass may have removed it
+			to = append(to, entry.Item.Relation)
+		}
+		i = entry.Up
 	}
 	return to
 }

@@ -81,6 +81,9 @@ func (t *tree) pays(extra int) bool {
 			continue
 		}
 		own := t.vectorCost(b)
+		if b.source == loaded {
+			cost -= own * t.weight(b.last.Block) * (sharers(b) - 1) / sharers(b)
+		}
 		for _, x := range b.lanes {
 			if !t.kept[x] {
 				own -= t.scalarCost(x)
@@ -90,11 +93,35 @@ func (t *tree) pays(extra int) bool {
 		cost += own * t.weight(b.last.Block)
 		for i, operand := range b.operands {
 			if operand != nil {
-				cost += t.assemblyCost(operand) * t.weight(t.placeFor(b, i).Block)
+				cost += t.assemblyCost(operand) * t.weight(t.placeFor(b, i).Block) / sharers(operand)
 			}
 		}
 	}
 	return cost+t.assemblyCost(t.root) < 0
+}
+
+// sharers guesses how many trees share the vector of some loads, or of one in all lanes, as the rows of a matrix product do.
+// That is how often each is multiplied in its block, if that is all that is done with it.
+func sharers(b *bundle) int {
+	const most = 4
+	fewest := most
+	for _, x := range b.lanes {
+		if x.Op != ssa.OpLoad || b.source != loaded && x != b.lanes[0] {
+			return 1
+		}
+		count := 0
+		for u := range x.Uses() {
+			user := u.User()
+			if user.Block != x.Block || user.Op != ssa.OpFMul && user.IntrinsicName() != "fmuladd" && user.Op != ssa.OpInsertElement {
+				return 1
+			}
+			if count++; count == most {
+				break
+			}
+		}
+		fewest = min(fewest, count)
+	}
+	return max(fewest, 1)
 }
 
 // placeFor returns the instruction before which operand i of a bundle is put together.
