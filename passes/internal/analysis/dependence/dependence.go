@@ -145,6 +145,8 @@ func (t *tester) compare(p Pair) {
 	isFlat := xWalksRows && yWalksRows && isZero(xRow) && isZero(yRow)
 	size := max(step, -step)
 	switch {
+	case x == y && isZero(x.Step):
+		t.limit(p, 1)
 	case !isZero(y.Step.Minus(x.Step)) || isConstant && step == 0 && !(isFixed && isFlat):
 		t.check(p, Check{Kind: Apart})
 	case isFixed && isFlat && isConstant && -maxBytes < distance && distance < maxBytes:

@@ -52,11 +52,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	plans := p.choosePlans(loops.Canonical(ed))
 	p.expander.Reset(ed)
 	// What goes before one loop may use the values of another, so all of that comes first.
-	plans = slices.DeleteFunc(plans, func(plan *plan) bool {
-		refused := plan.prepare(&p.expander)
-		p.explain(plan.loop, refused)
-		return refused != nil
-	})
+	plans = p.prepare(plans)
 	for _, plan := range plans {
 		plan.findResults()
 	}
@@ -89,6 +85,19 @@ func (p *Pass) choosePlans(all []*cfg.Loop) (plans []*plan) {
 		}
 	}
 	return plans
+}
+
+// prepare returns the plans whose guards may hold, and for each other the plans that it displaced.
+func (p *Pass) prepare(plans []*plan) (prepared []*plan) {
+	for _, plan := range plans {
+		if refused := plan.prepare(&p.expander); refused != nil {
+			p.explain(plan.loop, refused)
+			prepared = append(prepared, p.prepare(plan.displaced)...)
+		} else {
+			prepared = append(prepared, plan)
+		}
+	}
+	return prepared
 }
 
 func (p *Pass) explain(loop *cfg.Loop, refused *refusal) {

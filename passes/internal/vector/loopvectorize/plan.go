@@ -48,6 +48,8 @@ type plan struct {
 	// tooEarly is set if an access must wait for one that comes after it.
 	tooEarly *refusal
 
+	// displaced has the plans for loops inside that give way to this one.
+	displaced []*plan
 	// stages has the lanes of each vector loop. A narrower one may follow the first.
 	stages []int
 	// saving is the percentage of the loop's time that goes.
@@ -104,7 +106,12 @@ func (p *Pass) plan(loop *cfg.Loop, inner []*plan) (*plan, *refusal) {
 	if refused := cmp.Or(checkInstructions(loop), checkHints(p.ed, loop)); refused != nil {
 		return nil, refused
 	}
-	plan := &plan{ed: p.ed, unit: p.unit, recurrences: p.ed.Recurrences(), loop: loop}
+	// What counts is the loops that lie deepest.
+	isDeepest := func(other *plan) bool { return other.loop.Height+other.loop.Depth == loop.Height+loop.Depth }
+	if slices.ContainsFunc(inner, func(other *plan) bool { return isDeepest(other) && other.isAllVectors() }) {
+		return nil, refuse("a loop inside it gains more")
+	}
+	plan := &plan{ed: p.ed, unit: p.unit, recurrences: p.ed.Recurrences(), loop: loop, displaced: slices.Clone(inner)}
 	plan.entry, plan.back = loop.Sides()
 	for _, step := range []func() *refusal{plan.findTests, plan.checkFlow, plan.classify, plan.findCarried, plan.findAccesses} {
 		if refused := step(); refused != nil {
@@ -118,11 +125,16 @@ func (p *Pass) plan(loop *cfg.Loop, inner []*plan) (*plan, *refusal) {
 		return nil, refused
 	}
 	for _, other := range inner {
-		if other.loop.Height+other.loop.Depth == loop.Height+loop.Depth && other.saving+outerMargin > plan.saving {
+		if isDeepest(other) && other.saving+outerMargin > plan.saving {
 			return nil, refuse("a loop inside it gains more")
 		}
 	}
 	return plan, nil
+}
+
+// isAllVectors reports whether nothing is done lane by lane.
+func (p *plan) isAllVectors() bool {
+	return !slices.ContainsFunc(p.nodes, func(n *node) bool { return n.role == replicated || n.access != nil && n.access.pattern == scattered })
 }
 
 // isIdle reports whether an instruction only tells the optimizer something, and may be left out.
