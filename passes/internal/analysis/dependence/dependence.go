@@ -147,7 +147,7 @@ func (t *tester) compare(p Pair) {
 	switch {
 	case x == y && isZero(x.Step):
 		t.limit(p, 1)
-	case !isZero(y.Step.Minus(x.Step)) || isConstant && step == 0 && !(isFixed && isFlat):
+	case !isZero(y.Step.Minus(x.Step)) || isConstant && step == 0 && (!isFixed || !isFlat):
 		t.check(p, Check{Kind: Apart})
 	case isFixed && isFlat && isConstant && -maxBytes < distance && distance < maxBytes:
 		t.atDistance(p, distance, step)

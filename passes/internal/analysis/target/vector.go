@@ -214,12 +214,12 @@ func (u Vectors) intrinsic(v *ssa.Value, byWidth func(of8, of16, of32, of64 int)
 // Shift returns the cost of shifting each lane by an amount of its own.
 func (u Vectors) Shift(s Shape) int {
 	const emulated = 10
-	switch {
-	case s.Bits == 64:
+	switch s.Bits {
+	case 64:
 		return u.from(avx2, 1, 4) * u.Registers(s)
-	case s.Bits == 32:
+	case 32:
 		return u.from(avx2, 1, emulated) * u.Registers(s)
-	case s.Bits == 16:
+	case 16:
 		return u.from(avx512, 1, emulated) * u.Registers(s)
 	}
 	return emulated * u.Registers(s)

@@ -351,7 +351,7 @@ func (p *plan) spread(n *node) bool {
 		differs, isIndex = differs || x.role != uniform, isIndex && x.isIndex
 	}
 	// Each lane of a frozen value must be the same wherever it is used.
-	isIndex = isIndex && !(differs && (n.Op == ssa.OpLoad || n.Op == ssa.OpFreeze))
+	isIndex = isIndex && (!differs || n.Op != ssa.OpLoad && n.Op != ssa.OpFreeze)
 	changed := differs != (n.role != uniform) || isIndex != n.isIndex
 	if n.isIndex = isIndex; differs {
 		n.role = widened

@@ -44,7 +44,7 @@ func isTotal(v *ssa.Value) bool {
 		return false
 	}
 	operands := operandsOf(v)
-	return (isPartOf(operands[0], v) || isPartOf(operands[1], v)) && !(v.HasOneUse() && isPartOf(v, v.AnyUser()))
+	return (isPartOf(operands[0], v) || isPartOf(operands[1], v)) && (!v.HasOneUse() || !isPartOf(v, v.AnyUser()))
 }
 
 // joinTotal tries the terms of a total that are alike.
