@@ -316,8 +316,7 @@ func (p *plan) mostLanes() int64 {
 	if vectors > maxSimple {
 		registers = maxIfComplex
 	}
-	// The narrowest elements should fill a register's smallest useful part.
-	lanes := max(registers*p.unit.Bits/widest, min(p.unit.Bits, 128)/widest*maxRegisters/2)
+	lanes := registers * p.unit.Bits / widest
 	trips := p.mostTrips
 	if p.keepsLast {
 		trips--
@@ -326,7 +325,7 @@ func (p *plan) mostLanes() int64 {
 }
 
 // minSaving is the percentage of its time that a loop must lose, and minWiderSaving what more lanes must save on top.
-const minSaving, minWiderSaving = 15, 4
+const minSaving, minWiderSaving = 15, 12
 
 // chooseLanes picks the stages.
 func (p *plan) chooseLanes() *refusal {

@@ -87,8 +87,11 @@ func (w *narrower) findUpstream(n *node) {
 	n.upstream = min(bitsOf(r, ssa.OpZExt), bitsOf(r, ssa.OpSExt))
 	for _, x := range w.operands(n.Value) {
 		if x.role != uniform && x.role != induction {
-			n.upstream = min(max(n.upstream, x.upstream), n.Type.Bits)
+			n.upstream = max(n.upstream, x.upstream)
 		}
+	}
+	if !n.Type.IsBool() { // a mask is as wide as what was compared
+		n.upstream = min(n.upstream, n.Type.Bits)
 	}
 }
 
@@ -155,6 +158,8 @@ func (w *narrower) leastFor(n *node) int64 {
 		return max(wordBits, roundedUp(int64(min(by, uint64(n.Type.Bits)))+1))
 	case ssa.OpMul, ssa.OpUDiv, ssa.OpSDiv, ssa.OpURem, ssa.OpSRem:
 		return wordBits
+	case ssa.OpICmp: // it costs less than narrowing its operands would
+		return n.upstream
 	}
 	return byteBits
 }
