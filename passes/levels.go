@@ -49,7 +49,10 @@ var optimizingStages = []stage{
 	{"gvn", ifChangedEnough},
 	// Slots that were only passed as dead arguments no longer escape.
 	{"dse,sroa", ifChanged},
-	{"licm,loop-vectorize,slp-vectorizer,indvars<exit-tests>,loop-unroll", always},
+	{"licm,loop-vectorize", always},
+	// The checks of neighbouring loops have much in common, and a loop that stays scalar may reload what it has just stored.
+	{"gvn", ifChangedEnough},
+	{"slp-vectorizer,indvars<exit-tests>,loop-unroll", always},
 	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
 }
 

@@ -84,6 +84,9 @@ func (e *Editor) Changes() int { return e.changes }
 // NoteChange counts an edit that the editor cannot tell is worth another look.
 func (e *Editor) NoteChange() { e.changes++ }
 
+// AskForAnotherLook makes [Editor.ChangedEnough] hold, for when a pass sees something that an earlier one can now improve.
+func (e *Editor) AskForAnotherLook() { e.changes += e.NumValues() }
+
 // ChangedEnough reports whether enough has changed, since [Editor.Changes] had some value, to pay
 // for going over the whole function again. In a small function one change is enough. In a
 // large one, going again after every change would double the time and remove 0.2% more.

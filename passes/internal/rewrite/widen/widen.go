@@ -81,6 +81,9 @@ func (b Builder) Type(elem *ssa.Type, lanes int) *ssa.Type {
 
 func (b Builder) index(i int) *ssa.Value { return b.f.Number(b.f.Module.Types.I32, uint64(i)) }
 
+// Least returns the least signed integer of a type.
+func (b Builder) Least(t *ssa.Type) *ssa.Value { return b.f.Number(t, 1<<(t.Bits-1)) }
+
 // Lane takes one out of a vector.
 func (b Builder) Lane(vector *ssa.Value, i int) *ssa.Value {
 	return b.Insert(ssa.Spec{Op: ssa.OpExtractElement, Type: vector.Type.Elem}, vector, b.index(i))

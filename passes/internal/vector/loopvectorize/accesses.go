@@ -66,6 +66,9 @@ func (p *plan) findAccesses() *refusal {
 		return nil // a group would move its members once more
 	}
 	if pair := p.deps.Limiting; p.deps.MaxLanes == 1 {
+		if len(p.deps.Forwarded) > 0 && !p.keepsFlow() { // gvn can keep in a register what the last iteration stored
+			p.ed.AskForAnotherLook()
+		}
 		return refuse("%s may touch what %s does in a nearby iteration", pair.Later.Value, pair.Earlier.Value)
 	}
 	if p.tooEarly != nil {

@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/rewrite/widen"
 )
@@ -16,8 +15,10 @@ type reduction struct {
 	phi, next *node
 	// combines is an instruction that does to two totals what is needed to join them. For a maximum or minimum it may be a select.
 	combines *ssa.Value
-	// chosen is set instead if the total is its start until some iteration replaces it by this invariant.
+	// chosen is set instead if the total is its start until some iteration replaces it by this value. That is an invariant,
+	// or else it rises from iteration to iteration, so that the greatest lane is the one that was replaced last.
 	chosen *ssa.Value
+	rises  bool
 }
 
 // findCarried gives each phi of the header a role.
@@ -124,11 +125,12 @@ func (p *plan) findReduction(phi *node) bool {
 	}
 	has := func(v *ssa.Value) bool { return !p.loop.IsInvariant(v) && onChain[p.nodeOf[v].order] }
 	for _, n := range p.nodes {
-		if onChain[n.order] && n != phi && (p.isCarried(n.Value) || slices.Contains(p.conditions, n) || !r.takes(p.loop, n.Value, has)) {
+		if onChain[n.order] && n != phi && (p.isCarried(n.Value) || slices.Contains(p.conditions, n) || !r.takes(n.Value, has)) {
 			return false
 		}
 	}
-	if (r.combines == nil) == (r.chosen == nil) {
+	r.rises = r.chosen != nil && !p.loop.IsInvariant(r.chosen)
+	if (r.combines == nil) == (r.chosen == nil) || r.rises && !p.rises(r.chosen) {
 		return false
 	}
 	for _, n := range p.nodes {
@@ -140,8 +142,23 @@ func (p *plan) findReduction(phi *node) bool {
 	return true
 }
 
+// rises reports whether a value is a counter that grows, as a signed number, and starts above the least.
+func (p *plan) rises(v *ssa.Value) bool {
+	counter := v
+	if v.Op == ssa.OpTrunc {
+		counter = v.Operand(0)
+	}
+	if p.loop.IsInvariant(counter) || p.nodeOf[counter].role != induction {
+		return false
+	}
+	first, knownStart := counter.Operand(p.entry).Int()
+	step, knownStep := p.nodeOf[counter].step.Number()
+	most := v.Type.Mask() >> 1
+	return knownStart && knownStep && step > 0 && first <= most && uint64(p.mostTrips-1) <= (most-first)/uint64(step)
+}
+
 // takes reports whether an instruction updates a total in the way that the others do. has tells the values that hold the total.
-func (r *reduction) takes(loop *cfg.Loop, v *ssa.Value, has func(*ssa.Value) bool) bool {
+func (r *reduction) takes(v *ssa.Value, has func(*ssa.Value) bool) bool {
 	switch {
 	case v.Op.IsCompare():
 		return v.HasOneUse() && isSelectedExtreme(v.AnyUser()) && v.AnyUser().Operand(0) == v
@@ -150,9 +167,9 @@ func (r *reduction) takes(loop *cfg.Loop, v *ssa.Value, has func(*ssa.Value) boo
 	case v.Op == ssa.OpSelect && has(v.Operand(0)):
 		return isSelectedExtreme(v) && has(v.Operand(1)) != has(v.Operand(2)) && r.agrees(v)
 	case v.Op == ssa.OpSelect:
-		return r.choosesAmong(loop, v.Operands()[1:], has)
+		return r.choosesAmong(v.Operands()[1:], has)
 	case v.Op == ssa.OpPhi:
-		return r.choosesAmong(loop, v.Operands(), has)
+		return r.choosesAmong(v.Operands(), has)
 	}
 	operands := v.Operands()
 	at := slices.IndexFunc(operands, has)
@@ -168,13 +185,13 @@ func (r *reduction) takes(loop *cfg.Loop, v *ssa.Value, has func(*ssa.Value) boo
 	return r.agrees(v)
 }
 
-// choosesAmong reports whether each of some values is the total, or the one invariant that replaces it.
-func (r *reduction) choosesAmong(loop *cfg.Loop, values []*ssa.Value, has func(*ssa.Value) bool) bool {
+// choosesAmong reports whether each of some values is the total, or the one value that replaces it.
+func (r *reduction) choosesAmong(values []*ssa.Value, has func(*ssa.Value) bool) bool {
 	for _, x := range values {
 		if has(x) {
 			continue
 		}
-		if !loop.IsInvariant(x) || x.Type.Kind != ssa.IntType || r.chosen != nil && r.chosen != x {
+		if !x.Type.IsInt() || r.chosen != nil && r.chosen != x {
 			return false
 		}
 		r.chosen = x
@@ -198,7 +215,10 @@ func isSelectedExtreme(v *ssa.Value) bool {
 
 // start returns the totals of all lanes, given the one so far.
 func (r *reduction) start(b widen.Builder, total *ssa.Value, lanes int) *ssa.Value {
-	if r.combines == nil {
+	switch {
+	case r.rises:
+		return b.Splat(b.Least(total.Type), lanes)
+	case r.combines == nil:
 		return b.Splat(total, lanes)
 	}
 	kind, _ := widen.RegroupingOf(r.combines)
@@ -210,6 +230,10 @@ func (r *reduction) finish(b widen.Builder, totals, start *ssa.Value) *ssa.Value
 	if r.combines != nil {
 		kind, _ := widen.RegroupingOf(r.combines)
 		return b.Reduce(totals, func(x, y *ssa.Value) *ssa.Value { return b.Combine(kind, r.combines, x, y) })
+	}
+	if r.rises {
+		last := b.Reduce(totals, func(x, y *ssa.Value) *ssa.Value { return b.Select(b.Compare(ssa.PredSigned|ssa.PredGT, x, y), x, y) })
+		return b.Select(b.Compare(ssa.PredEQ, last, b.Least(last.Type)), start, last)
 	}
 	return b.Reduce(totals, func(x, y *ssa.Value) *ssa.Value {
 		unchanged := start

@@ -157,6 +157,9 @@ func (p *Pass) joinPhis() {
 	// They are most likely to match loads in the order in which their next values are computed.
 	slices.SortStableFunc(p.phis, func(a, b *ssa.Value) int { return lastInput(a) - lastInput(b) })
 	inPieces(p.phis, 2, p.mostLanes(p.phis[0].Type), func(phis []*ssa.Value) bool {
+		if slices.ContainsFunc(phis, func(phi *ssa.Value) bool { return phi.Block == nil }) { // it was in an earlier tree
+			return false
+		}
 		t := p.grow(phis, nil)
 		if t == nil || !t.pays(0) {
 			return false
