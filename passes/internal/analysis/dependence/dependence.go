@@ -88,8 +88,8 @@ type Result struct {
 	Forwarded []int64
 }
 
-// maxChecks bounds the checks before a loop. Each takes about six instructions, every time that the loop starts.
-const maxChecks = 16
+// MaxChecks bounds the checks before a loop.
+const MaxChecks = 48
 
 // tester works out a result.
 type tester struct {
@@ -277,7 +277,7 @@ func (t *tester) check(p Pair, c Check) {
 	if !slices.ContainsFunc(t.Checks, isSame) {
 		t.Checks = append(t.Checks, c)
 	}
-	if len(t.Checks) > maxChecks {
+	if len(t.Checks) > MaxChecks {
 		t.limit(p, 1)
 	}
 }

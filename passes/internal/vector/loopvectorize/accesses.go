@@ -65,6 +65,9 @@ func (p *plan) findAccesses() *refusal {
 		p.deps.MaxLanes = p.deps.MaxLanesIfReversed
 		return nil // a group would move its members once more
 	}
+	if len(p.deps.Checks) > dependence.MaxChecks {
+		return refuse("too many of its accesses may overlap")
+	}
 	if pair := p.deps.Limiting; p.deps.MaxLanes == 1 {
 		if len(p.deps.Forwarded) > 0 && !p.keepsFlow() { // gvn can keep in a register what the last iteration stored
 			p.ed.AskForAnotherLook()

@@ -93,6 +93,8 @@ const (
 	innerTrips = 32
 	// loopOverhead is the cost of counting and of branching back, and branchCost that of a branch that goes either way.
 	loopOverhead, branchCost = 2, 3
+	// checkCost is that of one check before the loop.
+	checkCost = 5
 	// stall is the cost of a load that must wait for several stores to reach the cache.
 	stall = 45
 	// addressRegisters is how many addresses a loop can keep without spilling them.
@@ -352,6 +354,11 @@ func (p *plan) chooseLanes() *refusal {
 		p.saving = percent
 	case p.saving < minSaving:
 		return refuse("vectors would be no faster")
+	default:
+		p.minTrips = int64(len(p.deps.Checks) * checkCost * percent / (scalar - bestCost))
+	}
+	if p.minTrips > p.mostTrips {
+		return refuse("it has too few iterations to pay for checking that its accesses do not overlap")
 	}
 	p.stages = []int{int(best)}
 	if narrower := p.lanesAfter(best); narrower > 1 && p.cost(narrower)*percent/int(narrower) < scalar*(percent-minSaving)/percent {

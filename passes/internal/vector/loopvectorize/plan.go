@@ -52,6 +52,8 @@ type plan struct {
 	displaced []*plan
 	// stages has the lanes of each vector loop. A narrower one may follow the first.
 	stages []int
+	// minTrips is how many iterations it takes to pay for the checks.
+	minTrips int64
 	// saving is the percentage of the loop's time that goes.
 	saving int
 	// keepsLast leaves at least the last iteration to the original loop.

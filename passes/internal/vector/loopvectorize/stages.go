@@ -68,7 +68,7 @@ func (p *plan) carryOut(x *loops.Expander, copier *region.Copier) {
 	if p.keepsLast {
 		count = x.Select(x.Compare(ssa.PredEQ, count, start[0]), count, x.Plus(count, -1))
 	}
-	isLong := x.Compare(ssa.PredGT|ssa.PredEQ, count, x.Number(count.Type, int64(slices.Min(p.stages))))
+	isLong := x.Compare(ssa.PredGT|ssa.PredEQ, count, x.Number(count.Type, max(int64(slices.Min(p.stages)), p.minTrips)))
 	p.branch(preheader, isLong, ssa.Existing(preheader, 0), rest.with(start))
 
 	var stations []station

@@ -27,7 +27,7 @@ type Pass struct {
 	// The seeds of one block.
 	stores        []store
 	built, totals []*ssa.Value
-	phis          []*ssa.Value
+	phis, pairs   []*ssa.Value
 	// budget bounds the bundles that are looked at in one function.
 	budget int
 	dce    dce.Pass
@@ -52,7 +52,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.budget = bundlesPerValue * ed.NumValues()
 	changes := ed.Changes()
 	for b := range ed.Blocks() {
-		if p.findSeeds(b); len(p.stores) < 2 && len(p.built)+len(p.totals) == 0 && len(p.phis) < 2 || !ed.Dom().Has(b) {
+		if p.findSeeds(b); len(p.stores) < 2 && len(p.built)+len(p.totals)+len(p.pairs) == 0 && len(p.phis) < 2 || !ed.Dom().Has(b) {
 			continue
 		}
 		p.joinStores()
@@ -63,6 +63,9 @@ func (p *Pass) Run(ed *edit.Editor) {
 			p.joinTotal(root)
 		}
 		p.joinPhis()
+		for _, v := range slices.Backward(p.pairs) {
+			p.joinOperands(v)
+		}
 	}
 	if ed.Changes() != changes {
 		p.dce.Run(ed)
@@ -70,8 +73,11 @@ func (p *Pass) Run(ed *edit.Editor) {
 }
 
 func (p *Pass) findSeeds(b *ssa.Block) {
-	p.stores, p.built, p.totals, p.phis = p.stores[:0], p.built[:0], p.totals[:0], p.phis[:0]
+	p.stores, p.built, p.totals, p.phis, p.pairs = p.stores[:0], p.built[:0], p.totals[:0], p.phis[:0], p.pairs[:0]
 	for v := range b.Instructions() {
+		if hasPair(v) {
+			p.pairs = append(p.pairs, v)
+		}
 		switch {
 		case v.Op == ssa.OpStore:
 			if v.IsSimple() && widen.IsPacked(v.AccessType()) {
@@ -137,15 +143,35 @@ func inPieces(list []*ssa.Value, least, most int, join func(piece []*ssa.Value) 
 
 func (p *Pass) joinRun(run []*ssa.Value) {
 	inPieces(run, 2, p.mostLanes(run[0].AccessType()), func(stores []*ssa.Value) bool {
-		t := p.grow(stores, nil)
-		if t == nil || !t.pays(0) {
-			return false
-		}
-		p.ed.Remarkf(stores[0], "stores joined: they lie side by side, and vectors cost less")
-		t.emit()
-		t.finish()
-		return true
+		return p.join(stores, "stores joined: they lie side by side, and vectors cost less")
 	})
+}
+
+// join replaces the tree of a seed if that pays, and reports whether it did.
+func (p *Pass) join(seed []*ssa.Value, remark string) bool {
+	t := p.grow(seed, nil)
+	if t == nil || !t.pays(0) {
+		return false
+	}
+	p.ed.Remarkf(seed[0], remark)
+	t.emit()
+	t.finish()
+	return true
+}
+
+// hasPair reports whether the two operands of a float operation are computed by one kind of operation.
+func hasPair(v *ssa.Value) bool {
+	if v.Op != ssa.OpFCmp && (!v.Op.IsBinary() || !v.Type.IsFloat()) {
+		return false
+	}
+	x, y := v.Operand(0), v.Operand(1)
+	return x.Op == y.Op && (x.Op.IsBinary() || x.Op == ssa.OpCall)
+}
+
+func (p *Pass) joinOperands(v *ssa.Value) {
+	if v.Block != nil && hasPair(v) {
+		p.join(v.Operands(), "operands joined: they are computed alike, and vectors cost less")
+	}
 }
 
 // joinPhis tries the float phis of a loop's header, such as the parts of a running total.
@@ -160,14 +186,7 @@ func (p *Pass) joinPhis() {
 		if slices.ContainsFunc(phis, func(phi *ssa.Value) bool { return phi.Block == nil }) { // it was in an earlier tree
 			return false
 		}
-		t := p.grow(phis, nil)
-		if t == nil || !t.pays(0) {
-			return false
-		}
-		p.ed.Remarkf(phis[0], "phis joined: they change alike, and vectors cost less")
-		t.emit()
-		t.finish()
-		return true
+		return p.join(phis, "phis joined: they change alike, and vectors cost less")
 	})
 }
 
