@@ -120,7 +120,8 @@ func (p *plan) checkConditional(a *access) *refusal {
 	}
 	if a.pattern != scattered && a.IsAffine && a.Form.IsClosed(p.loop) && !p.ed.Attrs.Has(ssa.AttrSanitized) {
 		a.isHarmless = p.isOnEveryPath(a) || a.Op == ssa.OpLoad && p.isInObject(a)
-		if a.isHarmless || a.pattern != same {
+		// A masked access to pointers could not be downgraded.
+		if a.isHarmless || a.pattern != same && a.AccessType().Kind != ssa.PointerType {
 			return nil
 		}
 	}

@@ -253,6 +253,10 @@ func (e *emitter) widen(n *node, t *ssa.Type) *ssa.Value {
 	if n.Is(ssa.IntrinsicAbs) {
 		operands[2] = e.ed.Bool(false)
 	}
+	// A later iteration may replace a total that is poison, but not in the same lane.
+	if n.Op == ssa.OpSelect && n.reduction != nil && n.reduction.chosen != nil {
+		operands[0] = e.at(n.Value).Freeze(operands[0])
+	}
 	return e.at(n.Value).Like(n.Value, flags, t, operands...)
 }
 

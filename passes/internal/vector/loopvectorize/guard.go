@@ -58,6 +58,25 @@ func (p *plan) prepare(x *loops.Expander) *refusal {
 	return refuse("its accesses overlap")
 }
 
+// serveGuards makes results of the values of each loop that the guard of another needs. Its plan may have had only some bits of them, or none.
+func serveGuards(plans []*plan) {
+	held := map[*ssa.Value]bool{} // no instruction need use these yet
+	for _, p := range plans {
+		held[p.sure], held[p.trips], held[p.isSafe] = true, true, true
+		for _, step := range p.steps {
+			held[step] = true
+		}
+		for _, a := range p.accesses {
+			held[a.start] = true
+		}
+	}
+	for _, p := range plans {
+		if p.findResults(held) {
+			p.narrow()
+		}
+	}
+}
+
 // count computes for how many iterations no exit is taken, but for the latch's in the last.
 func (p *plan) count(x *loops.Expander) {
 	t := p.ed.Module.Types.Int(p.ed.Target().RegisterBits)

@@ -53,9 +53,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.expander.Reset(ed)
 	// What goes before one loop may use the values of another, so all of that comes first.
 	plans = p.prepare(plans)
-	for _, plan := range plans {
-		plan.findResults()
-	}
+	serveGuards(plans)
 	for _, plan := range plans {
 		plan.explain()
 		plan.carryOut(&p.expander, &p.copier)

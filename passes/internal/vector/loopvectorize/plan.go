@@ -120,7 +120,7 @@ func (p *Pass) plan(loop *cfg.Loop, inner []*plan) (*plan, *refusal) {
 			return nil, refused
 		}
 	}
-	plan.findResults()
+	plan.findResults(nil)
 	plan.narrow()
 	plan.findNeeds()
 	if refused := plan.chooseLanes(); refused != nil {
@@ -187,6 +187,10 @@ func (p *plan) findTests() *refusal {
 	p.isExact = p.isExact && len(p.tests) == 1
 	if len(p.tests) == 0 {
 		return refuse("it has no exit")
+	}
+	// A counter may step over the latch's limit on its way to another exit. Then its count does not tell that the loop is over.
+	if last := p.latchTest(); last != nil && len(p.tests) > 1 && last.Pred == ssa.PredNE && last.Stride() > 1 {
+		p.keepsLast = true
 	}
 	return nil
 }
@@ -370,14 +374,19 @@ func (p *plan) latchTest() *affine.Test {
 }
 
 // findResults marks what the code after the loop needs from its last iteration, unless the original loop is left to run that.
-func (p *plan) findResults() {
+// Some values are held, and count as used. It reports whether it found any new one.
+func (p *plan) findResults(held map[*ssa.Value]bool) (found bool) {
 	p.keepsLast = p.keepsLast || p.latchTest() == nil
 	for _, n := range p.nodes {
-		n.isResult = p.ed.Dom().Dominates(n.Block, p.loop.Latch()) && loops.IsUsedAfter(p.loop, n.Value)
-		if n.isResult && n.reduction != nil && n != n.reduction.next {
+		if n.isResult || !p.ed.Dom().Dominates(n.Block, p.loop.Latch()) || !held[n.Value] && !loops.IsUsedAfter(p.loop, n.Value) {
+			continue
+		}
+		n.isResult, found = true, true
+		if n.reduction != nil && n != n.reduction.next {
 			p.keepsLast = true
 		}
 	}
+	return found
 }
 
 func (p *plan) explain() {

@@ -64,9 +64,16 @@ func (p *plan) carryOut(x *loops.Expander, copier *region.Copier) {
 		ed.SetOperand(phi, p.entry, rest.state[i+1])
 	}
 	x.Before(preheader.Term())
+	// Only constants fold here. Simplifying anything else might reach back to a value that another vector loop does not compute.
+	with := func(op ssa.Op, v *ssa.Value, n int) *ssa.Value {
+		if x.Before(preheader.Term()); v.Const != nil {
+			return x.Binary(op, v, x.Number(v.Type, int64(n)))
+		}
+		return x.Builder.Binary(op, 0, v, x.Number(v.Type, int64(n)))
+	}
 	count := p.sure
 	if p.keepsLast {
-		count = x.Select(x.Compare(ssa.PredEQ, count, start[0]), count, x.Plus(count, -1))
+		count = x.Select(x.Compare(ssa.PredEQ, count, start[0]), count, with(ssa.OpAdd, count, -1))
 	}
 	isLong := x.Compare(ssa.PredGT|ssa.PredEQ, count, x.Number(count.Type, max(int64(slices.Min(p.stages)), p.minTrips)))
 	p.branch(preheader, isLong, ssa.Existing(preheader, 0), rest.with(start))
@@ -78,9 +85,7 @@ func (p *plan) carryOut(x *loops.Expander, copier *region.Copier) {
 	p.branch(checks, p.isSafe, stations[0].with(start), rest.with(start))
 	stations = append(stations, rest)
 	for i, lanes := range p.stages {
-		// Where the counts are constants, so is this.
-		end := x.Before(preheader.Term()).Binary(ssa.OpAnd, count, x.Number(count.Type, int64(-lanes)))
-		e := newEmitter(p, lanes, stations[i], end)
+		e := newEmitter(p, lanes, stations[i], with(ssa.OpAnd, count, -lanes))
 		markDone(ed, e.run(stations[i+1], copier), hints)
 	}
 	markDone(ed, latch.Term(), hints)

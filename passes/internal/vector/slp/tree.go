@@ -90,7 +90,8 @@ func (t *tree) bundle(lanes []*ssa.Value, depth int) *bundle {
 	t.budget--
 	b := &bundle{lanes: slices.Clone(lanes)}
 	t.bundles = append(t.bundles, b)
-	isOwned := func(x *ssa.Value) bool { return t.owner[x] != nil }
+	// Phis may lead back to a consumer, which the seed's caller replaces.
+	isTaken := func(x *ssa.Value) bool { return t.owner[x] != nil || slices.Contains(t.consumers, x) }
 	switch {
 	case owner != nil && slices.Contains(lanes, owner.last) && !slices.ContainsFunc(lanes, func(x *ssa.Value) bool { return t.owner[x] != owner }):
 		b.source, b.fromBundle = shuffled, owner
@@ -99,7 +100,7 @@ func (t *tree) bundle(lanes []*ssa.Value, depth int) *bundle {
 		}
 	case t.areLanesOfOneVector(b):
 		b.source = shuffled
-	case depth == maxDepth || len(t.bundles) > maxBundles || !areAlike(lanes) || slices.ContainsFunc(lanes, isOwned):
+	case depth == maxDepth || len(t.bundles) > maxBundles || !areAlike(lanes) || slices.ContainsFunc(lanes, isTaken):
 	default:
 		b.last = slices.MaxFunc(lanes, inOrder)
 		t.open(b, depth)
