@@ -187,7 +187,9 @@ func (p *plan) findGroup(first *access) {
 	if first.Op == ssa.OpStore {
 		g.at = last
 	}
-	if first.Op == ssa.OpStore && slices.Contains(g.members, nil) || slices.ContainsFunc(g.members, func(a *access) bool { return a != nil && !p.mayMove(a, g.at) }) {
+	// A gap may be another thread's. It must not be written, and a sanitizer would report that it is read.
+	mayHaveGaps := first.Op == ssa.OpLoad && !p.ed.Attrs.Has(ssa.AttrSanitized)
+	if !mayHaveGaps && slices.Contains(g.members, nil) || slices.ContainsFunc(g.members, func(a *access) bool { return a != nil && !p.mayMove(a, g.at) }) {
 		return
 	}
 	for _, a := range g.members {
