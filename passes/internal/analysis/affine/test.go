@@ -108,7 +108,7 @@ func withoutAddend(v *ssa.Value) *ssa.Value {
 // wholeStep returns by how much a value, read in a sense, grows in each iteration, if flags say that nothing on the way to it wraps.
 // Given a phi, it returns instead by how much the value exceeds that.
 func (a *Analysis) wholeStep(loop *cfg.Loop, v *ssa.Value, sense linear.Extension, from *ssa.Value) (step int64, ok bool) {
-	var terms []linear.Term
+	terms := make([]linear.Term, 0, 4)
 	a.budget--
 	switch {
 	case a.budget < 0:

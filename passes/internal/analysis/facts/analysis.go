@@ -170,7 +170,7 @@ func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict
 		}
 	}
 	switch {
-	case isEquality(pred) && !hasVariableFact(a.comparer.Direct(x)):
+	case !a.isRelated(x) && (isEquality(pred) || !a.isRelated(y)):
 		return Undecided
 	case a.prover.compares(pred, x, y, brief):
 		return TrueUnlessPoison
@@ -178,6 +178,13 @@ func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict
 		return FalseUnlessPoison
 	}
 	return Undecided
+}
+
+// isRelated reports whether a value, or the one that it adds a constant to, is known to compare with another that is no constant.
+// Without that a brief search hardly ever finds more than the ranges did.
+func (a *Analysis) isRelated(v *ssa.Value) bool {
+	base, _, _ := linear.Addend(linear.AsWritten{}, v)
+	return hasVariableFact(a.comparer.Direct(v)) || base != v && hasVariableFact(a.comparer.Direct(base))
 }
 
 // Holds reports whether "x pred y" is true just before an instruction, unless one of the two is poison.

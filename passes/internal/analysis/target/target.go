@@ -95,6 +95,9 @@ const (
 )
 
 func (t *Target) isAmong(cpus string) bool {
+	if t.CPU == "" || t.CPU == "x86-64" { // the usual case
+		return false
+	}
 	for start := range strings.FieldsSeq(cpus) {
 		if strings.HasPrefix(t.CPU, start) {
 			return true

@@ -37,7 +37,7 @@ func mergeAttributes(ours, theirs *ssa.AttrSet) *ssa.AttrSet {
 			_, stated := theirs.Find(vectorWidth)
 			return !stated
 		}
-		return isOn(a) && !theirs.Contains(a) && slices.Contains(licences, a.Name)
+		return slices.Contains(licences, a.Name) && isOn(a) && !theirs.Contains(a)
 	})
 	for _, a := range theirs.List() {
 		own, has := ours.Find(a.Name)

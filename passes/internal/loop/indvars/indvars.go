@@ -16,6 +16,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 )
 
@@ -28,6 +29,7 @@ type Pass struct {
 	ed          *edit.Editor
 	recurrences *affine.Analysis
 	expander    loops.Expander
+	ranges      ranges.Analysis
 	ivs         []affine.Induction
 	widener
 	// replaced has the values that nothing uses any more, and leftovers those that may be unused once these are gone.
@@ -43,6 +45,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 	}
 	p.ed, p.recurrences, p.replaced, p.leftovers = ed, ed.Recurrences(), p.replaced[:0], p.leftovers[:0]
 	p.expander.Reset(ed)
+	p.ranges.Reset(ed.Func, nil)
+	p.ranges.Thorough = true
 	for _, loop := range all {
 		if !loops.IsSimple(loop) || !p.findCounters(loop) {
 			continue
@@ -115,6 +119,11 @@ func stepsItself(iv affine.Induction) bool {
 func (p *Pass) proveNoWrap(iv affine.Induction) {
 	next := iv.Next
 	if _, constant := iv.Step.Number(); !constant || !stepsItself(iv) || next.Op == ssa.OpGEP {
+		return
+	}
+	// One flag is enough to count by and to widen by, and the other mostly follows from the ranges. A proof takes far longer.
+	if next.Flags&(ssa.FlagNSW|ssa.FlagNUW) != 0 {
+		p.ed.AddFlags(next, ranges.NeverWraps(next.Op, p.ranges.Range(next.Operand(0)), p.ranges.Range(next.Operand(1)), next.Type))
 		return
 	}
 	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {

@@ -132,7 +132,7 @@ func (p *plan) checkConditional(a *access) *refusal {
 func (p *plan) isOnEveryPath(a *access) bool {
 	covers := make([]bool, len(p.loop.Blocks))
 	for _, other := range p.accesses {
-		if !other.IsAffine || other.Form.Base != a.Form.Base || other.Size() < a.Size() || a.Op == ssa.OpStore && other.Op != ssa.OpStore {
+		if !other.IsAffine || other.Form.Base != a.Form.Base || other.Size() < a.Size() || a.Op == ssa.OpStore && (other.Op != ssa.OpStore || other.AccessType() != a.AccessType()) {
 			continue
 		}
 		if gap, fixed := other.Form.Minus(a.Form).Number(); fixed && gap == 0 {

@@ -108,8 +108,8 @@ type checker struct {
 	passes  map[*cfg.Loop]*ssa.Value
 }
 
-// extent is the bytes that a span covers: size of them, from low past where its address starts.
-type extent struct{ low, size *ssa.Value }
+// extent is the bytes that a span covers: size of them, from low past where its address starts. That is so only if fits holds.
+type extent struct{ low, size, fits *ssa.Value }
 
 func (c *checker) holds(check dependence.Check) *ssa.Value {
 	x, y := check.X, check.Y
@@ -141,7 +141,8 @@ func (c *checker) holds(check dependence.Check) *ssa.Value {
 	xAll, yAll := c.extentOf(x), c.extentOf(y)
 	gap = c.Binary(ssa.OpAdd, gap, c.Binary(ssa.OpSub, yAll.low, xAll.low))
 	atLeast := ssa.PredGT | ssa.PredEQ
-	return c.Binary(ssa.OpAnd, c.Compare(atLeast, gap, xAll.size), c.Compare(atLeast, c.Binary(ssa.OpSub, number(0), gap), yAll.size))
+	areApart := c.Binary(ssa.OpAnd, c.Compare(atLeast, gap, xAll.size), c.Compare(atLeast, c.Binary(ssa.OpSub, number(0), gap), yAll.size))
+	return c.Binary(ssa.OpAnd, areApart, c.Binary(ssa.OpAnd, xAll.fits, yAll.fits))
 }
 
 // startOf returns a form for when all counters are 0.
@@ -169,7 +170,7 @@ func (c *checker) extentOf(s *dependence.Span) extent {
 func (c *checker) extentOver(s *dependence.Span, whole bool) extent {
 	t := c.ed.Module.Types.Int(s.Form.Bits)
 	zero := c.Number(t, 0)
-	e := extent{c.Number(t, s.Low), c.Number(t, s.High-s.Low)}
+	e := extent{c.Number(t, s.Low), c.Number(t, s.High-s.Low), c.ed.Bool(true)}
 	for _, loop := range s.Form.Loops() {
 		if loop == c.loop && !whole {
 			continue
@@ -181,7 +182,7 @@ func (c *checker) extentOver(s *dependence.Span, whole bool) extent {
 		e.size = c.Binary(ssa.OpAdd, e.size, moved)
 		if stride, _ := r.Step.Number(); s.Conditional { // it need not stay in one object, so the product may wrap
 			fits := c.Compare(ssa.PredLT, passes, c.Number(passes.Type, int64(t.Mask()>>2)/max(stride, -stride)))
-			e.size = c.Select(fits, e.size, c.Number(t, -1))
+			e.fits = c.Binary(ssa.OpAnd, e.fits, fits)
 		}
 	}
 	return e
