@@ -38,7 +38,7 @@ func (o *Offset) IsPlain() bool {
 			return false
 		}
 	}
-	return o.Modest && o.Bytes == ssa.PerLayout{o.Bytes[0], o.Bytes[0], o.Bytes[0]}
+	return o.Modest && o.Bytes[0] == o.Bytes[1] && o.Bytes[0] == o.Bytes[2]
 }
 
 // Read works out the offset of a getelementptr of one pointer, whose operand i is taken to be operand(i).
@@ -54,7 +54,7 @@ func (o *Offset) Read(gep *ssa.Value, operand func(i int) *ssa.Value, width int6
 		}
 		t := TermOf(index, Signed, width)
 		if n, constant := t.Constant(); constant {
-			o.add(n, strides, fixed)
+			o.add(n, &strides, &fixed)
 			continue
 		}
 		if o.count == maxIndices {
@@ -67,18 +67,22 @@ func (o *Offset) Read(gep *ssa.Value, operand func(i int) *ssa.Value, width int6
 			o.indices[o.count].Unit = walk.Type
 		}
 		o.count++
-		o.add(0, strides, fixed)
+		o.add(0, &strides, &fixed)
 	}
 	return gep.Type.Kind == ssa.PointerType
 }
 
-func (o *Offset) add(n int64, strides, fixed ssa.PerLayout) {
-	isModest := func(n int64) bool { return -maxModest <= n && n <= maxModest }
+func (o *Offset) add(n int64, strides, fixed *ssa.PerLayout) {
+	if n == 0 && fixed[0]|fixed[1]|fixed[2] == 0 {
+		return
+	}
+	isModest := func(n int64) bool { return uint64(n+maxModest) <= 2*maxModest }
+	modest := o.Modest && isModest(n)
 	for i := range o.Bytes {
 		o.Bytes[i] += n*strides[i] + fixed[i]
-		o.Modest = o.Modest && isModest(n) && (n == 0 || isModest(strides[i])) && isModest(o.Bytes[i])
+		modest = modest && (n == 0 || isModest(strides[i])) && isModest(o.Bytes[i])
 	}
-	o.Forwards = o.Forwards && o.Modest && n >= 0
+	o.Modest, o.Forwards = modest, o.Forwards && modest && n >= 0
 }
 
 // ConstantOffsets returns what a getelementptr or a cast adds to its pointer under each candidate layout, if that is a modest constant.

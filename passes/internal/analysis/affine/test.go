@@ -19,12 +19,21 @@ func (a *Analysis) InductionOf(loop *cfg.Loop, phi *ssa.Value) (Induction, bool)
 	if phi.Op != ssa.OpPhi || phi.Block != loop.Header || phi.Type.IsBool() || !a.HasForm(phi.Type) {
 		return Induction{}, false
 	}
-	r, ok := a.Of(loop, phi).Recurrence(loop)
-	if !ok {
-		return Induction{}, false
-	}
 	entry, back := loop.Sides()
-	return Induction{phi, phi.Operand(entry), phi.Operand(back), r.Step}, true
+	iv := Induction{Phi: phi, Start: phi.Operand(entry), Next: phi.Operand(back)}
+	// The usual cases need no forms.
+	switch op := iv.Next.Op; {
+	case op == ssa.OpLoad || op == ssa.OpSelect || op == ssa.OpCall || op == ssa.OpPhi && iv.Next.Block != loop.Header:
+		return iv, false
+	case op == ssa.OpAdd:
+		if base, step, _ := linear.Addend(linear.AsWritten{}, iv.Next); base == phi {
+			iv.Step = Form{Bits: phi.Type.Bits, Constant: step}
+			return iv, true
+		}
+	}
+	r, ok := a.Of(loop, phi).Recurrence(loop)
+	iv.Step = r.Step
+	return iv, ok
 }
 
 // Test is a branch that leaves a loop unless a recurrence with a constant step compares so with an invariant.

@@ -68,25 +68,36 @@ func (a *Analysis) rangeOf(v *ssa.Value, depth int) Range {
 			return r
 		}
 	}
-	full := Full(v.Type)
-	r := full
-	if depth <= maxDepth {
-		r = a.computed(v, depth+1)
-	}
 	start := len(a.relations)
 	a.relations = a.Env.Relations(v, a.relations)
-	for i := len(a.relations) - 1; i >= start; i-- { // the earliest first, so that x != 0 can tighten x >= 0
-		known, other := a.relations[i], full
-		if known.Other.Const != nil || a.Thorough && depth == 0 && known.Pred != ssa.PredNE {
-			other = a.rangeOf(known.Other, maxDepth)
+	end := len(a.relations)
+	var r Range
+	switch {
+	case depth <= maxDepth && mayBound(v):
+		r = a.computed(v, depth+1)
+	case start == end:
+		return Full(v.Type)
+	default:
+		r = Full(v.Type)
+	}
+	for i := end - 1; i >= start; i-- { // the earliest first, so that x != 0 can tighten x >= 0
+		switch known := a.relations[i]; {
+		case known.Other.Const != nil || a.Thorough && depth == 0 && known.Pred != ssa.PredNE:
+			r = r.Given(known.Pred, a.rangeOf(known.Other, maxDepth))
+		case known.Pred&ssa.PredEQ == 0 && known.Pred != ssa.PredNE: // it is not the least, or not the greatest
+			r = r.Given(known.Pred, Full(v.Type))
 		}
-		r = r.Given(known.Pred, other)
 	}
 	a.relations = a.relations[:start]
-	if r == full {
+	if r.isFull(v.Type) {
 		return r
 	}
 	return r.Tightened(v.Type)
+}
+
+// mayBound is false for the most common values of which [Analysis.computed] would find nothing.
+func mayBound(v *ssa.Value) bool {
+	return v.Op != ssa.OpLoad || v.Attachments != nil && v.Has(ssa.MDRange)
 }
 
 // computed returns what follows from the operation that makes v.
@@ -197,7 +208,7 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 			continue
 		}
 		input := a.rangeOf(x, depth)
-		if input == full {
+		if input.isFull(phi.Type) {
 			return full
 		}
 		if started {

@@ -24,6 +24,10 @@ func Full(t *ssa.Type) Range {
 	return Range{UMax: t.Mask(), SMin: -top - 1, SMax: top}
 }
 
+func (r *Range) isFull(t *ssa.Type) bool {
+	return r.Zero|r.One|r.UMin == 0 && r.UMax == t.Mask() && uint64(r.SMax-r.SMin) == r.UMax
+}
+
 // Exactly returns the range of one number.
 func Exactly(n uint64, t *ssa.Type) Range {
 	signed := ssa.SignExtend(n, t.Bits)
