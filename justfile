@@ -17,7 +17,7 @@ lint:
 
 # Hunt for miscompiles with generated programs, csmith and llvm-stress.
 soak seed="1" programs="20000" csmith="2000":
-    go test ./passes -timeout 0 -run Soak -soak.seed {{ seed }} -soak.programs {{ programs }} -soak.csmith {{ csmith }} -soak.stress 1000
+    go test ./passes -timeout 0 -run Soak -soak.seed {{ seed }} -soak.programs {{ programs }} -soak.kernels {{ programs }} -soak.csmith {{ csmith }} -soak.stress 1000
 
 # Fuzz the index, the reader and the pipeline, each for a time.
 fuzz time="7m":

@@ -4,6 +4,7 @@ package passes_test
 // seeded run. Flags make them long, and turn on the ones that need more than LLVM:
 //
 //	go test ./passes -timeout 0 -run SoakPrograms -soak.programs 20000 -soak.seed 1000
+//	go test ./passes -timeout 0 -run SoakKernels  -soak.kernels 20000
 //	go test ./passes -timeout 0 -run SoakCsmith   -soak.csmith 2000 -soak.cache DIR
 //	go test ./passes -timeout 0 -run SoakStress   -soak.stress 1000
 //	go test ./passes -timeout 0 -run SoakAlive    -soak.functions 3000 -soak.alive alive-tv

@@ -15,6 +15,8 @@
 // [Functions] are for a prover such as Alive2. They come from the same grammar with the
 // guards off: any flag, undef and poison may appear anywhere.
 //
+// [Kernels] are for the vectorizers. They have a grammar and a runtime of their own.
+//
 // Redundancy comes from two sources of chance. One picks the shape of the code, and is
 // often rewound, so that the same address, expression or statement is written again. The
 // other is never rewound, and picks the spelling: flags, metadata, operand order.
