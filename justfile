@@ -27,10 +27,6 @@ fuzz time="7m":
 bench *flags:
     go run ./cmd/llopt-bench {{ flags }}
 
-# Make again the profile that guides the Go compiler, from -O2 on some .ll files. An old one is only less useful.
-profile +files:
-    go test ./passes -trimpath -run '^$' -bench Files -benchtime 5s -o /dev/null -cpuprofile "$PWD/cmd/llopt/default.pgo" -args $(realpath {{ files }})
-
 # Build the release archives and their checksums in dist/.
 dist:
     #!/usr/bin/env bash
