@@ -160,7 +160,10 @@ func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict
 	if x.Const != nil {
 		x, y, pred = y, x, pred.Swapped()
 	}
-	a.moveTo(at)
+	if a.isCounter(x) || a.isCounter(y) {
+		a.findInvariants(a.Table.dom.Loop(at.Block))
+	}
+	a.turnTo(at)
 	if verdict := a.comparer.Compare(pred, x, y); verdict != Undecided {
 		return verdict
 	}
@@ -285,8 +288,26 @@ func (a *Analysis) keepsFlags(v *ssa.Value) bool {
 
 var senses = [...]linear.Extension{linear.Unsigned, linear.Signed}
 
+// isCounter reports whether a value is a phi of a loop's header, or a cast of one. Only then are a loop's invariants worth a brief search.
+func (a *Analysis) isCounter(v *ssa.Value) bool {
+	if v.Op.IsCast() {
+		v = v.Operand(0)
+	}
+	if v.Op != ssa.OpPhi {
+		return false
+	}
+	loop := a.Table.dom.Loop(v.Block)
+	return loop != nil && loop.Header == v.Block
+}
+
+// moveTo is [Analysis.turnTo] with the invariants of the loops there.
 func (a *Analysis) moveTo(at *ssa.Value) {
 	a.findInvariants(a.Table.dom.Loop(at.Block))
+	a.turnTo(at)
+}
+
+// turnTo has the questions be about an instruction.
+func (a *Analysis) turnTo(at *ssa.Value) {
 	a.Table.At = at
 	a.Table.version++ // the function may have been edited
 }

@@ -126,6 +126,9 @@ func (p *Pass) proveNoWrap(iv affine.Induction) {
 		p.ed.AddFlags(next, ranges.NeverWraps(next.Op, p.ranges.Range(next.Operand(0)), p.ranges.Range(next.Operand(1)), next.Type))
 		return
 	}
+	if step, _ := iv.Step.Number(); max(step, -step) == 1 && next.Type.Bits >= p.ed.Target().RegisterBits {
+		return // it is counted without a flag, and is wide already
+	}
 	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {
 		if next.Flags&sense.Flag() == 0 && p.expander.Facts().NeverWraps(next, next.Op, sense, next.Operand(0), next.Operand(1)) {
 			p.ed.AddFlags(next, sense.Flag())
