@@ -65,7 +65,7 @@ func pays(recurrences *affine.Analysis, loop *cfg.Loop) bool {
 	if latch.First().Op == ssa.OpBr && len(latch.Preds) == 1 { // a block on the back edge
 		latch = latch.Preds[0].Block
 	}
-	return header.Term().Op == ssa.OpCondBr && rankExit(recurrences, loop, header) > rankExit(recurrences, loop, latch)
+	return header != latch && header.Term().Op == ssa.OpCondBr && rankExit(recurrences, loop, header) > rankExit(recurrences, loop, latch)
 }
 
 // rankExit says how well the branch of a block serves as the test at the bottom of a loop.
