@@ -107,7 +107,7 @@ func (p *Pass) flatten(b *ssa.Block) bool {
 		}
 	}
 	term, join := b.Term(), ends[0].Block
-	if cost > flattenBudget || cost > 0 && p.isPredictable(term) || cost+selectsCost(ends[0], ends[1]) > flattenBudget || decidesBranch(ends) {
+	if cost > flattenBudget || cost > 0 && p.isPredictable(term) || cost+selectsCost(ends[0], ends[1]) > flattenBudget || decidesBranch(ends) || steersDispatch(ends) {
 		return false
 	}
 	p.ed.Remarkf(term, "branch removed: its ways are cheap enough to run both")
@@ -134,6 +134,25 @@ func (p *Pass) flatten(b *ssa.Block) bool {
 	p.ed.RemoveUnused(condition, "")
 	p.ed.NoteChange()
 	return true
+}
+
+// steersDispatch reports whether two edges bring different pointers to where many ways meet, as the jump of an interpreter does.
+// After a select, the fetch of the next instruction would wait for the condition. After a branch it is predicted.
+func steersDispatch(ends [2]ssa.Edge) bool {
+	const manyWays = 8
+	for phi := range ends[0].Block.Phis() {
+		if phi.Type.Kind != ssa.PointerType || phi.Operand(int(ends[0].Index)) == phi.Operand(int(ends[1].Index)) {
+			continue
+		}
+		merged := phi
+		if phi.HasOneUse() && phi.AnyUser().Op == ssa.OpPhi && phi.NumOperands() < manyWays {
+			merged = phi.AnyUser()
+		}
+		if merged.NumOperands() >= manyWays {
+			return true
+		}
+	}
+	return false
 }
 
 // decidesBranch reports whether just one of two edges brings a constant to a phi that their block branches on.
