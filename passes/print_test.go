@@ -61,7 +61,8 @@ func TestDomTreeAsOptPrintsIt(t *testing.T) {
 }
 
 func TestPostDomTreeAsOptPrintsIt(t *testing.T) {
-	printedByBoth(t, "print<postdomtree>", regexp.MustCompile(`^$`), parents)
+	// Any block of a cycle that never ends may be its root.
+	printedByBoth(t, "print<postdomtree>", regexp.MustCompile(`^licm/irreducible`), parents)
 }
 
 // accesses lists the printed defs and phis, and the uses if asked. Each state is named for its place,
@@ -95,8 +96,8 @@ func TestMemorySSAAsOptPrintsIt(t *testing.T) {
 
 func TestClobbersAsOptPrintsThem(t *testing.T) {
 	// A scope that is declared in a loop holds within one iteration, but opt's printer relies on it across them.
-	// And opt lets a release clobber a slot that no other thread knows.
-	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full|^clean-cfg/|before-release`), func(printed string) string { return accesses(printed, true) })
+	// And opt lets a release clobber a slot that no other thread knows. It also sees that two phis which swap their arrays always differ.
+	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full|^clean-cfg/|before-release|swapped-arrays`), func(printed string) string { return accesses(printed, true) })
 }
 
 func TestRemarksGiveReasons(t *testing.T) {

@@ -74,9 +74,9 @@ func (d *downgrader) isTranslated(g *ssa.Global) bool {
 
 // isNewer reports whether LLVM 14 lacks an intrinsic, and has another way to say it.
 func isNewer(full string) bool {
-	name, _ := splitName(full)
+	name, overloads := splitName(full)
 	_, isOld := isOverloaded()[name]
-	return name != "" && !isOld
+	return name != "" && !isOld || roundsToInteger[name] && len(overloads) > 0 && overloads[0][0] == 'v'
 }
 
 // declared returns the function of a name, which is declared if it is not yet.
