@@ -58,6 +58,9 @@ func (c *inputCheck) verifyModule(ctx context.Context, j *driver.Job) error {
 // that an LLVM has printed, or that has no pointer to show which release it is meant for.
 func (c *inputCheck) checkPointees(m *llirext.Module, globals []*ssa.Global, faults []error) {
 	printedByLLVM := strings.HasPrefix(m.Source(), "; ModuleID = ")
+	if printedByLLVM && !c.fromLLIR && !m.HasTypedPointer() { // if it breaks the rules, a later release printed it
+		return
+	}
 	isError := c.fromLLIR || !printedByLLVM && m.HasTypedPointer()
 	reader := m.NewReader(nil)
 	for _, g := range globals {

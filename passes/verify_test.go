@@ -306,3 +306,20 @@ func TestVerifyReportsEveryFaultyGlobal(t *testing.T) {
 		}
 	}
 }
+
+func TestCallsThatLLVMPrintedWithoutPointersGetNoWarning(t *testing.T) {
+	const module = "declare i32 @e(...)\ndefine i32 @f() {\n  %r = call i32 @e()\n  ret i32 %r\n}\n"
+	pipeline, err := passes.ParsePipeline("verify")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for header, want := range map[string]int{"": 1, "; ModuleID = 'a.c'\n": 0} {
+		result, err := passes.Optimize(t.Context(), []byte(header+module), passes.Options{Pipeline: pipeline})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(result.Warnings) != want {
+			t.Errorf("after %q, got the warnings %v, want %d", header, result.Warnings, want)
+		}
+	}
+}
