@@ -94,12 +94,19 @@ func intrinsicNamed(name string) Intrinsic {
 		if id, ok := intrinsicNames[name]; ok {
 			return id
 		}
-		dot := strings.LastIndexByte(name, '.')
-		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") { // memcpy.element.* is no memcpy
+		if name, ok = cutTypeSuffix(name); !ok {
 			return IntrinsicOther
 		}
-		name = name[:dot]
 	}
+}
+
+// cutTypeSuffix takes the last part off an intrinsic's name, if that is a type. A word is none: memcpy.element.* is no memcpy.
+func cutTypeSuffix(name string) (rest string, found bool) {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") {
+		return name, false
+	}
+	return name[:dot], true
 }
 
 // IntrinsicName returns that of the intrinsic that v calls, without "llvm." and the suffixes for its types.
@@ -109,13 +116,10 @@ func (v *Value) IntrinsicName() string {
 		return ""
 	}
 	name := v.Call.Callee.Name[len("llvm."):]
-	for {
-		dot := strings.LastIndexByte(name, '.')
-		if dot < 0 || !strings.ContainsAny(name[dot:], "0123456789") {
-			return name
-		}
-		name = name[:dot]
+	for found := true; found; {
+		name, found = cutTypeSuffix(name)
 	}
+	return name
 }
 
 // IsTransfer reports whether the intrinsic is memset, memcpy or memmove.

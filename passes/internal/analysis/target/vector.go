@@ -69,6 +69,14 @@ func attribute(f *ssa.Func, name string) string {
 // Shape is some lanes of a width.
 type Shape struct{ Bits, Lanes int64 }
 
+// WidestBits returns the width of the lanes that an instruction works on: for a compare, a conversion or a store, that of its wider side.
+func WidestBits(v *ssa.Value) int64 {
+	if v.Op.IsCast() || v.Op.IsCompare() || v.Op == ssa.OpStore {
+		return max(v.Type.Bits, v.Operand(0).Type.Bits)
+	}
+	return v.Type.Bits
+}
+
 // Registers returns how many a vector fills.
 func (u Vectors) Registers(s Shape) int { return int((s.Bits*s.Lanes + u.Bits - 1) / u.Bits) }
 

@@ -130,7 +130,7 @@ func (p *Pass) proveNoWrap(iv affine.Induction) {
 		return // it is counted without a flag, and is wide already
 	}
 	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {
-		if next.Flags&sense.Flag() == 0 && p.expander.Facts().NeverWraps(next, next.Op, sense, next.Operand(0), next.Operand(1)) {
+		if p.expander.Facts().NeverWraps(next, next.Op, sense, next.Operand(0), next.Operand(1)) {
 			p.ed.AddFlags(next, sense.Flag())
 		}
 	}

@@ -25,10 +25,14 @@ type reduction struct {
 func (p *plan) findCarried() *refusal {
 	for phi := range p.loop.Header.Phis() {
 		n := p.nodeOf[phi]
-		if n.role == induction || p.findReduction(n) {
+		if n.role == induction {
 			continue
 		}
-		if refused := p.findCycle(n); refused != nil {
+		dependents := p.dependents(n)
+		if p.findReduction(n, dependents) {
+			continue
+		}
+		if refused := p.findCycle(n, dependents); refused != nil {
 			return refused
 		}
 	}
@@ -85,8 +89,8 @@ func (p *plan) dependents(phi *node) []bool {
 }
 
 // findCycle plans for a phi whose lanes each come from the lane before: by a shuffle, or else one after the other.
-func (p *plan) findCycle(phi *node) *refusal {
-	sources, dependents := p.sources(phi, make([]bool, len(p.nodes))), p.dependents(phi)
+func (p *plan) findCycle(phi *node, dependents []bool) *refusal {
+	sources := p.sources(phi, make([]bool, len(p.nodes)))
 	var firstUser *node
 	for _, n := range p.nodes {
 		isSource, isDependent, isAccess := sources[n.order], dependents[n.order], n.Memory() != 0
@@ -117,15 +121,14 @@ func (p *plan) runsOnce(b *ssa.Block) bool {
 }
 
 // findReduction reports whether a phi is a total that nothing else in the loop uses, and if so marks all that updates it.
-func (p *plan) findReduction(phi *node) bool {
-	onChain := p.dependents(phi)
+func (p *plan) findReduction(phi *node, dependents []bool) bool {
 	r := &reduction{phi: phi, next: p.nodeOf[phi.Operand(p.back)]}
-	if r.next == nil || !onChain[r.next.order] || phi.Type.Kind == ssa.PointerType {
+	if r.next == nil || !dependents[r.next.order] || phi.Type.Kind == ssa.PointerType {
 		return false
 	}
-	has := func(v *ssa.Value) bool { return !p.loop.IsInvariant(v) && onChain[p.nodeOf[v].order] }
+	has := func(v *ssa.Value) bool { return !p.loop.IsInvariant(v) && dependents[p.nodeOf[v].order] }
 	for _, n := range p.nodes {
-		if onChain[n.order] && n != phi && (p.isCarried(n.Value) || slices.Contains(p.conditions, n) || !r.takes(n.Value, has)) {
+		if dependents[n.order] && n != phi && (p.isCarried(n.Value) || slices.Contains(p.conditions, n) || !r.takes(n.Value, has)) {
 			return false
 		}
 	}
@@ -134,7 +137,7 @@ func (p *plan) findReduction(phi *node) bool {
 		return false
 	}
 	for _, n := range p.nodes {
-		if onChain[n.order] {
+		if dependents[n.order] {
 			n.reduction = r
 		}
 	}

@@ -58,14 +58,7 @@ func (p *plan) scalarCost(n *node) int {
 	case n.isIndex && n.role != uniform && n.widths == 0: // llc makes a counter of it
 		return 0
 	}
-	return p.unit.Operation(n.Value, target.Shape{Bits: widestOf(n.Value), Lanes: 1})
-}
-
-func widestOf(v *ssa.Value) int64 {
-	if v.Op.IsCast() || v.Op.IsCompare() {
-		return max(v.Type.Bits, v.Operand(0).Type.Bits)
-	}
-	return v.Type.Bits
+	return p.unit.Operation(n.Value, target.Shape{Bits: target.WidestBits(n.Value), Lanes: 1})
 }
 
 // shapeOf returns that of the registers that a node works on. A mask is as wide as what was compared.
@@ -74,7 +67,7 @@ func (p *plan) shapeOf(n *node, lanes int64) target.Shape {
 	case n.access != nil:
 		return target.Shape{Bits: n.AccessType().Bits, Lanes: lanes}
 	case n.Op.IsCast() || n.Op == ssa.OpFCmp:
-		return target.Shape{Bits: widestOf(n.Value), Lanes: lanes}
+		return target.Shape{Bits: target.WidestBits(n.Value), Lanes: lanes}
 	case n.bits == 1:
 		for _, x := range p.operands(n.Value) {
 			if x.order < n.order {

@@ -206,7 +206,7 @@ func (p *plan) classify() *refusal {
 	}
 	for phi := range p.loop.Header.Phis() {
 		n := p.nodeOf[phi]
-		if iv, ok := p.recurrences.InductionOf(p.loop, phi); ok && iv.Step.Base == nil {
+		if iv, ok := p.recurrences.InductionOf(p.loop, phi); ok {
 			n.role, n.step = induction, iv.Step
 		} else {
 			n.role, n.isIndex = widened, false

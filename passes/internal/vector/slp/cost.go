@@ -143,11 +143,7 @@ func (t *tree) placeFor(b *bundle, i int) *ssa.Value {
 }
 
 func shapeOf(v *ssa.Value, lanes int) target.Shape {
-	bits := v.Type.Bits
-	if v.Op == ssa.OpStore || v.Op.IsCompare() || v.Op.IsCast() {
-		bits = max(bits, v.Operand(0).Type.Bits)
-	}
-	return target.Shape{Bits: max(bits, 8), Lanes: int64(lanes)}
+	return target.Shape{Bits: max(target.WidestBits(v), 8), Lanes: int64(lanes)}
 }
 
 func (t *tree) scalarCost(x *ssa.Value) int {

@@ -128,7 +128,8 @@ func (p *Pass) joinStores() {
 func (p *Pass) mostLanes(t *ssa.Type) int { return int(p.unit.Bits / max(t.Bits, 8)) }
 
 // inPieces offers a list to join in pieces: from the front, and the largest first.
-func inPieces(list []*ssa.Value, least, most int, join func(piece []*ssa.Value) bool) {
+func inPieces(list []*ssa.Value, most int, join func(piece []*ssa.Value) bool) {
+	const least = 2
 	for len(list) >= least {
 		lanes := 1 << (bits.Len(uint(min(len(list), most))) - 1)
 		for lanes >= least && !join(list[:lanes]) {
@@ -142,7 +143,7 @@ func inPieces(list []*ssa.Value, least, most int, join func(piece []*ssa.Value) 
 }
 
 func (p *Pass) joinRun(run []*ssa.Value) {
-	inPieces(run, 2, p.mostLanes(run[0].AccessType()), func(stores []*ssa.Value) bool {
+	inPieces(run, p.mostLanes(run[0].AccessType()), func(stores []*ssa.Value) bool {
 		return p.join(stores, "stores joined: they lie side by side, and vectors cost less")
 	})
 }
@@ -182,7 +183,7 @@ func (p *Pass) joinPhis() {
 	}
 	// They are most likely to match loads in the order in which their next values are computed.
 	slices.SortStableFunc(p.phis, func(a, b *ssa.Value) int { return lastInput(a) - lastInput(b) })
-	inPieces(p.phis, 2, p.mostLanes(p.phis[0].Type), func(phis []*ssa.Value) bool {
+	inPieces(p.phis, p.mostLanes(p.phis[0].Type), func(phis []*ssa.Value) bool {
 		if slices.ContainsFunc(phis, func(phi *ssa.Value) bool { return phi.Block == nil }) { // it was in an earlier tree
 			return false
 		}
