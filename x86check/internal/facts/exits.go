@@ -3,6 +3,7 @@ package facts
 import (
 	"math"
 
+	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/x86check/internal/flow"
 )
@@ -104,6 +105,7 @@ func (f function) exitTest(loop *flow.Loop, block *ssa.Block, compare *ssa.Value
 
 // induction returns the first value of a phi in a loop's header, and the constant that each
 // iteration adds to it. The step is 0 if there is no such constant.
+// Unlike package affine it takes a loop as llc gets it, with any number of edges into the header, and ignores wrapping.
 func (f function) induction(loop *flow.Loop, phi *ssa.Value) (start *ssa.Value, step int64) {
 	for i, edge := range phi.Block.Preds {
 		if !f.contains(loop, edge.Block) {
@@ -158,17 +160,11 @@ func splitOffset(v *ssa.Value) (base *ssa.Value, offset int64) {
 	const longestChain = 64 // Unreachable code may add to itself.
 	for range longestChain {
 		v = withoutCasts(v)
-		if v.Op != ssa.OpAdd && v.Op != ssa.OpSub {
+		from, term, _ := linear.Addend(linear.AsWritten{}, v)
+		if from == v {
 			break
 		}
-		term, ok := constant(v.Operand(1))
-		if !ok {
-			break
-		}
-		if v.Op == ssa.OpSub {
-			term = -term
-		}
-		v, offset = v.Operand(0), offset+term
+		v, offset = from, offset+term
 	}
 	return v, offset
 }
