@@ -1,5 +1,7 @@
 ; PASSES: loop-vectorize
 ; What goes before the second loop needs a value of the first that the program did not need there.
+; EXPECT @narrowed /br .*!llvm.loop/ == 4
+; EXPECT @simplified /br .*!llvm.loop/ == 4
 target triple = "x86_64-unknown-linux-gnu"
 
 @in = global [4 x i8] c"\01\02\03\04"

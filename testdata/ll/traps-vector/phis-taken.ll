@@ -1,8 +1,9 @@
 ; PASSES: slp-vectorizer
 ; The tree of the first phis takes the others with it, before their turn comes.
+; EXPECT @taken /phi <2 x double>/ == 2
 target triple = "x86_64-unknown-linux-gnu"
 
-define void @taken(i1 %more) {
+define double @taken(i1 %more) {
 entry:
   br label %loop
 loop:
@@ -16,5 +17,5 @@ loop:
   %q1.next = fdiv double %q1, %p1
   br i1 %more, label %loop, label %exit
 exit:
-  ret void
+  ret double %p0.next
 }

@@ -1,5 +1,6 @@
 ; PASSES: loop-vectorize
 ; A counter that steps over the latch's limit goes on to the other exit.
+; EXPECT @count /br .*!llvm.loop/ == 2
 target triple = "x86_64-unknown-linux-gnu"
 
 define i32 @count(i64 %odd, i64 %most) {

@@ -1,5 +1,6 @@
 ; PASSES: slp-vectorizer
 ; A total feeds one of the phis that its terms come from, so the tree of those terms leads back to it.
+; EXPECT @cycle /fdiv <4 x float>/ == 1
 target triple = "x86_64-unknown-linux-gnu"
 
 define float @cycle(i1 %more) {
