@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/internal/llvmtest"
-	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/passes/internal/interpret"
 	"github.com/llopt/llopt/passes/internal/irgen"
 )
@@ -24,18 +23,14 @@ func TestLoopPassesOnAllArguments(t *testing.T) {
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
-			pipeline, err := passes.ParsePipeline(spec)
-			if err != nil {
-				t.Fatal(err)
-			}
 			for seed := range count {
 				source := irgen.Loops(seed)
-				result, err := passes.Optimize(t.Context(), []byte(source), passes.Options{Pipeline: pipeline, VerifyEach: true})
+				output, err := soakOptimize(t.Context(), spec, source, 1)
 				if err != nil {
 					t.Fatalf("seed %d: %v\n%s", seed, err, source)
 				}
-				if args := differingArguments(t, source, string(result.Text())); args != nil {
-					t.Fatalf("seed %d: the result differs for %v, where -1 is poison:\n%s\n%s", seed, args, source, result.Text())
+				if args := differingArguments(t, source, output); args != nil {
+					t.Fatalf("seed %d: the result differs for %v, where -1 is poison:\n%s\n%s", seed, args, source, output)
 				}
 			}
 		})

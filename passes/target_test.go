@@ -29,12 +29,7 @@ declare void @elsewhere()
 
 func forTarget(t *testing.T, src, passList string, opts passes.Options) *passes.Result {
 	t.Helper()
-	pipeline, err := passes.ParsePipeline(passList)
-	if err != nil {
-		t.Fatal(err)
-	}
-	opts.Pipeline = pipeline
-	result, err := passes.Optimize(t.Context(), []byte(src), opts)
+	result, err := runList(t, passList, src, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

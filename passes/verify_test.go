@@ -291,6 +291,9 @@ func TestVerifyWarnsOfAWrongCallInATextWithoutPointers(t *testing.T) {
 	if err != nil || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Message, "called here as void (i64)") {
 		t.Errorf("got %v and %+v", err, result)
 	}
+	if result, err := runList(t, "verify", "; ModuleID = 'a.c'\n"+text, passes.Options{}); err != nil || len(result.Warnings) > 0 {
+		t.Errorf("as LLVM printed it: got %v and %+v", err, result)
+	}
 }
 
 func TestVerifyReportsEveryFaultyGlobal(t *testing.T) {
@@ -303,23 +306,6 @@ func TestVerifyReportsEveryFaultyGlobal(t *testing.T) {
 		}
 		if got := strings.Join(places, " "); got != "in.ll:1 in.ll:2 in.ll:4 in.ll:5" {
 			t.Errorf("%s: got\n%v", list, err)
-		}
-	}
-}
-
-func TestCallsThatLLVMPrintedWithoutPointersGetNoWarning(t *testing.T) {
-	const module = "declare i32 @e(...)\ndefine i32 @f() {\n  %r = call i32 @e()\n  ret i32 %r\n}\n"
-	pipeline, err := passes.ParsePipeline("verify")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for header, want := range map[string]int{"": 1, "; ModuleID = 'a.c'\n": 0} {
-		result, err := passes.Optimize(t.Context(), []byte(header+module), passes.Options{Pipeline: pipeline})
-		if err != nil {
-			t.Fatal(err)
-		}
-		if len(result.Warnings) != want {
-			t.Errorf("after %q, got the warnings %v, want %d", header, result.Warnings, want)
 		}
 	}
 }

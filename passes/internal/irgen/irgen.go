@@ -16,6 +16,7 @@
 // guards off: any flag, undef and poison may appear anywhere.
 //
 // [Kernels] are for the vectorizers. They have a grammar and a runtime of their own.
+// [Loops] are for an interpreter that tries every argument.
 //
 // Redundancy comes from two sources of chance. One picks the shape of the code, and is
 // often rewound, so that the same address, expression or statement is written again. The

@@ -48,8 +48,9 @@ type kernel struct {
 	isPacked, isNest bool
 
 	entry, body strings.Builder
-	hints       []string
-	names       int
+	// hints defines the metadata of the outer loop, if that has any.
+	hints string
+	names int
 	// results are the variables that it sums up at the end.
 	results []slot
 	scope
@@ -104,7 +105,7 @@ func (k *kernel) define() string {
 		parameters = append(parameters, "ptr "+k.promises(a)+a.name)
 	}
 	return fmt.Sprintf("\ndefine i64 @%s(%s, i64 %%n, i64 %%m, i64 %%pitch, i64 %%limit, i64 %%x) #0 {\n%s%s}\n%s",
-		k.name, strings.Join(parameters, ", "), &k.entry, &k.body, strings.Join(k.hints, ""))
+		k.name, strings.Join(parameters, ", "), &k.entry, &k.body, k.hints)
 }
 
 func (k *kernel) fresh(prefix string) string {
@@ -227,7 +228,7 @@ func (k *kernel) hint() string {
 		request = fmt.Sprintf(`!"llvm.loop.vectorize.width", i32 %d`, pick(k.shape, 2, 4, 4, 8, 16))
 	}
 	const numbers = 1 << 30 // LLVM's have 32 bits
-	k.hints = append(k.hints, fmt.Sprintf("!%d = distinct !{!%[1]d, !{%s}}\n", k.seed%numbers, request))
+	k.hints = fmt.Sprintf("!%d = distinct !{!%[1]d, !{%s}}\n", k.seed%numbers, request)
 	return fmt.Sprintf(", !llvm.loop !%d", k.seed%numbers)
 }
 
