@@ -51,6 +51,37 @@ join:
   ret i32 %r
 }
 
+; Until its lifetime starts, %b holds poison. So the load stays.
+define i32 @phi_before_lifetime(i1 %c) {
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi ptr [ %a, %entry ], [ %b, %then ]
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %r = load i32, ptr %p
+  call void @keep(ptr %b)
+  ret i32 %r
+}
+
+; The lifetime of another slot is not in the way.
+define i32 @phi_before_other_lifetime(i1 %c, ptr %other) {
+entry:
+  %a = alloca i32
+  %b = alloca i32
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi ptr [ %a, %entry ], [ %other, %then ]
+  call void @llvm.lifetime.start.p0(ptr %b)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
 define i32 @copy_of_constant(i64 %i) {
   %s = alloca [4 x i32], align 4
   call void @llvm.lifetime.start.p0(ptr %s)
@@ -70,6 +101,7 @@ define i32 @changed_copy_of_constant(i64 %i) {
   ret i32 %r
 }
 
+declare void @keep(ptr)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)

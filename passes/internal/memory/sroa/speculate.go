@@ -139,7 +139,11 @@ func (p *Pass) followsPhi(load, phi *ssa.Value) (unchanged, certain bool) {
 		if v.Op == ssa.OpPhi && v.Block == phi.Block {
 			return true, certain
 		}
-		if !v.IsLifetimeMarker() && !p.ed.Motion().MovesUp(motion.Access{}, v) {
+		var read motion.Access
+		if v.Is(ssa.IntrinsicLifetimeStart) { // before that, a load of its slot yields poison
+			read.Loc = p.ed.Alias().Of(load)
+		}
+		if !v.Is(ssa.IntrinsicLifetimeEnd) && !p.ed.Motion().MovesUp(read, v) {
 			break
 		}
 		certain = certain && !v.MayNotReturn() && (v != v.Block.Term() || len(v.Block.Succs) == 1)
