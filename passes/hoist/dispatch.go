@@ -6,6 +6,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/poison"
 	"github.com/llopt/llopt/passes/internal/rewrite/dispatch"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
 
 // readDispatch returns the switch that ends a block, or the chain of branches that starts there, or nil.
@@ -29,17 +30,12 @@ func (p *Pass) readDispatch(b *ssa.Block) *dispatch.Dispatch {
 
 // canBeSwitch reports whether the edges of a chain that lead to one block give its phis the same values.
 func canBeSwitch(d *dispatch.Dispatch) bool {
-	first := map[*ssa.Block]int{}
+	earlier := map[*ssa.Block]ssa.Edge{}
 	for _, w := range d.Ways {
-		edge := int(w.From.Succs[w.Succ].Index)
-		if _, ok := first[w.To]; !ok {
-			first[w.To] = edge
+		if e, ok := earlier[w.To]; ok && !phis.LeadAlike(e, w.Edge()) {
+			return false
 		}
-		for phi := range w.To.Phis() {
-			if phi.Operand(edge) != phi.Operand(first[w.To]) {
-				return false
-			}
-		}
+		earlier[w.To] = w.Edge()
 	}
 	return true
 }

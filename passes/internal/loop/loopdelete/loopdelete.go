@@ -16,6 +16,7 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
@@ -122,7 +123,7 @@ func onlyExit(loop *cfg.Loop) (d deadLoop, ok bool) {
 	for b, i := range loop.Exits() {
 		if d.from == nil {
 			d = deadLoop{loop.Preheader(), b, i}
-		} else if !loops.LeadAlike(d.from.Succs[d.way], b.Succs[i]) {
+		} else if !phis.LeadAlike(d.from.Succs[d.way], b.Succs[i]) {
 			return d, false
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
 
@@ -96,7 +97,7 @@ func joinTests(ed *edit.Editor, recurrences *affine.Analysis, loop *cfg.Loop) {
 		return
 	}
 	term, cond := loop.Header.Term(), next.Term().Operand(0)
-	if next.First() != cond || cond.Next() != next.Term() || cond.CanTrap() || !loops.LeadAlike(loop.Header.Succs[1], next.Succs[1]) {
+	if next.First() != cond || cond.Next() != next.Term() || cond.CanTrap() || !phis.LeadAlike(loop.Header.Succs[1], next.Succs[1]) {
 		return
 	}
 	ed.Move(cond, term)

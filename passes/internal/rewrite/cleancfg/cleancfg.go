@@ -17,6 +17,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/rewrite/dce"
+	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 )
 
 // Pass is the state of the pass, which one worker reuses from function to function.
@@ -157,17 +158,7 @@ func Landing(e ssa.Edge) ssa.Edge {
 // allWaysAlike reports whether all of b's edges lead to one block and give its phis the same values.
 func allWaysAlike(b *ssa.Block) bool {
 	first := Landing(b.Succs[0])
-	for _, e := range b.Succs[1:] {
-		if e = Landing(e); e.Block != first.Block {
-			return false
-		}
-		for phi := range e.Block.Phis() {
-			if phi.Operand(int(e.Index)) != phi.Operand(int(first.Index)) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(b.Succs[1:], func(e ssa.Edge) bool { return !phis.LeadAlike(first, Landing(e)) })
 }
 
 // FoldBranch makes a block whose condition is a constant jump to where that leads.

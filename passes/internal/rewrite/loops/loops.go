@@ -109,16 +109,3 @@ func Rehinted(old *ssa.Node, dropped []string, added ...[]string) *ssa.Metadata 
 func MustProgress(ed *edit.Editor, loop *cfg.Loop) bool {
 	return ed.Attrs.Has(ssa.AttrMustProgress|ssa.AttrWillReturn) || Hint(ed, loop, "mustprogress") != nil
 }
-
-// LeadAlike reports whether two edges lead to one block, and give its phis the same values.
-func LeadAlike(a, b ssa.Edge) bool {
-	if a.Block != b.Block {
-		return false
-	}
-	for phi := range a.Block.Phis() {
-		if phi.Operand(int(a.Index)) != phi.Operand(int(b.Index)) {
-			return false
-		}
-	}
-	return true
-}

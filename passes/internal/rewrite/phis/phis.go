@@ -237,3 +237,16 @@ func OnlyValue(dom *cfg.Tree, phi *ssa.Value) (only *ssa.Value) {
 	}
 	return only
 }
+
+// LeadAlike reports whether two edges lead to one block, and give its phis the same values.
+func LeadAlike(a, b ssa.Edge) bool {
+	if a.Block != b.Block {
+		return false
+	}
+	for phi := range a.Block.Phis() {
+		if phi.Operand(int(a.Index)) != phi.Operand(int(b.Index)) {
+			return false
+		}
+	}
+	return true
+}
