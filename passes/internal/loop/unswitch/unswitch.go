@@ -11,7 +11,6 @@ package unswitch
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
@@ -204,11 +203,9 @@ func (p *Pass) isHot(b *ssa.Block) bool {
 
 // hasCall reports whether a loop calls anything but intrinsics.
 func hasCall(loop *cfg.Loop) bool {
-	for _, b := range loop.Blocks {
-		for v := range b.Instructions() {
-			if v.Call != nil && (v.Call.Callee == nil || !strings.HasPrefix(v.Call.Callee.Name, "llvm.")) {
-				return true
-			}
+	for v := range loop.Instructions() {
+		if v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic {
+			return true
 		}
 	}
 	return false

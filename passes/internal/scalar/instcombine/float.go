@@ -2,7 +2,6 @@ package instcombine
 
 import (
 	"math"
-	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -101,11 +100,7 @@ func foldNegation(p *Pass, v *ssa.Value) *ssa.Value {
 
 // calls reports whether v calls an overloaded intrinsic, such as fabs.
 func calls(v *ssa.Value, name string) bool {
-	if v.Op != ssa.OpCall || v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Fixed {
-		return false
-	}
-	rest, ok := strings.CutPrefix(v.Call.Callee.Name[len("llvm."):], name)
-	return ok && strings.HasPrefix(rest, ".")
+	return v.Op == ssa.OpCall && !v.Call.Fixed && v.IntrinsicName() == name
 }
 
 // isNeverBelowZero reports whether "v < 0" is sure to be false.
