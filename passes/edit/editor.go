@@ -263,7 +263,7 @@ func (e *Editor) Verify() error {
 	}
 	switch {
 	case e.hasMemory():
-		e.Alias()
+		e.Alias() // the MemorySSA outlasts it at the start of a pass
 		return e.memory.Verify()
 	case e.hasAlias():
 		return e.alias.Verify()

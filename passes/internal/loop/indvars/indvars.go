@@ -47,6 +47,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.expander.Reset(ed)
 	p.ranges.Reset(ed.Func, nil)
 	p.ranges.Thorough = true
+	types := ed.Module.Types
+	p.index = p.expander.IndexType(types.Pointer(types.I8, 0))
 	for _, loop := range all {
 		if !loops.IsSimple(loop) || !p.findCounters(loop) {
 			continue
@@ -118,7 +120,8 @@ func stepsItself(iv affine.Induction) bool {
 // proveNoWrap gives a counter's step the flags that its range justifies.
 func (p *Pass) proveNoWrap(iv affine.Induction) {
 	next := iv.Next
-	if _, constant := iv.Step.Number(); !constant || !stepsItself(iv) || next.Op == ssa.OpGEP {
+	step, constant := iv.Step.Number()
+	if !constant || !stepsItself(iv) || next.Op == ssa.OpGEP {
 		return
 	}
 	// One flag is enough to count by and to widen by, and the other mostly follows from the ranges. A proof takes far longer.
@@ -126,7 +129,7 @@ func (p *Pass) proveNoWrap(iv affine.Induction) {
 		p.ed.AddFlags(next, ranges.NeverWraps(next.Op, p.ranges.Range(next.Operand(0)), p.ranges.Range(next.Operand(1)), next.Type))
 		return
 	}
-	if step, _ := iv.Step.Number(); max(step, -step) == 1 && next.Type.Bits >= p.ed.Target().RegisterBits {
+	if max(step, -step) == 1 && next.Type.Bits >= p.ed.Target().RegisterBits {
 		return // it is counted without a flag, and is wide already
 	}
 	for _, sense := range [...]linear.Extension{linear.Signed, linear.Unsigned} {

@@ -23,8 +23,6 @@ type widener struct {
 const maxDepth = 4
 
 func (p *Pass) widen(loop *cfg.Loop, extend ssa.Op) {
-	types := p.ed.Module.Types
-	p.index = p.expander.IndexType(types.Pointer(types.I8, 0))
 	hasNarrow := false
 	for phi := range loop.Header.Phis() {
 		hasNarrow = hasNarrow || phi.Type.IsInt() && phi.Type.Bits < p.index.Bits

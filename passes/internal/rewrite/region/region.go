@@ -90,11 +90,7 @@ func (c *Copier) sameRegion(a, b *ssa.Block) bool { return c.regionOf[a.ID] == c
 func (c *Copier) Copy(after *ssa.Block) []*ssa.Block {
 	c.Start(c.ed.Func, c.ed.Func)
 	c.Blocks(c.blocks, after)
-	region := &c.spans[len(c.spans)-1]
-	region.copies++
-	for _, v := range c.originals[region.firstOriginal:] {
-		c.copies = append(c.copies, c.Value(v))
-	}
+	c.Recompute(c.Value)
 	c.regionOf = slab.Extended(c.regionOf, c.ed.NumBlocks())
 	copies := make([]*ssa.Block, len(c.blocks))
 	for i, b := range c.blocks {

@@ -107,7 +107,8 @@ func (p *Pass) flatten(b *ssa.Block) bool {
 		}
 	}
 	term, join := b.Term(), ends[0].Block
-	if cost > flattenBudget || cost > 0 && p.isPredictable(term) || cost+selectsCost(ends[0], ends[1]) > flattenBudget || decidesBranch(ends) || steersDispatch(ends) {
+	tooMuch := cost > flattenBudget || cost > 0 && p.isPredictable(term) || cost+selectsCost(ends[0], ends[1]) > flattenBudget
+	if tooMuch || decidesBranch(ends) || steersDispatch(ends) {
 		return false
 	}
 	p.ed.Remarkf(term, "branch removed: its ways are cheap enough to run both")
