@@ -2,6 +2,7 @@ package affine_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -210,4 +211,61 @@ func TestWhichTestsOfPointersAreCountable(t *testing.T) {
 			t.Errorf("%s: countable is %v", lines, got)
 		}
 	}
+}
+
+func TestMostTripsOnAllValues(t *testing.T) {
+	const text = `define void @f(i3 %%n) {
+entry:
+  %%some = %s i3 %%n, 1
+  br label %%loop
+loop:
+  %%i = phi i3 [%d, %%entry], [%%next, %%loop]
+  %%next = add %s
+  %%c = icmp %s i3 %%i, %s
+  br i1 %%c, label %%loop, label %%exit
+exit:
+  ret void
+}`
+	limits := [][2]string{{"lshr", "%some"}, {"ashr", "%some"}}
+	for n := range 8 {
+		limits = append(limits, [2]string{"and", fmt.Sprint(n)})
+	}
+	bounded := 0
+	for first := range 8 {
+		for _, step := range []string{"i3 %i, 1", "i3 %i, -1", "nuw i3 %i, 2", "nsw i3 %i, 3", "nsw i3 %i, -2"} {
+			for pred := range strings.FieldsSeq("ne ult ule ugt uge slt sle sgt sge") {
+				for _, limit := range limits {
+					if boundsTrips(t, fmt.Sprintf(text, limit[0], first, step, pred, limit[1])) {
+						bounded++
+					}
+				}
+			}
+		}
+	}
+	if bounded < 700 {
+		t.Errorf("only %d loops have a bound", bounded)
+	}
+}
+
+// boundsTrips reports whether a loop of one block has a bound on its trips, and holds that against every run.
+func boundsTrips(t *testing.T, source string) bool {
+	t.Helper()
+	ed := edit.New(llvmtest.Func(t, source))
+	test, countable := ed.Recurrences().OnlyTest(ed.Dom().Loops()[0])
+	if !countable {
+		return false
+	}
+	most, exact := ed.Recurrences().MostTrips(&test)
+	var trips int64
+	m := interpret.Machine{F: ed.Func, MaxBlocks: 20, Visit: func(v *ssa.Value) {
+		if v == test.Block.Term() {
+			trips++
+		}
+	}}
+	for args := range interpret.Arguments(ed.Func) {
+		if trips = 0; !m.Run(args).Undefined && (trips > most || exact && trips != most) {
+			t.Fatalf("%d trips for %v, but the bound is %d, exact: %v, in\n%s", trips, args, most, exact, source)
+		}
+	}
+	return most < math.MaxInt64
 }

@@ -1,9 +1,12 @@
 package affine
 
 import (
+	"math"
+
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
 // Induction is a phi of a loop's header, an integer or a pointer, that grows by the same amount in each iteration.
@@ -197,6 +200,33 @@ func (a *Analysis) IsCountable(t *Test) bool {
 		return unit || t.NoWrap != 0
 	}
 	return unit && t.Pred&ssa.PredEQ == 0 || t.NoWrap&sense.Flag() != 0
+}
+
+// MostTrips bounds how often a countable test runs until its value has got to the limit, and says whether that is the very number.
+// The bound is math.MaxInt64 if none is known.
+func (a *Analysis) MostTrips(t *Test) (most int64, exact bool) {
+	const largest = 1 << 40
+	first, known := t.First.Number()
+	if !known || !t.Limit.Type.IsInt() {
+		return math.MaxInt64, false
+	}
+	var analysis ranges.Analysis
+	analysis.Reset(a.f, nil)
+	limit := analysis.Range(t.Limit)
+	nearest, furthest := limit.SMin-first, limit.SMax-first
+	if t.Step < 0 {
+		nearest, furthest = -furthest, -nearest
+	}
+	isSmall := max(first, limit.SMax) < largest && min(first, limit.SMin) > -largest
+	readsAsSigned := t.Pred&ssa.PredSigned != 0 || min(first, limit.SMin) >= 0 || t.Pred == ssa.PredNE
+	if !isSmall || !readsAsSigned || t.Pred == ssa.PredNE && nearest < 0 {
+		return math.MaxInt64, false
+	}
+	if t.Pred&ssa.PredEQ != 0 {
+		furthest++
+	}
+	passes := (max(furthest, 0) + t.Stride() - 1) / t.Stride()
+	return passes + 1, limit.SMin == limit.SMax
 }
 
 // CountedTest returns the countable test that ends a block, if that runs once in every iteration that is completed.

@@ -7,7 +7,6 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
-	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 	"github.com/llopt/llopt/passes/internal/rewrite/widen"
 )
@@ -26,7 +25,7 @@ func (p *plan) findTests() *refusal {
 		}
 		p.tests = append(p.tests, test)
 		if isCounted && dom.Dominates(b, p.loop.Latch()) {
-			trips, exact := p.tripsOf(&test)
+			trips, exact := p.recurrences.MostTrips(&test)
 			p.mostTrips, p.isExact = min(p.mostTrips, trips), exact
 		}
 	}
@@ -39,32 +38,6 @@ func (p *plan) findTests() *refusal {
 		p.keepsLast = true
 	}
 	return nil
-}
-
-// tripsOf returns a bound on the iterations that a countable test allows, and whether that is their number.
-func (p *plan) tripsOf(test *affine.Test) (most int64, exact bool) {
-	const largest = 1 << 40
-	first, known := test.First.Number()
-	if !known || !test.Limit.Type.IsInt() {
-		return math.MaxInt64, false
-	}
-	var analysis ranges.Analysis
-	analysis.Reset(p.ed.Func, nil)
-	limit := analysis.Range(test.Limit)
-	nearest, furthest := limit.SMin-first, limit.SMax-first
-	if test.Step < 0 {
-		nearest, furthest = -furthest, -nearest
-	}
-	isSmall := max(first, limit.SMax) < largest && min(first, limit.SMin) > -largest
-	readsAsSigned := test.Pred&ssa.PredSigned != 0 || min(first, limit.SMin) >= 0 || test.Pred == ssa.PredNE
-	if !isSmall || !readsAsSigned || test.Pred == ssa.PredNE && nearest < 0 {
-		return math.MaxInt64, false
-	}
-	if test.Pred&ssa.PredEQ != 0 {
-		furthest++
-	}
-	passes := (max(furthest, 0) + test.Stride() - 1) / test.Stride()
-	return passes + 1, limit.SMin == limit.SMax
 }
 
 // latchTest returns the exit that ends the latch, or nil.
