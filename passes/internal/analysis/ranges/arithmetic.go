@@ -43,10 +43,8 @@ func Binary(op ssa.Op, flags ssa.Flags, x, y Range, t *ssa.Type) Range {
 		r.UMax = min(x.UMax, y.UMax-1)
 	case op == ssa.OpMul:
 		r = times(x, y, flags, t)
-	case op == ssa.OpAdd:
-		r = plus(x, y, flags, t)
-	case op == ssa.OpSub:
-		r = minus(x, y, flags, t)
+	case op == ssa.OpAdd, op == ssa.OpSub:
+		r = additive(op, x, y, flags, t)
 	}
 	return r.Tightened(t)
 }
@@ -71,14 +69,12 @@ func Cast(op ssa.Op, x Range, from, to *ssa.Type) Range {
 func NeverWraps(op ssa.Op, x, y Range, t *ssa.Type) (flags ssa.Flags) {
 	var unsigned, signed bool
 	switch op {
-	case ssa.OpAdd:
-		_, low := signedSum(x.SMin, y.SMin, t)
-		_, high := signedSum(x.SMax, y.SMax, t)
-		unsigned, signed = x.UMax <= t.Mask()-y.UMax, low && high
-	case ssa.OpSub:
-		_, low := signedDifference(x.SMin, y.SMax, t)
-		_, high := signedDifference(x.SMax, y.SMin, t)
-		unsigned, signed = x.UMin >= y.UMax, low && high
+	case ssa.OpAdd, ssa.OpSub:
+		least, most := signedEnds(op, x, y, t)
+		unsigned, signed = x.UMax <= t.Mask()-y.UMax, least.fits && most.fits
+		if op == ssa.OpSub {
+			unsigned = x.UMin >= y.UMax
+		}
 	case ssa.OpMul:
 		high, low := bits.Mul64(x.UMax, y.UMax)
 		_, _, signed = signedProducts(x, y, t)
@@ -93,16 +89,26 @@ func NeverWraps(op ssa.Op, x, y Range, t *ssa.Type) (flags ssa.Flags) {
 	return flags
 }
 
-// signedSum returns m + n, if a type holds it.
-func signedSum(m, n int64, t *ssa.Type) (int64, bool) {
-	sum := ssa.SignExtend(uint64(m+n), t.Bits)
-	return sum, sum > m == (n > 0)
+// end is a signed result as a type holds it. It fits if it did not wrap.
+type end struct {
+	n    int64
+	fits bool
 }
 
-// signedDifference returns m - n, if a type holds it.
-func signedDifference(m, n int64, t *ssa.Type) (int64, bool) {
-	difference := ssa.SignExtend(uint64(m-n), t.Bits)
-	return difference, difference < m == (n > 0)
+// signedEnds returns the least and the greatest sum or difference.
+func signedEnds(op ssa.Op, x, y Range, t *ssa.Type) (least, most end) {
+	apply := func(m, n int64) end {
+		if op == ssa.OpSub {
+			difference := ssa.SignExtend(uint64(m-n), t.Bits)
+			return end{difference, difference < m == (n > 0)}
+		}
+		sum := ssa.SignExtend(uint64(m+n), t.Bits)
+		return end{sum, sum > m == (n > 0)}
+	}
+	if op == ssa.OpSub {
+		return apply(x.SMin, y.SMax), apply(x.SMax, y.SMin)
+	}
+	return apply(x.SMin, y.SMin), apply(x.SMax, y.SMax)
 }
 
 // signedProducts returns the least and the greatest product, if a type holds them.
@@ -123,46 +129,34 @@ func signedProducts(x, y Range, t *ssa.Type) (least, most int64, fit bool) {
 // lowZeros returns the low bits that are known to be zero, with no other bit below them.
 func (r Range) lowZeros() uint64 { return r.Zero &^ (r.Zero + 1) }
 
-// span bounds a result that lies between a least value and that plus the widths of two ranges, in each order in which that does not wrap.
-func span(uMin uint64, sMin int64, x, y Range, t *ssa.Type) Range {
+// additive bounds a sum or a difference. In each order that lies between its least value and that plus the widths
+// of both ranges, unless it wraps on the way. A flag keeps even then an end that fits.
+func additive(op ssa.Op, x, y Range, flags ssa.Flags, t *ssa.Type) Range {
 	r, mask := Full(t), t.Mask()
 	r.Zero = x.lowZeros() & y.lowZeros()
-	uMin, sMin = uMin&mask, ssa.SignExtend(uint64(sMin), t.Bits)
-	width, carry := bits.Add64(x.UMax-x.UMin, y.UMax-y.UMin, 0)
-	if carry == 0 && width <= mask-uMin {
+
+	uMin := (x.UMin + y.UMin) & mask
+	if op == ssa.OpSub {
+		uMin = (x.UMin - y.UMax) & mask
+	}
+	switch width, carry := bits.Add64(x.UMax-x.UMin, y.UMax-y.UMin, 0); {
+	case carry == 0 && width <= mask-uMin:
 		r.UMin, r.UMax = uMin, uMin+width
+	case flags&ssa.FlagNUW == 0:
+	case op == ssa.OpAdd && x.UMin <= mask-y.UMin:
+		r.UMin = uMin
+	case op == ssa.OpSub && x.UMax >= y.UMin:
+		r.UMax = x.UMax - y.UMin
 	}
-	width, carry = bits.Add64(uint64(x.SMax-x.SMin), uint64(y.SMax-y.SMin), 0)
-	if carry == 0 && width <= uint64(r.SMax-sMin) {
-		r.SMin, r.SMax = sMin, sMin+int64(width)
-	}
-	return r
-}
 
-func plus(x, y Range, flags ssa.Flags, t *ssa.Type) Range {
-	r := span(x.UMin+y.UMin, x.SMin+y.SMin, x, y, t)
-	if flags&ssa.FlagNUW != 0 && x.UMin <= t.Mask()-y.UMin {
-		r.UMin = max(r.UMin, x.UMin+y.UMin)
+	least, most := signedEnds(op, x, y, t)
+	width, carry := bits.Add64(uint64(x.SMax-x.SMin), uint64(y.SMax-y.SMin), 0)
+	isRun, nsw := carry == 0 && width <= uint64(r.SMax-least.n), flags&ssa.FlagNSW != 0
+	if isRun || nsw && least.fits {
+		r.SMin = least.n
 	}
-	if least, ok := signedSum(x.SMin, y.SMin, t); ok && flags&ssa.FlagNSW != 0 {
-		r.SMin = max(r.SMin, least)
-	}
-	if most, ok := signedSum(x.SMax, y.SMax, t); ok && flags&ssa.FlagNSW != 0 {
-		r.SMax = min(r.SMax, most)
-	}
-	return r
-}
-
-func minus(x, y Range, flags ssa.Flags, t *ssa.Type) Range {
-	r := span(x.UMin-y.UMax, x.SMin-y.SMax, x, y, t)
-	if flags&ssa.FlagNUW != 0 && x.UMax >= y.UMin {
-		r.UMax = min(r.UMax, x.UMax-y.UMin)
-	}
-	if least, ok := signedDifference(x.SMin, y.SMax, t); ok && flags&ssa.FlagNSW != 0 {
-		r.SMin = max(r.SMin, least)
-	}
-	if most, ok := signedDifference(x.SMax, y.SMin, t); ok && flags&ssa.FlagNSW != 0 {
-		r.SMax = min(r.SMax, most)
+	if isRun || nsw && most.fits {
+		r.SMax = most.n
 	}
 	return r
 }
