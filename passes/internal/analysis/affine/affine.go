@@ -79,7 +79,7 @@ func (a *Analysis) open(t linear.Term, bits int64) (Form, bool) {
 	switch {
 	case v.Op == ssa.OpPhi:
 		return a.solve(t, bits)
-	case v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType && v.Operand(0).Type.Kind == ssa.PointerType:
+	case v.Op == ssa.OpBitCast && v.Operand(0).Type.Kind == ssa.PointerType:
 		return part(linear.Term{Value: v.Operand(0)}), true
 	case v.Op == ssa.OpGEP:
 		var offset linear.Offset

@@ -175,7 +175,7 @@ func (e *Evaluator) sum(v *ssa.Value) Known {
 		if step, constant := o.Constant(); ok && constant {
 			base, offset, strays = v.Operand(0), step, v.Flags&ssa.FlagInBounds == 0
 		}
-	case v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType && v.Operand(0).Type.Kind == ssa.PointerType:
+	case v.Op == ssa.OpBitCast && v.Operand(0).Type.Kind == ssa.PointerType:
 		base, strays = v.Operand(0), false
 	case v.Type.IsInt():
 		base, offset, _ = linear.Addend(linear.AsWritten{}, v)

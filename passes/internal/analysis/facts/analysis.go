@@ -254,7 +254,7 @@ func (a *Analysis) IsDefined(at, v *ssa.Value) bool {
 
 func (a *Analysis) isDefined(v *ssa.Value, depth int) bool {
 	const deepest = 3
-	if poison.Never(a.Table.f, v) || a.Table.facts.Find(v.ID, a.Table.At) != 0 {
+	if poison.Never(a.Table.f, v) || a.Table.isTested(v) {
 		return true
 	}
 	if depth == deepest || !poison.OnlyByFlags(v) {

@@ -58,7 +58,7 @@ func (p *prover) copyOf(q *inequality) *inequality {
 // isSteady reports whether the uses of v may be taken to agree. One that was tested is, since a branch on undef is undefined behaviour.
 func (p *prover) isSteady(v *ssa.Value, depth int) bool {
 	const deepest = 3
-	if poison.Never(p.Table.f, v) || p.Table.facts.Find(v.ID, p.Table.At) != 0 {
+	if poison.Never(p.Table.f, v) || p.Table.isTested(v) {
 		return true
 	}
 	computes := v.Op.IsPure() || v.Op == ssa.OpPhi || v.Call != nil && v.Call.Intrinsic.IsArithmetic()
@@ -309,7 +309,7 @@ func (p *prover) anyTestedSum(v *ssa.Value, test func(sum *ssa.Value) bool) bool
 		}
 		switch user := u.User(); user.Op {
 		case ssa.OpAdd, ssa.OpSub, ssa.OpMul, ssa.OpShl, ssa.OpZExt, ssa.OpSExt, ssa.OpLShr, ssa.OpUDiv:
-			if user.Type.Kind == ssa.IntType && p.Table.facts.Find(user.ID, p.Table.At) != 0 && !p.cameBy(v, user) && test(user) {
+			if user.Type.Kind == ssa.IntType && p.Table.isTested(user) && !p.cameBy(v, user) && test(user) {
 				return true
 			}
 		}

@@ -66,6 +66,9 @@ func (t *Table) Rewind(mark Mark) {
 // Knows reports whether there is a fact about v anywhere.
 func (t *Table) Knows(v *ssa.Value) bool { return t.facts.Has(v.ID) }
 
+// isTested reports whether there is a fact about v that holds here.
+func (t *Table) isTested(v *ssa.Value) bool { return t.facts.Find(v.ID, t.At) != 0 }
+
 // maxEqualities bounds the chain of equal values that is followed.
 const maxEqualities = 16
 

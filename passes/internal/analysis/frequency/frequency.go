@@ -17,7 +17,7 @@ const (
 	Unreachable Level = iota
 	// Cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
 	Cold
-	// Rare blocks lie behind so many branches that few calls of the function, or rounds of their loop, get there.
+	// Rare blocks lie in no loop, and behind so many branches that few calls of the function get there.
 	Rare
 	Warm
 	// Hot blocks run in a good share of the rounds of a loop.

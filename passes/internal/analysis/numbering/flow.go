@@ -47,6 +47,12 @@ func (n *Numbering) Runs(from, to *ssa.Block) bool {
 // OnlySuccessor returns the one block that b's terminator can go to, or nil if that is not known.
 func (n *Numbering) OnlySuccessor(b *ssa.Block) *ssa.Block { return n.block(b).only }
 
+// entersFromAbove reports whether the edge b.Preds[i] can run, and is no back edge.
+func (n *Numbering) entersFromAbove(b *ssa.Block, i int) bool {
+	from := b.Preds[i].Block
+	return !n.dom.LeadsBack(from, b) && n.Runs(from, b)
+}
+
 // backEdges yields the indices of the edges that lead back to a header and can run.
 func (n *Numbering) backEdges(header *ssa.Block) iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -120,7 +126,7 @@ func (n *Numbering) number(b *ssa.Block) {
 	s.open, s.only = s.isHeader, nil
 	ways, way := 0, 0
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; !n.dom.LeadsBack(from, b) && n.Runs(from, b) {
+		if n.entersFromAbove(b, i) {
 			ways, way = ways+1, i
 		}
 	}

@@ -21,7 +21,7 @@ func (n *Numbering) phis(b *ssa.Block, ways int) {
 	n.inputs = append(n.inputs[:0], make([]phiInput, count*ways)...)
 	way := 0
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; n.dom.LeadsBack(from, b) || !n.Runs(from, b) {
+		if !n.entersFromAbove(b, i) {
 			continue
 		}
 		mark, at := n.facts.EnterEdge(b, i), way
@@ -55,14 +55,15 @@ func (n *Numbering) phi(phi *ssa.Value, inputs []phiInput) {
 	s := n.state(phi)
 	n.settle(phi, nil, nil)
 	isHeader := n.blocks[phi.Block.ID].isHeader
-	if isHeader && (!n.optimistic || len(inputs) == 0 || counts(phi) && inputs[0].raw.Const == nil) {
+	assumesNothing := isHeader && (!n.optimistic || len(inputs) == 0)
+	if assumesNothing || isHeader && counts(phi) && inputs[0].raw.Const == nil {
 		s.varies = true
 	}
 	if same := n.common(phi, inputs, isHeader && s.varies); same != nil && same.Type == phi.Type {
 		n.settle(phi, same, nil)
 		return
 	}
-	if isHeader && (!n.optimistic || len(inputs) == 0) {
+	if assumesNothing {
 		return
 	}
 	n.table.begin(uint8(ssa.OpPhi), 0, phi.Type)
@@ -161,7 +162,7 @@ func (n *Numbering) commonByFacts(phi *ssa.Value, inputs []phiInput) *ssa.Value 
 		return nil
 	}
 	for i := range b.Preds {
-		if from := b.Preds[i].Block; !n.dom.LeadsBack(from, b) && n.Runs(from, b) && !n.brings(phi, i, candidate) {
+		if n.entersFromAbove(b, i) && !n.brings(phi, i, candidate) {
 			return nil
 		}
 	}

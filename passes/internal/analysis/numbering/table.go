@@ -83,13 +83,14 @@ func (t *Table) grow() {
 	t.spare, t.slots = t.slots, slab.Zeroed(t.spare, 2*len(t.slots))
 	mask := uint32(len(t.slots) - 1)
 	for _, s := range t.spare {
+		if s.class == 0 {
+			continue
+		}
 		i := s.hash & mask
-		for s.class != 0 && t.slots[i].class != 0 {
+		for t.slots[i].class != 0 {
 			i = (i + 1) & mask
 		}
-		if s.class != 0 {
-			t.slots[i] = s
-		}
+		t.slots[i] = s
 	}
 }
 

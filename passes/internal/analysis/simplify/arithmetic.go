@@ -1,6 +1,8 @@
 package simplify
 
 import (
+	"cmp"
+
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
@@ -182,10 +184,10 @@ func (s *Simplifier) scale(op ssa.Op, x, y *ssa.Value) *ssa.Value {
 		return undoes(ssa.OpShl, ssa.FlagNUW)
 	case ssa.OpAShr:
 		return undoes(ssa.OpShl, ssa.FlagNSW)
-	case ssa.OpShl, ssa.OpMul:
-		if op == ssa.OpShl && (x.Op == ssa.OpLShr || x.Op == ssa.OpAShr) || op == ssa.OpMul && (x.Op == ssa.OpUDiv || x.Op == ssa.OpSDiv) {
-			return undoes(x.Op, ssa.FlagExact)
-		}
+	case ssa.OpShl:
+		return cmp.Or(undoes(ssa.OpLShr, ssa.FlagExact), undoes(ssa.OpAShr, ssa.FlagExact))
+	case ssa.OpMul:
+		return cmp.Or(undoes(ssa.OpUDiv, ssa.FlagExact), undoes(ssa.OpSDiv, ssa.FlagExact))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package simplify
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -218,7 +219,7 @@ func (s *Simplifier) foldFloat(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value
 		if math.IsNaN(x) || math.IsNaN(y) {
 			return s.F.Bool(e.Pred&ssa.PredUnordered != 0)
 		}
-		return s.F.Bool(e.Pred&outcome(big.NewFloat(x).Cmp(big.NewFloat(y))) != 0)
+		return s.F.Bool(e.Pred&outcome(cmp.Compare(x, y)) != 0)
 	case ssa.OpFPToSI, ssa.OpFPToUI:
 		if math.Abs(x) < 1<<62 { // out of the type's range it is poison
 			return s.F.BigInt(t, s.z.SetInt64(int64(x)))
