@@ -25,7 +25,7 @@ func coroutineWarning(m *text.Module, output []string) []Remark {
 		return nil
 	}
 	const message = "llopt does not lower coroutines, and llc cannot compile them: run 'opt -O0 -S' on the input or the output"
-	return []Remark{{m.Line(funcs[i].Offset()), funcs[i].Name, message}}
+	return []Remark{remarkOn(m, funcs[i], message)}
 }
 
 func hasCoroutineCall(piece string) bool {

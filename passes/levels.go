@@ -24,7 +24,7 @@ var defaultStages = []stage{
 
 // optimizingStages is -O2, and with less growth -Os.
 var optimizingStages = []stage{
-	{"inferattrs,globalopt,globaldce", always},
+	{"inferattrs,globalopt,globaldce,mergefunc", always},
 
 	// Variables become values first, so that the inliner sees which arguments are constants.
 	{"lower-expect,sroa,simplifycfg,inline", always},
@@ -41,12 +41,12 @@ var optimizingStages = []stage{
 	// A slot that is merged with another, or that loses its dead stores, may now be promoted.
 	{"memcpyopt,dse", always},
 	{"sroa,lower-constant-intrinsics<keep-unknown>,instcombine,simplifycfg", ifChanged},
-	{"tailcallelim,deadargelim,function-attrs", always},
+	{"tailcallelim,deadargelim<poison-only>,function-attrs", always},
 
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
-	{"ipsccp,lower-constant-intrinsics", always},
-	{"gvn", ifChangedEnough},
+	{"ipsccp,globalopt<late>,function-specialization,inline<late>,deadargelim,lower-constant-intrinsics", always},
+	{"sroa,gvn", ifChangedEnough},
 	// Slots that were only passed as dead arguments no longer escape.
 	{"dse,sroa", ifChanged},
 	{"licm,loop-vectorize", always},

@@ -11,7 +11,6 @@ import (
 	"github.com/llopt/llopt/internal/dump"
 	"github.com/llopt/llopt/internal/graft"
 	"github.com/llopt/llopt/llirext"
-	"github.com/llopt/llopt/llirext/token"
 )
 
 // OptimizeModule is [Optimize] for a module of llir's. It only reads m, so other goroutines may read m meanwhile.
@@ -50,19 +49,9 @@ func OptimizeInPlace(ctx context.Context, m *ir.Module, opts Options) (*Result, 
 	if err != nil || !result.Changed {
 		return result, err
 	}
-	text := result.Text()
-	before, err := llirext.Parse(opts.name(), []byte(edit.Text))
-	if err != nil {
-		return nil, graft.Locate(err)
+	if err := edit.Update(opts.name()+onceOptimized, string(result.Text())); err != nil {
+		return nil, err
 	}
-	parsed, err := downgrade.Reparse(opts.name()+onceOptimized, text, func(after *llirext.Module, g *llirext.Global) bool {
-		old := before.Lookup(token.Name{Text: g.Name})
-		return old == nil || before.Text(old) != after.Text(g)
-	})
-	if err != nil {
-		return nil, graft.Locate(err)
-	}
-	edit.Apply(string(text), parsed)
 	return result, nil
 }
 

@@ -25,6 +25,7 @@ var aliases = []struct{ names, runs string }{
 	{"module-inline inliner-wrapper", "inline"},
 	{"rpo-function-attrs functionattrs prune-eh", "function-attrs"},
 	{"ipconstprop", "ipsccp"},
+	{"argpromotion", "deadargelim"},
 	{"elim-avail-extern", "globaldce"},
 }
 
@@ -51,10 +52,11 @@ var lacking = func() map[string]string {
 		"try indvars":                    "irce loop-predication loop-bound-split loop-flatten",
 		"try licm":                       "loop-versioning-licm loop-versioning loop-sink",
 		"try loop-unroll":                "loop-unroll-and-jam loop-interchange loop-distribute loop-fusion loop-reroll",
-		"try inline,sroa":                "argpromotion partial-inliner",
+		"try inline,sroa":                "partial-inliner",
 		"try function-attrs":             "attributor attributor-light attributor-cgscc attributor-light-cgscc",
-		"try globaldce":                  "strip-dead-prototypes constmerge mergefunc global-merge internalize globalsplit",
-		"try -O2":                        "lto lto-pre-link thinlto thinlto-pre-link function-simplification std-compile-opts std-link-opts",
+		"try globaldce":                  "strip-dead-prototypes constmerge global-merge globalsplit",
+		"try --whole-program -O2":        "lto",
+		"try -O2":                        "lto-pre-link thinlto thinlto-pre-link function-simplification std-compile-opts std-link-opts",
 		"try verify":                     "lint",
 		"try print<dot>":                 "dot-cfg dot-cfg-only view-cfg",
 		"leave it out: llc does that":    "sink loop-reduce codegenprepare consthoist lower-switch lowerswitch expand-memcmp partially-inline-libcalls",

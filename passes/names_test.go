@@ -50,7 +50,7 @@ func TestEachNameIsOneThing(t *testing.T) {
 			t.Fatalf("%s is said to be lacking, but is accepted", name)
 		}
 		_, advice, _ := strings.Cut(err.Error(), "; try ")
-		if _, err := passes.ParsePipeline(advice); err != nil && advice != "" && advice != "-O2" {
+		if _, err := passes.ParsePipeline(advice); err != nil && advice != "" && !strings.HasSuffix(advice, "-O2") {
 			t.Errorf("the advice for %s: %v", name, err)
 		}
 	}

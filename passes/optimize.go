@@ -35,12 +35,22 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	if opts.WholeProgram {
+		if pipeline, err = pipeline.forWholeProgram(); err != nil {
+			return nil, err
+		}
+	}
+	file, err := token.NewFile(opts.name(), src)
+	if err != nil {
+		return nil, err
+	}
+	file.Origins = opts.origins
 	if pool == nil {
 		pool = NewPool(0)
 	}
 	input := inputCheck{verifies: pipeline.traits&verifies != 0, fromLLIR: opts.fromLLIR}
-	out, err := driver.Run(ctx, src, driver.Config{
-		Name: opts.name(), Pipeline: &pipeline.plan, Pool: pool.workers, Only: opts.Only, Target: target,
+	out, err := driver.Run(ctx, file, driver.Config{
+		Exported: opts.Export, Pipeline: &pipeline.plan, Pool: pool.workers, Only: opts.Only, Target: target,
 		IgnoreOptnone: opts.IgnoreOptnone, AllowIncomplete: opts.AllowIncomplete, Explain: opts.Explain, VerifyEach: opts.VerifyEach,
 		CheckInput: func(j *driver.Job) error { return input.run(ctx, j) },
 	})
@@ -54,6 +64,9 @@ func Optimize(ctx context.Context, src []byte, opts Options) (*Result, error) {
 	}
 	for i, row := range out.Stats {
 		r.Stats[i] = Stats(row)
+	}
+	if opts.WholeProgram && pipeline.traits&inlines != 0 && !opts.IgnoreOptnone && r.Optnone < r.Functions {
+		r.Warnings = append(r.Warnings, optnoneWarnings(out.Module)...)
 	}
 	if pipeline.hasLevel {
 		r.Warnings = append(r.Warnings, coroutineWarning(out.Module, out.Pieces)...)

@@ -4,6 +4,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/llopt/llopt/llirext/token"
 	"github.com/llopt/llopt/passes/internal/driver"
 )
 
@@ -19,6 +20,12 @@ type Options struct {
 	// Only, when set, chooses the functions to process by their unescaped name, without the @.
 	// The others are copied. It is called from one goroutine.
 	Only func(function string) bool
+	// WholeProgram says that no other module uses the definitions of this one, which then become local. These stay as they are:
+	// main, what Export chooses, and what only assembly, a section, the back end or the C library can reach.
+	WholeProgram bool
+	// Export, when set, chooses by their unescaped name the definitions that stay visible under WholeProgram or the pass
+	// internalize. It is called from one goroutine.
+	Export func(name string) bool
 	// Triple, when set, replaces the module's target triple. A module without a data layout gets the triple's, if llopt knows it.
 	Triple string
 	// CPU and Features, when set, become the "target-cpu" and the "target-features" of each function definition that has
@@ -40,6 +47,8 @@ type Options struct {
 
 	// fromLLIR is set if the text was printed from a module of llir's.
 	fromLLIR bool
+	// origins says where the lines of the text came from, if it was linked.
+	origins []token.Origin
 }
 
 // Result is what [Optimize] made of a module.
@@ -95,6 +104,8 @@ type Remark struct {
 	Line     int    `json:"line"`
 	Function string `json:"function"`
 	Message  string `json:"message"`
+	// File is the input that has the line, if several were linked. Otherwise it is empty.
+	File string `json:"file,omitempty"`
 }
 
 // Stats counts what one pass did to a module.

@@ -12,10 +12,10 @@ import (
 // step is a pass with its options.
 type step struct {
 	*row
-	options  []string
-	stats    int // the index of its statistics
-	instance int // the same for the steps that have the same pass and options
-	when     driver.Cadence
+	options []string
+	stats   int // the index of its statistics
+
+	when driver.Cadence
 }
 
 func (s *step) has(option string) bool { return slices.Contains(s.options, option) }
@@ -70,8 +70,25 @@ func ParsePipeline(spec string, own ...Pass) (*Pipeline, error) {
 			p.late = i
 		}
 	}
+	// What was learnt at the barrier is used at once, while the bodies are still as they were then.
+	rank := func(s step) int {
+		if s.traits&waits == 0 {
+			return len(p.known)
+		}
+		return slices.Index(p.known, s.row)
+	}
+	slices.SortStableFunc(p.steps[p.late:], func(a, b step) int { return rank(a) - rank(b) })
 	p.makePlan()
 	return p, nil
+}
+
+// forWholeProgram returns the pipeline with the passes that [Options.WholeProgram] adds. They have no function pass, so their place does not matter.
+func (p *Pipeline) forWholeProgram() (*Pipeline, error) {
+	whole := *p
+	whole.steps = slices.Clone(p.steps)
+	err := whole.add("internalize,globaldce", always)
+	whole.makePlan()
+	return &whole, err
 }
 
 // makePlan puts the steps into the driver's terms.
@@ -82,9 +99,10 @@ func (p *Pipeline) makePlan() {
 	}
 	p.plan.Late = p.late
 	for _, s := range p.steps {
+		isSame := func(other step) bool { return other.row == s.row && slices.Equal(other.options, s.options) }
 		planned := driver.Step{
 			Name: s.Name, NewModulePass: s.newModulePass, Inspect: s.inspect,
-			Instance: s.instance, Row: s.stats, When: s.when, Required: s.traits&inlines != 0,
+			Instance: slices.IndexFunc(p.steps, isSame), Row: s.stats, When: s.when, Required: s.traits&inlines != 0,
 		}
 		if s.New != nil {
 			planned.NewPass = func() edit.Pass { return s.New(s.options) }
@@ -166,22 +184,20 @@ func (p *Pipeline) addOne(text string, when driver.Cadence) error {
 		p.rows = append(p.rows, s.Name)
 	}
 	s.stats, s.when = slices.Index(p.rows, s.Name), when
-	s.instance = slices.IndexFunc(p.steps, func(other step) bool { return other.row == s.row && slices.Equal(other.options, s.options) })
-	if s.instance < 0 {
-		s.instance = len(p.steps)
-	}
+
 	p.steps, p.traits = append(p.steps, s), p.traits|s.traits
 	return nil
 }
 
 func (p *Pipeline) parseStep(text string) (step, error) {
+	if i := slices.IndexFunc(p.known, func(r *row) bool { return r.Name == text }); i >= 0 {
+		return step{row: p.known[i]}, nil
+	}
 	name, options, hasOptions := strings.Cut(text, "<")
 	names := make([]string, len(p.known))
 	for i, p := range p.known {
 		names[i] = p.Name
-		if p.Name == text {
-			return step{row: p}, nil
-		}
+
 		if p.Name != name || !hasOptions || !strings.HasSuffix(options, ">") {
 			continue
 		}

@@ -122,7 +122,7 @@ d:
   ret i32 3
 }`, "default")
 	got := fmt.Sprint(result.Remarks)
-	for _, want := range []string{`{6 f load kept: may be overwritten by the call at line 5}`, `{7 f switch not split: .* adds about \d+ bytes}`} {
+	for _, want := range []string{`{6 f load kept: may be overwritten by the call at line 5 }`, `{7 f switch not split: .* adds about \d+ bytes }`} {
 		if !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("want %s in %s", want, got)
 		}

@@ -94,6 +94,7 @@ func soakOptimize(ctx context.Context, pipeline, module string, workers int) (st
 	defer cancel()
 	result, err := passes.Optimize(ctx, []byte(module), passes.Options{
 		Name: "in.ll", Pipeline: parsed, Pool: passes.NewPool(workers), VerifyEach: true,
+		Export: isNamedByRuntime,
 	})
 	if err != nil {
 		return "", err
@@ -102,6 +103,12 @@ func soakOptimize(ctx context.Context, pipeline, module string, workers int) (st
 		return "", fmt.Errorf("warning on valid input: %+v", result.Warnings[0])
 	}
 	return string(result.Text()), nil
+}
+
+// isNamedByRuntime chooses what the pass internalize must leave visible: all but the programs, of which one stands for a module's entry.
+func isNamedByRuntime(name string) bool {
+	seed, isProgram := strings.CutPrefix(name, "f")
+	return !isProgram || strings.Trim(seed, "0123456789") != "" || strings.HasSuffix(seed, "1")
 }
 
 // soakFault is something that went wrong, with the files that show it.

@@ -13,6 +13,7 @@ import (
 	"github.com/llopt/llopt/passes/internal/ipo/globals"
 	"github.com/llopt/llopt/passes/internal/ipo/inline"
 	"github.com/llopt/llopt/passes/internal/ipo/ipsccp"
+	"github.com/llopt/llopt/passes/internal/ipo/mergefunc"
 	"github.com/llopt/llopt/passes/internal/loop/indvars"
 	"github.com/llopt/llopt/passes/internal/loop/licm"
 	"github.com/llopt/llopt/passes/internal/loop/loopdelete"
@@ -159,10 +160,17 @@ var table = []row{
 	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").withModule(newModule[inline.Candidates]).with(inlines),
 	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).withModule(newModule[inline.Candidates]).with(inlines),
 	plain[funcattrs.Pass]("function-attrs", "infer what each function may do").with(crosses),
+	plain[ipsccp.DeadArgs]("deadargelim<poison-only>", "pass poison for parameters that are not used").withModule(newModule[ipsccp.DeadParams]),
+	// The rows that wait run in this order, and before any other late step. Each relies on what those above it have left.
 	plain[ipsccp.Pass]("ipsccp", "carry constant arguments and results across calls").withModule(newModule[ipsccp.Constants]).with(waits),
-	plain[ipsccp.DeadArgs]("deadargelim", "pass poison for parameters that are not used").withModule(newModule[ipsccp.DeadParams]),
+	plain[globals.Opt]("globalopt<late>", "globalopt, by how the optimized functions use the variables").withModule(newModule[globals.Late]).with(waits),
+	plain[inline.Specialize]("function-specialization", "copy a function for each small one that it is passed and calls").withModule(newModule[inline.Specializer]).with(waits),
+	withOptions("inline<late>", "inline the calls that close a cycle, or that have become direct", nil, newLateInline).withModule(newModule[inline.Cycles]).with(waits),
+	plain[ipsccp.DeadArgs]("deadargelim", "remove the parameters and results that are not needed, and pass values in place of pointers").withModule(newModule[ipsccp.Signatures]).with(waits),
 	named("inferattrs", "let the other passes know the C library by name").withModule(newModule[funcattrs.InferAttrs]),
-	named("globalopt", "make the local variables that nothing writes constants").withModule(newModule[globals.Opt]),
+	plain[globals.Opt]("globalopt", "fold and delete the accesses to local variables, and tell which of them each call may touch").withModule(newModule[globals.Early]),
+	named("internalize", "make all definitions local but main, the exports and what only the outside reaches").withModule(newModule[globals.Internalize]),
+	named("mergefunc", "make one of the local functions that are the same, at the end").withModule(newModule[mergefunc.Pass]),
 	named("globaldce", "delete the definitions that nothing needs, at the end").withModule(newModule[globals.DCE]),
 
 	inspector("verify", "check the whole module, and report every faulty function", verifyEdited).with(verifies),
@@ -196,6 +204,8 @@ func newUnswitch([]string) edit.Pass { return &unswitch.Pass{Hoist: new(licm.Pas
 func newUnroll([]string) edit.Pass { return &unroll.Partial{Hoist: new(licm.Pass)} }
 
 func newAlwaysInline([]string) edit.Pass { return &inline.Pass{OnlyAlways: true} }
+
+func newLateInline([]string) edit.Pass { return &inline.Pass{Late: true} }
 
 func newLoadCoerce([]string) edit.Pass { return &gvn.Pass{Options: gvn.Options{OnlyCoerce: true}} }
 

@@ -73,7 +73,7 @@ func (c *inputCheck) checkPointees(m *llirext.Module, globals []*ssa.Global, fau
 		case isError:
 			faults[g.Index] = fault
 		default:
-			c.warnings = append(c.warnings, Remark{fault.Line, g.Name, fault.Message + "; LLVM 14 and llir refuse this"})
+			c.warnings = append(c.warnings, Remark(driver.NewRemark(m, fault.File, fault.Line, g, fault.Message+"; LLVM 14 and llir refuse this")))
 		}
 	}
 }

@@ -11,6 +11,8 @@ func completions(words []string) string {
 	flags := new(config).flags()
 	if len(words) > 1 && words[0] == "cost" {
 		flags = costcmd.Flags()
+	} else if len(words) > 1 && words[0] == "link" {
+		flags = new(config).linkFlags()
 	}
 	values := map[string][]complete.Choice{}
 	for _, shell := range complete.Shells() {
@@ -22,6 +24,6 @@ func completions(words []string) string {
 			values["passes"] = append(values["passes"], complete.Choice{Word: pass.Name + "<" + option + ">", Rare: true})
 		}
 	}
-	commands := []complete.Choice{{Word: "cost", Help: "x86 cost before and after"}}
+	commands := []complete.Choice{{Word: "cost", Help: "x86 cost before and after"}, {Word: "link", Help: "join modules into one"}}
 	return complete.Grammar{Flags: flags, Values: values, Commands: commands}.Answer(words)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -33,6 +34,10 @@ type config struct {
 	options   passes.Options
 	functions cli.Selector
 	jobs      int
+
+	wholeProgram bool
+	// required and exports choose what stays visible. Each of the former must name something.
+	exports, required cli.Selector
 
 	report             report.Options
 	diff, dumpAST, dot bool
@@ -80,6 +85,15 @@ func (c *config) flags() *flag.FlagSet {
 		return nil
 	})
 	f.Func("function", "process only the function `NAME`; * matches any text; repeatable", c.functions.Add)
+	f.BoolVar(&c.wholeProgram, "whole-program", false, "link the inputs, make all internal but main, and optimize them as one")
+	f.Func("export", "under --whole-program, keep `NAME` visible; * matches any text; repeatable", c.required.Add)
+	f.Func("internalize-public-api-list", "as --export, for the comma-separated `LIST`, whose names need not exist", func(list string) error {
+		return c.addExports(strings.Split(list, ","))
+	})
+	f.Func("internalize-public-api-file", "the same, for the names in `FILE`, one a line", func(path string) error {
+		names, err := batch.ReadList(path, os.Stdin)
+		return cmp.Or(err, c.addExports(names))
+	})
 	f.BoolVar(&c.options.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them, and take the mark off")
 	f.BoolVar(&c.options.AllowIncomplete, "allow-incomplete-ir", false, "accept a fragment: declare what it lacks, and drop its undefined metadata")
 	f.BoolVar(&c.options.VerifyEach, "verify-each", false, "check the IR after every pass; slow")
@@ -99,6 +113,15 @@ func (c *config) flags() *flag.FlagSet {
 		return err
 	})
 	return f
+}
+
+func (c *config) addExports(names []string) error {
+	for _, name := range names {
+		if err := c.exports.Add(name); err != nil && name != "" {
+			return err
+		}
+	}
+	return nil
 }
 
 // addPassFlags lets each pass be a flag, as in opt's old style. They have no usage, so no list of flags shows them.
@@ -134,11 +157,8 @@ func parseConfig(args []string) (*config, error) {
 	if c.help || c.version || c.script != "" {
 		return c, nil
 	}
-	switch {
-	case c.jobs < 0:
-		return nil, errors.New("-j cannot be negative")
-	case c.jobs == 0:
-		c.jobs = runtime.GOMAXPROCS(0)
+	if err := c.chooseJobs(); err != nil {
+		return nil, err
 	}
 	if c.report.JSON && c.diff {
 		return nil, errors.New("--diff and --json cannot be used together")
@@ -149,7 +169,38 @@ func parseConfig(args []string) (*config, error) {
 	if err := c.choosePipeline(); err != nil {
 		return nil, err
 	}
+	if c.required != nil && !c.wholeProgram && !strings.Contains(strings.Join(c.passes, ","), "internalize") {
+		return nil, errors.New("--export needs --whole-program")
+	}
+	if exports := slices.Concat(c.required, c.exports); exports != nil {
+		c.options.Export = exports.Chooses
+	}
+	if c.functions != nil {
+		c.options.Only = c.functions.Chooses
+	}
 	return c, c.chooseDestination()
+}
+
+func (c *config) chooseJobs() error {
+	if c.jobs < 0 {
+		return errors.New("-j cannot be negative")
+	}
+	c.jobs = cmp.Or(c.jobs, runtime.GOMAXPROCS(0))
+	return nil
+}
+
+// paths returns the inputs that are named, and then those that are listed.
+func (c *config) paths() ([]string, error) {
+	if c.filesFrom == "" {
+		return c.inputs, nil
+	}
+	listed, err := batch.ReadList(c.filesFrom, os.Stdin)
+	return append(c.inputs, listed...), err
+}
+
+// unmatched returns an error if a name on the command line has chosen nothing so far.
+func (c *config) unmatched() error {
+	return cmp.Or(c.functions.Unmatched("--function", "function"), c.required.Unmatched("--export", "external symbol"))
 }
 
 // choosePipeline puts the printers after the passes that were named, so that alone they show
@@ -185,9 +236,11 @@ func (c *config) chooseDestination() error {
 	if len(c.inputs) == 0 && c.filesFrom == "" {
 		c.inputs = []string{cli.Stdio}
 	}
-	many := c.filesFrom != "" || len(c.inputs) > 1 || batch.IsFolder(c.inputs[0])
-
+	many := !c.wholeProgram && (c.filesFrom != "" || len(c.inputs) > 1 || batch.IsFolder(c.inputs[0]))
+	perFile := given(map[string]bool{"--out-dir": c.outDir != "", "--in-place": c.inPlace, "--diff": c.diff, "--check": c.report.Check})
 	switch {
+	case c.wholeProgram && len(perFile) > 0:
+		return fmt.Errorf("--whole-program makes one new module, so it cannot be used with %s: name the output with -o", perFile[0])
 	case len(writers) > 1:
 		return fmt.Errorf("%s and %s cannot be used together", writers[0], writers[1])
 	case len(writers) > 0 && len(viewers) > 0:

@@ -16,6 +16,8 @@ Usage:
   llopt [flags] [in.ll] [-o out.ll]     one module; standard input and output when not named
   llopt [flags] --out-dir DIR PATH...   files and folders, into DIR
   llopt [flags] --in-place PATH...      files and folders, replacing those that change
+  llopt --whole-program [flags] PATH... files and folders, linked and optimized as one program
+  llopt link PATH... [-o out.ll]        files and folders, only linked; see llopt link --help
   llopt cost in.ll [after.ll]           x86 cost before and after; see llopt cost --help
 
 Flags, in any order, with one dash or two:

@@ -2,6 +2,8 @@
 //
 //	llopt in.ll -o out.ll
 //	llopt --out-dir out/ src/
+//	llopt --whole-program -O2 src/ -o out.ll
+//	llopt link a.ll b.ll -o out.ll
 //	llopt cost in.ll
 //
 // Run llopt --help for the flags and passes, and see docs/command.md for the manual.
@@ -30,6 +32,8 @@ func run(ctx context.Context, args []string) int {
 		switch args[0] {
 		case "cost":
 			return costcmd.Run(ctx, args[1:], os.Stdin, os.Stdout, os.Stderr)
+		case "link":
+			return runLink(ctx, args[1:])
 		case complete.Request:
 			return show(completions(args[1:]))
 		}
@@ -47,6 +51,8 @@ func run(ctx context.Context, args []string) int {
 		return show(versionText())
 	case cfg.script != "":
 		return show(cfg.script)
+	case cfg.wholeProgram:
+		return optimizeProgram(ctx, cfg)
 	}
 	return optimizeAll(ctx, cfg)
 }

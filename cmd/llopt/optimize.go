@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"github.com/llopt/llopt/cmd/llopt/internal/batch"
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 	"github.com/llopt/llopt/cmd/llopt/internal/report"
+	"github.com/llopt/llopt/llirext/link"
 	"github.com/llopt/llopt/passes"
 )
 
@@ -22,13 +22,9 @@ import (
 // a batch of one.
 func optimizeAll(ctx context.Context, cfg *config) int {
 	start := time.Now()
-	inputs := cfg.inputs
-	if cfg.filesFrom != "" {
-		listed, err := batch.ReadList(cfg.filesFrom, os.Stdin)
-		if err != nil {
-			return failure(os.Stderr, err)
-		}
-		inputs = append(inputs, listed...)
+	inputs, err := cfg.paths()
+	if err != nil {
+		return failure(os.Stderr, err)
 	}
 	jobs, err := batch.Plan(inputs, batch.Destination{File: cfg.output, Dir: cfg.outDir, InPlace: cfg.inPlace})
 	if err != nil {
@@ -44,18 +40,10 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 		signal.Ignore(syscall.SIGPIPE)
 	}
 
-	paceGC(cfg.options.Pipeline)
+	paceGC(cfg.options.Pipeline != nil && cfg.options.Pipeline.CrossesFunctions())
 	o := optimizer{config: cfg, alone: len(jobs) == 1}
 	o.options.Pool = passes.NewPool(cfg.jobs)
-	if cfg.functions != nil {
-		o.options.Only = cfg.functions.Chooses
-	}
-	// Reports must not mix with a module.
-	var out io.Writer = os.Stdout
-	if cfg.output == cli.Stdio {
-		out = os.Stderr
-	}
-	printer := report.NewPrinter(out, os.Stderr, len(jobs), cfg.report)
+	printer := cfg.newPrinter(len(jobs))
 	// More files are in flight than there are workers, to keep these busy during reads and writes.
 	batch.Run(ctx, jobs, 2*min(cfg.jobs, len(jobs)), func(job batch.Job) report.File { return o.file(ctx, job) }, func(file report.File) {
 		if !errors.Is(file.Err, context.Canceled) {
@@ -66,10 +54,54 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 	if ctx.Err() != nil {
 		return cli.ExitFailure
 	}
-	if err := cfg.functions.Unmatched(); err != nil && !o.alone {
+	if err := cfg.unmatched(); err != nil && !o.alone {
 		return failure(os.Stderr, err)
 	}
 	return status
+}
+
+// newPrinter starts the report on some files. It must not mix with a module.
+func (c *config) newPrinter(files int) *report.Printer {
+	if c.output == cli.Stdio {
+		return report.NewPrinter(os.Stderr, os.Stderr, files, c.report)
+	}
+	return report.NewPrinter(os.Stdout, os.Stderr, files, c.report)
+}
+
+// optimizeProgram takes the inputs through the pipeline as one program, and returns the exit status.
+func optimizeProgram(ctx context.Context, cfg *config) int {
+	start, printer := time.Now(), cfg.newPrinter(1)
+	paceGC(true)
+	file := report.File{Name: link.Name}
+	if file.Err = rewriteProgram(ctx, cfg, &file); errors.Is(file.Err, context.Canceled) {
+		return cli.ExitFailure
+	}
+	file.Time = time.Since(start)
+	printer.Add(file)
+	return printer.Close(file.Time)
+}
+
+func rewriteProgram(ctx context.Context, cfg *config, file *report.File) error {
+	inputs, err := readProgram(cfg)
+	if err != nil {
+		return err
+	}
+	if len(inputs) == 1 {
+		file.Name = inputs[0].Name
+	}
+	cfg.options.Pool = passes.NewPool(cfg.jobs)
+	result, err := passes.OptimizeProgram(ctx, inputs, cfg.options)
+	if err != nil {
+		return err
+	}
+	if err := cfg.unmatched(); err != nil {
+		return err
+	}
+	file.Record(result)
+	if cfg.output == "" {
+		return nil
+	}
+	return cli.WriteOutput(cfg.output, os.Stdout, result)
 }
 
 // optimizer does the work on each file.
@@ -107,7 +139,7 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 		}
 
 	}
-	if err := o.functions.Unmatched(); err != nil && o.alone {
+	if err := o.unmatched(); err != nil && o.alone {
 		return err
 	}
 	if err := o.write(job, src, result); err != nil {

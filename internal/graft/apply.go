@@ -8,7 +8,29 @@ import (
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/metadata"
 	"github.com/llir/llvm/ir/types"
+
+	"github.com/llopt/llopt/internal/downgrade"
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
+	"github.com/llopt/llopt/llirext/token"
 )
+
+// Update is [Edit.Apply] for a text that llir has yet to read. After an error, which has a name for the text, the module is as it was.
+func (e *Edit) Update(name, changed string) error {
+	before, err := text.Parse(name, []byte(e.Text))
+	if err != nil {
+		return Locate(err)
+	}
+	parsed, err := downgrade.Reparse(name, []byte(changed), func(after *text.Module, g *ssa.Global) bool {
+		old := before.Lookup(token.Name{Text: g.Name})
+		return old == nil || before.Text(old) != after.Text(g)
+	})
+	if err != nil {
+		return Locate(err)
+	}
+	e.Apply(changed, parsed)
+	return nil
+}
 
 // Apply makes the module say what text says. Wherever nothing has changed, text must be
 // [Edit.Text] byte for byte. parsed is llir's reading of the same module, and is used up. It may
@@ -126,7 +148,8 @@ func (g *grafter) updateNamedMetadata(parsed *ir.Module) {
 
 func (g *grafter) pairGlobal(parsed named) {
 	own := g.globals[parsed.Ident()]
-	if reflect.TypeOf(own) != reflect.TypeOf(parsed) {
+	if reflect.TypeOf(own) != reflect.TypeOf(parsed) { // if the name is now that of another kind of global, the old one goes
+		delete(g.after, parsed.Ident())
 		return
 	}
 	g.pair(parsed, own)

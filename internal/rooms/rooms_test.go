@@ -43,7 +43,7 @@ var rooms = []room{
 
 // public is the packages that another module can import, in order.
 var public = []string{
-	"llirext", "llirext/cfg", "llirext/ssa", "llirext/text", "llirext/token", "llirext/verify",
+	"llirext", "llirext/cfg", "llirext/link", "llirext/ssa", "llirext/text", "llirext/token", "llirext/verify",
 	"memoryssa", "memoryssa/alias", "memoryssa/query",
 	"passes", "passes/coerce", "passes/edit", "passes/gvn", "passes/hoist",
 	"x86check",

@@ -282,3 +282,15 @@ func (f *Func) CallToInvoke(call *Value, unwind Target) *Value {
 	f.Remove(call)
 	return invoke
 }
+
+// MustTailCall returns the musttail call before a ret, or nil.
+func (v *Value) MustTailCall() *Value {
+	last := v.Prev()
+	if last != nil && last.Op == OpBitCast {
+		last = last.Prev()
+	}
+	if last == nil || last.Call == nil || last.Call.Site.Tail != TailMust {
+		return nil
+	}
+	return last
+}

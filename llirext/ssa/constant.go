@@ -103,6 +103,16 @@ func (c *Const) AppendIdent(buf []byte) []byte {
 // numbered block may not come after that block's function.
 func (c *Const) CanBeCopied() bool { return !c.Traps && !strings.Contains(c.spelling, "blockaddress") }
 
+// CanTravel reports whether the constant is defined, and means the same in any function and on any thread.
+func (c *Const) CanTravel() bool {
+	if c.Undefined || !c.CanBeCopied() || !c.Typ.CanBePhi() || !c.Typ.HasConstants() {
+		return false
+	}
+	shared := true
+	c.Globals(func(g *Global) { shared = shared && !g.ThreadLocal })
+	return shared
+}
+
 // Globals calls visit with each global that the constant names, directly or in a table from [Module.AddTable].
 func (c *Const) Globals(visit func(*Global)) {
 	parts := c.Elems

@@ -321,3 +321,23 @@ func (f *Func) MergeSuccessor(b *Block) {
 	next.Succs, next.Preds = nil, nil
 	f.unlinkBlock(next)
 }
+
+// Remake replaces an instruction by another. A terminator keeps its edges, and may get more.
+// If the type changes, the old one must not be used.
+func (f *Func) Remake(old *Value, spec Spec, operands []*Value, more ...Target) *Value {
+	var v *Value
+	if b := old.Block; old.Op.IsTerminator() {
+		targets := make([]Target, len(b.Succs))
+		for i := range targets {
+			targets[i] = Existing(b, i)
+		}
+		v = f.TerminateWith(b, spec, operands, append(targets, more...))
+	} else {
+		v = f.Insert(spec, old, operands...)
+		f.Remove(old)
+	}
+	if v.Type == old.Type {
+		f.ReplaceUses(old, v)
+	}
+	return v
+}

@@ -148,3 +148,13 @@ func (v *Value) CanMove() bool {
 
 // HasConstants reports whether a constant of type t, if only undef, may be any operand.
 func (t *Type) HasConstants() bool { return t.Kind != OtherType || t.name != "x86_amx" }
+
+// MayRelease reports whether an instruction may hand memory over to another thread.
+func (v *Value) MayRelease() bool {
+	c := v.Call
+	if c == nil {
+		return v.Ordering.Releases()
+	}
+	isKnown := c.Intrinsic != NotIntrinsic && c.Intrinsic != IntrinsicOther
+	return !isKnown && !c.Attrs.Has(AttrNoSync) && c.Attrs.Memory().On(ArgMem|OtherMem)&Mod != 0 && v.Freed() == nil
+}

@@ -150,3 +150,6 @@ func (o Ordering) Releases() bool { return o == Release || o == AcqRel || o == S
 
 // IsOrdered reports whether an access is more than plain or unordered.
 func (o Ordering) IsOrdered() bool { return o != NotAtomic && o != UnorderedAtomic }
+
+// IsEquality reports whether the predicate of an icmp is eq or ne.
+func (p Pred) IsEquality() bool { return p == PredEQ || p == PredNE }

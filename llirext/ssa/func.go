@@ -2,6 +2,7 @@ package ssa
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/llopt/llopt/llirext/token"
@@ -140,7 +141,7 @@ func (f *Func) SetAttributes(list AttrList) {
 		return
 	}
 	before := f.Written
-	f.Prototype = NewPrototype(list)
+	f.Prototype = f.With(list)
 	f.Edits.All++
 	for i, param := range f.Args {
 		if f.Observer != nil && before.Param(i) != list.Param(i) {
@@ -299,6 +300,23 @@ func (f *Func) Globals(visit func(*Global)) {
 			v.Const.Globals(visit)
 		}
 	}
+}
+
+// Constants returns the operands that name any of some globals, in the order of their IDs.
+func (f *Func) Constants(naming func(*Global) bool) (found []*Value) {
+	var names bool
+	visit := func(g *Global) { names = names || naming(g) }
+	for _, v := range f.mem.consts.slots {
+		if v == nil || !v.IsUsed() {
+			continue
+		}
+		names = false
+		if v.Const.Globals(visit); names {
+			found = append(found, v)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Value) int { return int(a.ID - b.ID) })
+	return found
 }
 
 // HasAddressedBlocks reports whether the address of any block is taken.

@@ -70,7 +70,7 @@ type Global struct {
 	Name     string
 	Numbered bool
 	Kind     GlobalKind
-	// Index is its place in [Module.Globals], or -1 for an intrinsic or a table that the file lacks.
+	// Index is its place in [Module.Globals], or -1 for an intrinsic, a table or a function that the file lacks.
 	Index int32
 	// Type is that of the variable's contents, or the function's type.
 	Type      *Type
@@ -86,11 +86,17 @@ type Global struct {
 	ThreadLocal bool
 	// Defined is set if the module has the body or the initializer.
 	Defined bool
+	// Restated is set once the fields of the header say something other than its text.
+	Restated bool
 	// ZeroInitializer is set if the initializer is zeroinitializer.
 	ZeroInitializer bool
 	// Implicit marks an intrinsic that is called without a declaration. Its Type says nothing.
 	Implicit  bool
 	Intrinsic Intrinsic
+	// Unexposed numbers, from 1, the variables whose address is never stored, returned or handed to a function. So no
+	// pointer that a function receives can point to one. Confined is set if only main, and what it calls by name, accesses it.
+	Unexposed int32
+	Confined  bool
 	// Align is the stated alignment, or 0.
 	Align  int64
 	Comdat *Comdat
@@ -133,15 +139,24 @@ type Prototype struct {
 	Written AttrList
 	// Attrs and Result sum up those of the function, with what its name implies, and those of its result.
 	Attrs, Result Attrs
+	// Variables is nil unless it is known which of the unexposed variables the function accesses.
+	Variables *Variables
 }
 
 // NewPrototype returns the prototype of a function that has some attributes.
 func NewPrototype(written AttrList) Prototype {
-	p := Prototype{written, written.Func.Summary(), written.Result.Summary()}
+	p := Prototype{Written: written, Attrs: written.Func.Summary(), Result: written.Result.Summary()}
 	if written.Result.Has(AttrUnknown) || slices.ContainsFunc(written.Params, func(s *AttrSet) bool { return s.Has(AttrUnknown) }) {
 		p.Attrs.Set |= AttrUnknown
 	}
 	return p
+}
+
+// With returns the prototype of the same function with other attributes.
+func (p *Prototype) With(written AttrList) Prototype {
+	changed := NewPrototype(written)
+	changed.Variables = p.Variables
+	return changed
 }
 
 // Describe gives a function its attributes while the module is being read.
@@ -154,6 +169,14 @@ func (g *Global) Describe(written AttrList) {
 	g.Intrinsic.imply(&g.Attrs)
 	if g.Intrinsic == NotIntrinsic {
 		g.library = libraryRowOf(g)
+	}
+}
+
+// SetLinkage gives a global another linkage. Nothing may be reading the global meanwhile.
+func (g *Global) SetLinkage(linkage Linkage) {
+	g.Linkage, g.Replaceable, g.Restated = linkage, linkage.IsInterposable() || g.ExternallyInitialized, true
+	if linkage.IsLocal() {
+		g.Preemption, g.Visibility, g.Storage = "", "", ""
 	}
 }
 

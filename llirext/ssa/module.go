@@ -63,6 +63,8 @@ type Comdat struct {
 	// Name is spelled without its "$".
 	Name, Selection string
 	Span            token.Span
+	// HadMember is set if the input has a global in it.
+	HadMember bool
 }
 
 // The releases of LLVM that added something that passes write.

@@ -62,7 +62,7 @@ func (w WeakUse) Current() WeakUse {
 	if v == nil {
 		return w
 	}
-	for v.IsInstruction() && v.Block == nil || v.state&hidden != 0 {
+	for v.IsInstruction() && v.Block == nil || v.state&(hidden|dropped) != 0 {
 		if v.forward == nil || v.state&hidden != 0 {
 			return WeakUse{Const: v.Type.Poison()}
 		}
@@ -173,5 +173,20 @@ func (f *Func) addNote(n *Note, before *Value) {
 	if before != nil {
 		before.notes.push(n)
 		f.Edits.All++
+	}
+}
+
+// UseDebugRecords has each call of llvm.dbg.* written as a debug record. One in a form that no record has is dropped.
+func (f *Func) UseDebugRecords() {
+	operands := map[string]int{"value": 3, "declare": 3, "assign": 6, "label": 1}
+	for v := range f.Instructions() {
+		for n := range v.Notes() {
+			if n.Site == nil {
+				continue
+			}
+			n.Site, n.Span, n.Open = nil, token.Span{}, false
+			n.dropped = len(n.Args) != operands[n.Kind] || n.Loc == nil
+			f.Edits.All++
+		}
 	}
 }

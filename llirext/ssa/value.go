@@ -74,6 +74,9 @@ type Details struct {
 
 var noDetails Details
 
+// HasDetails reports whether the instruction may have any.
+func (v *Value) HasDetails() bool { return v.Details != &noDetails }
+
 // Source says where an instruction or a label is written. For one that a pass made, only Start
 // is set: it is that of the instruction that it was made for.
 type Source struct {
@@ -89,6 +92,7 @@ const (
 	renamed                             // its number in the output is not its number in the input
 	hidden                              // debug records must not name it
 	impliedAlign                        // its alignment is not written
+	dropped                             // a parameter that the function no longer has
 )
 
 // IsMade reports whether a pass made the instruction or label.

@@ -16,10 +16,12 @@ type Changes struct {
 	Edits []*Edit
 	// Deleted are globals that nothing but debug info names any more. A comdat goes with its last member.
 	Deleted []*ssa.Global
+	// Merged has, for some of the deleted functions that are still named, the one to name instead.
+	Merged map[*ssa.Global]*ssa.Global
 	// Undefined are functions that become declarations.
 	Undefined []*ssa.Global
-	// MadeConstant are variables that nothing writes.
-	MadeConstant []*ssa.Global
+	// Restated are the globals that are marked so, and that stay.
+	Restated []*ssa.Global
 	// Declared are the intrinsics to declare and the tables to define, from [ssa.Module.Declared].
 	Declared []*ssa.Global
 	// Sweep, if anything has changed, also deletes the attribute groups and the metadata that nothing names.
@@ -37,7 +39,7 @@ func (c *Changes) edits(yield func(*Edit) bool) {
 // Any reports whether anything has changed.
 func (c *Changes) Any() bool {
 	return slices.ContainsFunc(c.Edits, func(e *Edit) bool { return e != nil }) ||
-		len(c.Deleted)+len(c.Undefined)+len(c.MadeConstant)+len(c.Declared) > 0
+		len(c.Deleted)+len(c.Undefined)+len(c.Restated)+len(c.Declared) > 0
 }
 
 // replacement is new text for a stretch of the source.
@@ -45,7 +47,7 @@ type replacement struct {
 	token.Span
 	text  string
 	holes []hole
-	// mayNameDeleted is set if debug info in the text names a global.
+	// mayNameDeleted is set if the text may name a global that is deleted.
 	mayNameDeleted bool
 }
 
@@ -54,8 +56,9 @@ type assembler struct {
 	m            *Module
 	newline      string
 	replacements []replacement
-	deleted      map[*ssa.Global]bool
-	pieces       []string
+	// deleted has what is written for each global that may no longer be named.
+	deleted map[*ssa.Global]string
+	pieces  []string
 
 	// What is added at the end, in the order of first use.
 	groups     map[string]string // from the attributes to the #N
@@ -72,25 +75,23 @@ func (m *Module) Assemble(c Changes) []string {
 		return []string{m.src}
 	}
 	a := assembler{
-		m: m, newline: m.Newline(), deleted: map[*ssa.Global]bool{},
+		m: m, newline: m.Newline(), deleted: map[*ssa.Global]string{},
 		groups: map[string]string{}, groupOf: map[*ssa.AttrSet]string{}, numbers: map[*ssa.Metadata]string{},
 	}
+	a.delete(&c)
 	for e := range c.edits {
-		a.replacements = append(a.replacements, replacement{e.g.Span, e.text, e.holes, e.namesGlobals})
-		if e.attrs != e.g.Written.Func {
-			a.mendAttrsComment(e.g, e.attrs)
-		}
+		a.edit(e, e.namesGlobals || len(c.Merged) > 0)
 	}
 	for _, g := range c.Undefined {
 		p := printer{m: m.Module}
 		p.declaration(g)
 		a.replace(g.Span, string(p.buf))
 	}
-	for _, g := range c.MadeConstant {
-		at := m.entries[g.Index].keywordAt
-		a.replace(token.Span{Start: at, End: at + int32(len("global"))}, "constant")
+	for _, g := range c.Restated { // an edit has the whole header, and covers these
+		for _, patch := range m.Restatement(g) {
+			a.replace(patch.Span, patch.Text)
+		}
 	}
-	a.delete(c.Deleted)
 	if c.Sweep {
 		a.sweep()
 	}
@@ -105,12 +106,27 @@ func (m *Module) Assemble(c Changes) []string {
 	return a.pieces
 }
 
+// edit puts the new text of a function in its place, or at the end if the function is new.
+func (a *assembler) edit(e *Edit, mayNameDeleted bool) {
+	if e.g.Index < 0 {
+		end := token.Span{Start: int32(len(a.m.src)), End: int32(len(a.m.src))}
+		a.replace(end, a.newline)
+		a.replacements = append(a.replacements, replacement{end, e.text + a.newline, e.holes, mayNameDeleted})
+		return
+	}
+	g := a.m.Globals[e.g.Index]
+	a.replacements = append(a.replacements, replacement{g.Span, e.text, e.holes, mayNameDeleted})
+	if e.attrs != g.Written.Func {
+		a.mendAttrsComment(g, e.attrs)
+	}
+}
+
 func (a *assembler) replace(at token.Span, text string) {
 	a.replacements = append(a.replacements, replacement{Span: at, text: text})
 }
 
 func (a *assembler) sortReplacements() {
-	slices.SortFunc(a.replacements, func(x, y replacement) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
+	slices.SortStableFunc(a.replacements, func(x, y replacement) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
 }
 
 // apply cuts the source into pieces. A replacement that lies within another is left out.
@@ -163,15 +179,7 @@ func (a *assembler) group(set *ssa.AttrSet) string {
 	if name := a.groupOf[set]; name != "" {
 		return name
 	}
-	var members strings.Builder
-	for _, attr := range set.List() {
-		if attr.Name == "align" || attr.Name == "alignstack" {
-			members.WriteString(attr.Name + "=" + attr.Value + " ")
-		} else {
-			members.WriteString(attr.String() + " ")
-		}
-	}
-	key := members.String()
+	key := GroupMembers(set.List())
 	if len(a.groups) == 0 {
 		a.nextGroup = a.m.firstFreeGroup()
 	}

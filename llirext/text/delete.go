@@ -7,33 +7,31 @@ import (
 	"github.com/llopt/llopt/llirext/token"
 )
 
-// delete removes some globals, the comdats that this leaves empty, and what still names them.
-func (a *assembler) delete(globals []*ssa.Global) {
-	if len(globals) == 0 {
+// delete removes the globals that go, and mends what still names them. It also removes the comdats that have lost their last member.
+func (a *assembler) delete(c *Changes) {
+	m := a.m
+	for _, g := range c.Deleted {
+		a.deleted[g] = "poison"
+		a.replace(m.WithOwnLines(g), "")
+	}
+	for g, twin := range c.Merged {
+		a.deleted[g] = twin.Ident()
+	}
+	a.deleteComdats()
+	if m.Types.Typed {
+		a.forgetRetyped(c)
+	}
+	if len(a.deleted) == 0 {
 		return
 	}
-	m, emptied := a.m, map[*ssa.Comdat]bool{}
-	for _, g := range globals {
-		a.deleted[g], emptied[g.Comdat] = true, true
-		a.replace(m.withOwnLines(g), "")
-	}
 	for _, g := range m.Globals {
-		if a.deleted[g] {
-			continue
-		}
-		delete(emptied, g.Comdat)
-		if g.Kind != ssa.GlobalFunction {
+		if a.deleted[g] != "" || g.Kind != ssa.GlobalFunction && len(c.Merged) == 0 {
 			continue
 		}
 		for _, at := range m.mentionsIn(g) {
-			if m.inDebugRecord(at) {
+			if len(c.Merged) > 0 || m.inDebugRecord(at) {
 				a.forget(at)
 			}
-		}
-	}
-	for _, c := range m.Comdats {
-		if emptied[c] && c.Span.End != 0 {
-			a.replace(m.withLineBreaks(c.Span, 2), "")
 		}
 	}
 	for _, at := range m.debugMentions {
@@ -44,28 +42,60 @@ func (a *assembler) delete(globals []*ssa.Global) {
 	}
 }
 
-// forget has debug info name poison in place of the global at an offset, if that is deleted.
+// forgetRetyped has debug info name poison in place of the functions whose type has changed, since it spells a pointer to the old one.
+func (a *assembler) forgetRetyped(c *Changes) {
+	retyped := map[*ssa.Global]bool{}
+	for e := range c.edits {
+		if i := e.g.Index; i >= 0 && e.g.Type != a.m.Globals[i].Type {
+			retyped[a.m.Globals[i]] = true
+		}
+	}
+	for _, at := range a.m.debugMentions {
+		if g, end := a.m.globalAt(at); retyped[g] {
+			a.replace(token.Span{Start: at, End: end}, "poison")
+		}
+	}
+}
+
+func (a *assembler) deleteComdats() {
+	hasMember := map[*ssa.Comdat]bool{}
+	for _, g := range a.m.Globals {
+		if g.Comdat != nil && a.deleted[g] == "" {
+			hasMember[g.Comdat] = true
+		}
+	}
+	for _, c := range a.m.Comdats {
+		if !hasMember[c] && c.HadMember && c.Span.End != 0 {
+			a.replace(a.m.withLineBreaks(c.Span, 2), "")
+		}
+	}
+}
+
+// forget replaces the global that is named at an offset, if that is deleted.
 func (a *assembler) forget(at int32) {
-	if g, end := a.m.globalAt(at); a.deleted[g] {
-		a.replace(token.Span{Start: at, End: end}, "poison")
+	if g, end := a.m.globalAt(at); a.deleted[g] != "" {
+		a.replace(token.Span{Start: at, End: end}, a.deleted[g])
 	}
 }
 
 // withoutDeleted is [assembler.forget] for all of a new text.
 func (a *assembler) withoutDeleted(text string) string {
 	var out strings.Builder
-	l, copied := token.Lexer{File: a.m.File, Src: text}, int32(0)
-	for l.MoveTo(0); l.Kind != token.EOF; l.Next() {
-		if l.Kind == token.Global && a.deleted[a.m.global(l.Text())] {
-			out.WriteString(text[copied:l.Start] + "poison")
-			copied = l.End
+	l, copied := token.Lexer{File: a.m.File, Src: text}, 0
+	l.Globals(func(start, end int) {
+		if now := a.deleted[a.m.global(text[start:end])]; now != "" {
+			out.WriteString(text[copied:start] + now)
+			copied = end
 		}
+	})
+	if copied == 0 {
+		return text
 	}
 	return out.String() + text[copied:]
 }
 
-// withOwnLines returns the text of a global, with the comments that a compiler writes above a function and the empty line below it.
-func (m *Module) withOwnLines(g *ssa.Global) token.Span {
+// WithOwnLines returns the text of a global, with the comments that a compiler writes above a function and the empty line below it.
+func (m *Module) WithOwnLines(g *ssa.Global) token.Span {
 	if g.Kind != ssa.GlobalFunction {
 		return m.withLineBreaks(g.Span, 1)
 	}

@@ -85,11 +85,7 @@ func (m *Module) newFixer(c *Changes) *fixer {
 
 func (x *fixer) touch(text string) {
 	l := token.Lexer{File: x.m.File, Src: text}
-	for l.MoveTo(0); l.Kind != token.EOF; l.Next() {
-		if l.Kind == token.Global {
-			x.touched[x.m.global(l.Text())] = true
-		}
-	}
+	l.Globals(func(start, end int) { x.touched[x.m.global(text[start:end])] = true })
 }
 
 // fix mends a piece of text that starts and ends between tokens.

@@ -83,18 +83,9 @@ func (u *undeclared) noteCalls(m *Module, f *ssa.Func) {
 	}
 }
 
-// ParseFragment is [Parse] for a part of a module. The module's source is the fragment without the metadata
+// ParseFragment is [Target.Parse] for a part of a module. The module's source is the fragment without the metadata
 // and the attribute groups that it does not define, and with a declaration for each global that it does not declare.
-func ParseFragment(name string, src []byte) (*Module, error) {
-	return Target{}.ParseFragment(name, src)
-}
-
-// ParseFragment is [ParseFragment] for a module that has the target.
-func (t Target) ParseFragment(name string, src []byte) (*Module, error) {
-	fragment, err := token.NewFile(name, src)
-	if err != nil {
-		return nil, err
-	}
+func (t Target) ParseFragment(fragment *token.File) (*Module, error) {
 	whole, err := complete(fragment)
 	if err != nil {
 		return nil, err

@@ -14,7 +14,13 @@ import (
 //
 // The text may be UTF-8 or, with a byte-order mark, UTF-16. The module shares src's memory,
 // so src must not change while the module is in use. An error is a [*token.Error].
-func Parse(name string, src []byte) (*Module, error) { return Target{}.Parse(name, src) }
+func Parse(name string, src []byte) (*Module, error) {
+	file, err := token.NewFile(name, src)
+	if err != nil {
+		return nil, err
+	}
+	return Target{}.Parse(file)
+}
 
 func (m *Module) indexed() (*Module, error) {
 	if err := m.index(); err != nil {
@@ -126,6 +132,7 @@ func (x *indexer) entity() {
 		x.keywordEntity()
 	case token.Local:
 		x.typeDefinition()
+		x.m.TypeDefinitions = append(x.m.TypeDefinitions, token.Span{Start: start, End: x.PrevEnd})
 	case token.Global:
 		x.variable()
 	case token.Comdat:

@@ -109,13 +109,15 @@ func (x *indexer) variable() {
 	g.Span.Start = x.Start
 	x.declare(g)
 	x.Expect('=')
+	spans := &x.m.entries[g.Index].headerSpans
+	spans.words.Start = x.PrevEnd
 	external := x.linkage(g)
 	x.threadLocal(g)
 	x.address(g)
 	if x.AcceptWord("externally_initialized") {
 		g.ExternallyInitialized, g.Replaceable = true, true
 	}
-	x.m.entries[g.Index].keywordAt = x.Start
+	spans.words.End = x.End
 	g.Constant, g.IsIFunc = x.Is("constant"), x.Is("ifunc")
 	switch {
 	case g.Constant:
@@ -141,11 +143,12 @@ func (x *indexer) variable() {
 		x.skipConstant()
 		g.Body.End = x.PrevEnd
 	}
+	spans.align = token.Span{Start: x.PrevEnd, End: x.PrevEnd}
 	var attachments []ssa.Attachment
-	for x.Accept(',') {
+	for before := x.PrevEnd; x.Accept(','); before = x.PrevEnd {
 		if x.Kind == token.Meta {
 			attachments = append(attachments, x.attachment())
-		} else if !x.placement(g) {
+		} else if !x.placement(g, before) {
 			x.otherClause(g)
 		}
 	}
@@ -193,8 +196,9 @@ func (x *indexer) skipConstant() {
 	x.SkipItem(x.referFromConstant)
 }
 
-// placement reads a clause that says where a variable or a function lies, if there is one.
-func (x *indexer) placement(g *ssa.Global) bool {
+// placement reads a clause that says where a variable or a function lies, if there is one. Its separator starts at an offset.
+func (x *indexer) placement(g *ssa.Global, from int32) bool {
+	spans := &x.m.entries[g.Index].headerSpans
 	switch {
 	case x.AcceptWord("section"):
 		g.Section = x.Take(token.String, "a string")
@@ -206,15 +210,25 @@ func (x *indexer) placement(g *ssa.Global) bool {
 		if parens {
 			x.Expect(')')
 		}
-	case !x.AcceptWord("comdat"):
-		return false
-	case x.Accept('('):
-		g.Comdat = x.comdat(x.Take(token.Comdat, "the name of a comdat")[1:])
-		x.Expect(')')
+		spans.align = token.Span{Start: from, End: x.PrevEnd}
+	case x.AcceptWord("comdat"):
+		g.Comdat = x.comdatOf(g)
+		g.Comdat.HadMember = true
+		spans.comdat = token.Span{Start: from, End: x.PrevEnd}
 	default:
-		g.Comdat = x.comdat(g.Ident()[1:])
+		return false
 	}
 	return true
+}
+
+// comdatOf reads what follows the word comdat. Without a name it means the global's own.
+func (x *indexer) comdatOf(g *ssa.Global) *ssa.Comdat {
+	if !x.Accept('(') {
+		return x.comdat(g.Ident()[1:])
+	}
+	name := x.Take(token.Comdat, "the name of a comdat")
+	x.Expect(')')
+	return x.comdat(name[1:])
 }
 
 // otherClause reads a word, with its string or brackets, that no pass looks at.
@@ -236,13 +250,16 @@ func (x *indexer) function(defined bool) {
 	for !defined && x.Kind == token.Meta {
 		attachments = append(attachments, x.attachment())
 	}
+	words := token.Span{Start: x.PrevEnd}
 	x.linkage(g)
+	words.End = x.PrevEnd
 	g.Convention = x.convention()
 	h.attrs.Result = x.attributes(onParam)
 	resultAt := x.Start
 	result := x.typ()
 	x.checkResult(result, resultAt)
 	x.declare(g)
+	x.m.entries[g.Index].words = words
 	x.parameters(&h, result)
 	x.functionClauses(&h)
 	for defined && x.Kind == token.Meta {
@@ -288,18 +305,18 @@ func (x *indexer) parameters(h *header, result *ssa.Type) {
 
 // functionClauses reads what may follow a function's parameters, in the order that LLVM demands.
 func (x *indexer) functionClauses(h *header) {
-	g := h.g
+	g, paramsEnd := h.g, x.PrevEnd
 	x.address(g)
-	h.attrsEnd = x.PrevEnd
+	x.m.entries[g.Index].address, h.attrsEnd = token.Span{Start: paramsEnd, End: x.PrevEnd}, x.PrevEnd
 	for x.atAttribute(onHeader) || x.Is("align") {
-		if !x.placement(g) {
+		if !x.placement(g, x.PrevEnd) {
 			h.runs = append(h.runs, x.skipAttributes(onHeader))
 			h.attrsEnd = x.PrevEnd
 		}
 	}
 	for _, word := range [...]string{"section", "partition", "comdat", "align"} {
 		if x.Is(word) {
-			x.placement(g)
+			x.placement(g, x.PrevEnd)
 		}
 	}
 	if x.Is("prefalign") {

@@ -216,3 +216,6 @@ func (d *decoder) specialized(n *ssa.Node) {
 	})
 	n.Operands = append(n.Operands, fields...)
 }
+
+// NodeBound returns the number after the highest that the file gives a node.
+func (m *Module) NodeBound() int64 { return int64(m.nodes.next) }

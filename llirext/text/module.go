@@ -18,7 +18,9 @@ type Module struct {
 	SourceFilename string
 	// Asm has the strings of the module's own assembly, with their quotes.
 	Asm []string
-	// WasCompleted is set if [ParseFragment] had to change the text.
+	// TypeDefinitions has the text of each.
+	TypeDefinitions []token.Span
+	// WasCompleted is set if [Target.ParseFragment] had to change the text.
 	WasCompleted bool
 
 	src     string
@@ -47,9 +49,9 @@ type Module struct {
 // entry is what the index knows about a global's text.
 type entry struct {
 	firstMention, endMention int32
-	unknownAt                int32                // of a word in the header that llopt does not know, or 0
-	keywordAt                int32                // of a variable's "global" or "constant"
-	taken                    map[token.Name]int32 // the blocks that a blockaddress names, and where
+	unknownAt                int32 // of a word in the header that llopt does not know, or 0
+	headerSpans
+	taken map[token.Name]int32 // the blocks that a blockaddress names, and where
 }
 
 type attrGroup struct {

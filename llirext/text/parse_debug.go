@@ -31,6 +31,7 @@ func (r *Reader) metadataArg() (arg ssa.MetadataArg) {
 func (r *Reader) weakUse(t *ssa.Type) {
 	w := ssa.WeakUse{Span: r.Span}
 	if r.Accept(token.Local) {
+		r.sawLocal(w.Span.Start)
 		r.weakTypes = append(r.weakTypes, t)
 	} else {
 		w.Const = r.constant(t)

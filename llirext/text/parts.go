@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
@@ -20,6 +21,19 @@ func (m *Module) Groups() iter.Seq2[int64, []ssa.Attribute] {
 			}
 		}
 	}
+}
+
+// GroupMembers spells attributes as they stand in a group, each with a space after it.
+func GroupMembers(list []ssa.Attribute) string {
+	var members strings.Builder
+	for _, attr := range list {
+		if attr.Name == "align" || attr.Name == "alignstack" {
+			members.WriteString(attr.Name + "=" + attr.Value + " ")
+		} else {
+			members.WriteString(attr.String() + " ")
+		}
+	}
+	return members.String()
 }
 
 // GroupOffset returns where an attribute group is defined.
@@ -42,7 +56,7 @@ func Declaration(m *ssa.Module, g *ssa.Global) string {
 	p := printer{m: m}
 	p.write("declare")
 	p.attachments(" ", g.Attachments.List())
-	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
+	p.linkageWords(g, g.Linkage != ssa.LinkageExternal)
 	p.signature(g, &g.Written, nil)
 	p.clauses(g, g.GC, nil)
 	return p.filled()
@@ -52,16 +66,12 @@ func Declaration(m *ssa.Module, g *ssa.Global) string {
 func Variable(m *ssa.Module, g *ssa.Global, value *ssa.Const) string {
 	p := printer{m: m}
 	p.write(g.Ident(), " =")
-	p.wordIf(g.Linkage != ssa.LinkageExternal || value == nil, g.Linkage.String())
-	for _, word := range [...]string{g.Preemption, g.Visibility, g.Storage, g.ThreadModel, g.Unnamed} {
-		p.word(word)
-	}
+	p.variableWords(g, value != nil)
+	p.word(g.Type.String())
 	if g.Kind == ssa.GlobalAlias {
-		p.wordIf(g.IsIFunc, "ifunc")
-		p.wordIf(!g.IsIFunc, "alias")
-		p.write(" ", g.Type.String(), ", ", value.String())
-	} else {
-		p.storage(g, value)
+		p.write(", ", value.String())
+	} else if value != nil {
+		p.word(value.Ident())
 	}
 	for _, clause := range [...][2]string{{"section", g.Section}, {"partition", g.Partition}} {
 		if clause[1] != "" {
@@ -71,29 +81,13 @@ func Variable(m *ssa.Module, g *ssa.Global, value *ssa.Const) string {
 	if g.Comdat != nil {
 		p.write(", comdat($", g.Comdat.Name, ")")
 	}
-	if g.Align != 0 {
-		p.write(", align ")
-		p.number(uint64(g.Align))
-	}
+	p.variableAlignment(g)
 	for _, clause := range g.Clauses {
 		p.write(", ", clause)
 	}
 	p.attachments(", ", g.Attachments.List())
 	p.functionAttributes(g.Written.Func)
 	return p.filled()
-}
-
-func (p *printer) storage(g *ssa.Global, value *ssa.Const) {
-	if g.AddrSpace != 0 {
-		p.addrSpace(g.AddrSpace)
-	}
-	p.wordIf(g.ExternallyInitialized, "externally_initialized")
-	p.wordIf(g.Constant, "constant")
-	p.wordIf(!g.Constant, "global")
-	p.word(g.Type.String())
-	if value != nil {
-		p.word(value.Ident())
-	}
 }
 
 // Node spells a metadata node, without the word distinct.

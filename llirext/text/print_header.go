@@ -6,7 +6,7 @@ import "github.com/llopt/llopt/llirext/ssa"
 func (p *printer) header(f *ssa.Func) {
 	g := f.Global
 	p.write("define")
-	p.wordIf(g.Linkage != ssa.LinkageExternal, g.Linkage.String())
+	p.linkageWords(g, g.Linkage != ssa.LinkageExternal)
 	p.signature(g, &f.Written, f.Args)
 	p.clauses(g, f.GC, f.Personality)
 	p.attachments(" ", g.Attachments.List())
@@ -39,6 +39,7 @@ func (p *printer) clauses(g *ssa.Global, gc string, personality *ssa.Const) {
 // declaration declares a function, with nothing that only a definition may have.
 func (p *printer) declaration(g *ssa.Global) {
 	p.write("declare")
+	p.linkageWords(g, false)
 	p.signature(g, &g.Written, nil)
 }
 
@@ -53,9 +54,6 @@ func (p *printer) table(g *ssa.Global) {
 
 // signature writes what a definition and a declaration share. The latter has no args.
 func (p *printer) signature(g *ssa.Global, attrs *ssa.AttrList, args []*ssa.Value) {
-	p.word(g.Preemption)
-	p.word(g.Visibility)
-	p.word(g.Storage)
 	p.word(g.Convention)
 	p.word(attrs.Result.String())
 	p.write(" ", g.Type.Elem.String(), " ", g.Ident(), "(")
@@ -72,11 +70,48 @@ func (p *printer) signature(g *ssa.Global, attrs *ssa.AttrList, args []*ssa.Valu
 	}
 	p.dots(g.Type.Variadic, len(g.Type.Fields))
 	p.write(")")
+	p.addressWords(g)
+	p.functionAttributes(attrs.Func)
+}
+
+// linkageWords writes the words that start the header of any global.
+func (p *printer) linkageWords(g *ssa.Global, statesLinkage bool) {
+	p.wordIf(statesLinkage, g.Linkage.String())
+	p.word(g.Preemption)
+	p.word(g.Visibility)
+	p.word(g.Storage)
+}
+
+func (p *printer) addressWords(g *ssa.Global) {
 	p.word(g.Unnamed)
 	if g.HasAddrSpace {
 		p.addrSpace(g.AddrSpace)
 	}
-	p.functionAttributes(attrs.Func)
+}
+
+// variableWords writes what stands between the "=" and the type of a variable or an alias.
+func (p *printer) variableWords(g *ssa.Global, defined bool) {
+	p.linkageWords(g, g.Linkage != ssa.LinkageExternal || !defined)
+	p.word(g.ThreadModel)
+	p.word(g.Unnamed)
+	if g.Kind == ssa.GlobalAlias {
+		p.wordIf(g.IsIFunc, "ifunc")
+		p.wordIf(!g.IsIFunc, "alias")
+		return
+	}
+	if g.AddrSpace != 0 {
+		p.addrSpace(g.AddrSpace)
+	}
+	p.wordIf(g.ExternallyInitialized, "externally_initialized")
+	p.wordIf(g.Constant, "constant")
+	p.wordIf(!g.Constant, "global")
+}
+
+func (p *printer) variableAlignment(g *ssa.Global) {
+	if g.Align != 0 {
+		p.write(", align ")
+		p.number(uint64(g.Align))
+	}
 }
 
 // dots ends a list of some length with "...", if present says so.

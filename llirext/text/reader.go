@@ -14,6 +14,8 @@ type Reader struct {
 	parser
 	// Pool has the memory of the functions that were read and have been released.
 	Pool ssa.Pool
+	// OnLocal, if not nil, is told where each %name that is not a type starts, in no order.
+	OnLocal func(offset int32)
 
 	f          ssa.Draft
 	byName     map[string]*ssa.Value
@@ -119,8 +121,15 @@ func (r *Reader) enter(spelling string, number int64, v *ssa.Value) {
 	}
 }
 
+func (r *Reader) sawLocal(offset int32) {
+	if r.OnLocal != nil {
+		r.OnLocal(offset)
+	}
+}
+
 // use reads the name of a local, which must have type t unless that is nil.
 func (r *Reader) use(t *ssa.Type) *ssa.Value {
+	r.sawLocal(r.Start)
 	spelling := r.Src[r.Start+1 : r.End]
 	v, number := r.local(spelling)
 	switch {
@@ -142,6 +151,7 @@ func (r *Reader) nameAt(offset int) string { return r.Src[offset:r.NameEnd(offse
 
 // define returns the value for a definition. spelling is its name without the sigil, or empty.
 func (r *Reader) define(spelling string, at int32, t *ssa.Type) *ssa.Value {
+	r.sawLocal(at)
 	v, number := r.byNumber.get(r.nextNumber), r.nextNumber
 	if spelling != "" && spelling != `""` {
 		v, number = r.local(spelling)

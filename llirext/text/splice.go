@@ -105,7 +105,7 @@ func splice(f *ssa.Func, buf []byte, comment func(v *ssa.Value) string) *splicer
 
 func (s *splicer) opening(f *ssa.Func) {
 	brace := f.Body.Start + 1
-	if f.Written.Equal(&f.Global.Written) && f.Personality == f.Global.Personality && f.GC == f.Global.GC {
+	if !f.Restated && f.Written.Equal(&f.Global.Written) && f.Personality == f.Global.Personality && f.GC == f.Global.GC {
 		for i, arg := range f.Args {
 			if arg.IsRenamed() && f.Params[i].End != 0 {
 				s.patches = append(s.patches, patch{Span: f.Params[i], value: arg})

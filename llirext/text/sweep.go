@@ -18,11 +18,30 @@ type sweeper struct {
 	work   []*ssa.Metadata
 }
 
+func (m *Module) newSweeper() *sweeper {
+	s := &sweeper{m: m, groups: map[int64]bool{}, added: map[*ssa.Metadata]bool{}}
+	s.nodes.reset(int64(len(m.src)))
+	return s
+}
+
+// NodesNamedBy returns the numbered metadata that some texts name, directly or not, by number.
+func (m *Module) NodesNamedBy(texts []string) (nodes []*ssa.Metadata) {
+	s := m.newSweeper()
+	for _, text := range texts {
+		s.scanNodes(text)
+	}
+	s.follow()
+	for ref := range m.Nodes {
+		if s.nodes.get(int64(ref.Number)) {
+			nodes = append(nodes, ref)
+		}
+	}
+	return nodes
+}
+
 // sweep deletes the attribute groups and the metadata that nothing names any more.
 func (a *assembler) sweep() {
-	m := a.m
-	s := sweeper{m: m, groups: map[int64]bool{}, added: map[*ssa.Metadata]bool{}}
-	s.nodes.reset(int64(len(m.src)))
+	m, s := a.m, a.m.newSweeper()
 	a.sortReplacements()
 	all := m.definitions()
 	definitions, at := all, int32(0)

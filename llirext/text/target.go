@@ -18,12 +18,8 @@ type Target struct {
 	CPU, Features string
 }
 
-// Parse is [Parse] for a module that has the target.
-func (t Target) Parse(name string, src []byte) (*Module, error) {
-	file, err := token.NewFile(name, src)
-	if err != nil {
-		return nil, err
-	}
+// Parse is [Parse] for a text that is decoded already, and a module that has the target.
+func (t Target) Parse(file *token.File) (*Module, error) {
 	m := newModule(file)
 	m.target = t
 	return m.indexed()

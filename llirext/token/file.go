@@ -61,9 +61,17 @@ type File struct {
 	Name string
 	// Text is UTF-8 without a byte-order mark.
 	Text string
+	// Origins, in order, say where the text was copied from, if it was linked from other files.
+	Origins []Origin
 
 	linesOnce sync.Once
 	lines     []int32 // where each starts
+}
+
+// Origin says that the lines from an offset on are those of another file, from the offset At on.
+type Origin struct {
+	Offset, At int32
+	File       *File
 }
 
 // NewFile decodes UTF-8 or, with a byte-order mark, UTF-16. The file may share raw's memory. An error is an [*Error].
@@ -83,8 +91,24 @@ func (f *File) Newline() string {
 	return "\n"
 }
 
-// Line returns the line, counted from 1, of an offset.
+// Place returns the file that an offset was first written in, and its line there, counted from 1.
+func (f *File) Place(offset int) (name string, line int) {
+	after := sort.Search(len(f.Origins), func(i int) bool { return int(f.Origins[i].Offset) > offset })
+	if after == 0 {
+		return f.Name, f.ownLine(offset)
+	}
+	origin := f.Origins[after-1]
+	name, line = origin.File.Place(int(origin.At))
+	return name, line + f.ownLine(offset) - f.ownLine(int(origin.Offset))
+}
+
+// Line returns the line of [File.Place].
 func (f *File) Line(offset int) int {
+	_, line := f.Place(offset)
+	return line
+}
+
+func (f *File) ownLine(offset int) int {
 	f.linesOnce.Do(func() {
 		f.lines = []int32{0}
 		for at := 0; ; {
@@ -101,10 +125,10 @@ func (f *File) Line(offset int) int {
 
 // Errorf returns an error placed at an offset.
 func (f *File) Errorf(offset int, format string, args ...any) *Error {
-	line := f.Line(offset)
-	start := int(f.lines[line-1])
+	name, line := f.Place(offset)
+	start := int(f.lines[f.ownLine(offset)-1])
 	return &Error{
-		File: f.Name, Line: line, Column: offset - start + 1,
+		File: name, Line: line, Column: offset - start + 1,
 		Message: fmt.Sprintf(format, args...), source: f.Text, lineStart: start,
 	}
 }

@@ -88,3 +88,19 @@ func (l *Lexer) SkipUseListOrder() {
 	l.Next()
 	l.SkipBrackets(nil)
 }
+
+// Globals calls visit with the place of each @name in the text. Like [Lexer.SkipBrackets], it works on bytes.
+func (l *Lexer) Globals(visit func(start, end int)) {
+	for i := 0; i < len(l.Src); i++ {
+		switch l.Src[i] {
+		case '"':
+			i = l.stringEnd(i) - 1
+		case ';', '/':
+			i = max(i, l.CommentEnd(i)-1)
+		case '@':
+			end := l.NameEnd(i)
+			visit(i, end)
+			i = end - 1
+		}
+	}
+}

@@ -80,18 +80,9 @@ func (a *Analysis) Reset(f *ssa.Func, dom *cfg.Tree) {
 	a.version++
 	a.consulted = slab.Zeroed(a.consulted, f.NumValues())
 	a.values, a.numObjects, a.loopScopes = slab.Zeroed(a.values, f.NumValues()), 0, unasked
-	a.globals, a.indexes = emptied(a.globals), emptied(a.indexes)
+	a.globals, a.indexes = slab.Emptied(a.globals), slab.Emptied(a.indexes)
 	a.factSlab.Reset()
 	a.objectSlab.Reset()
-}
-
-// emptied returns an empty map. Clearing a large one would cost every later function its size.
-func emptied[K comparable, V any](m map[K]V) map[K]V {
-	if m == nil || len(m) > 64 {
-		return map[K]V{}
-	}
-	clear(m)
-	return m
 }
 
 // SetView changes how values are seen. Nil is the function as it is written.

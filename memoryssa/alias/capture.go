@@ -22,11 +22,7 @@ func (a *Analysis) everCaptured(o *Object) bool { return a.captureOf(o).floor !=
 
 // capturedBy reports whether an instruction, or any that may run before it, may capture a local object.
 func (a *Analysis) capturedBy(o *Object, at *ssa.Value) bool {
-	return a.precedes(a.captureOf(o), at)
-}
-
-func (a *Analysis) precedes(c *capture, at *ssa.Value) bool {
-	pos := a.dom.Position(at.Block)
+	c, pos := a.captureOf(o), a.dom.Position(at.Block)
 	return pos >= c.floor || pos == c.floor-1 && c.first != nil && (at.Block != c.first.Block || !at.Before(c.first))
 }
 

@@ -18,17 +18,7 @@ func (a *Analysis) MayWriteLater(v *ssa.Value, loc *Location) bool {
 	if loc.Unchanging {
 		return false
 	}
-	return a.touches(v, loc.Untyped(), mod) || mayRelease(v) && !a.IsPrivate(loc.Object, v)
-}
-
-// mayRelease reports whether an instruction may hand memory over to another thread.
-func mayRelease(v *ssa.Value) bool {
-	c := v.Call
-	if c == nil {
-		return v.Ordering.Releases()
-	}
-	isKnown := c.Intrinsic != ssa.NotIntrinsic && c.Intrinsic != ssa.IntrinsicOther
-	return !isKnown && !c.Attrs.Has(ssa.AttrNoSync) && c.Attrs.Memory().On(ssa.ArgMem|ssa.OtherMem)&mod != 0 && v.Freed() == nil
+	return a.touches(v, loc.Untyped(), mod) || v.MayRelease() && !a.IsPrivate(loc.Object, v)
 }
 
 // MayAccess reports whether an instruction may read or write loc, or order an access to it.
@@ -95,7 +85,10 @@ func (a *Analysis) callTouches(v *ssa.Value, loc *Location, how ssa.ModRef) bool
 	if c.Attrs.Has(ssa.AttrReturnsTwice) || loc.Object.Value == v {
 		return true
 	}
-	if how&ref != 0 && mayRelease(v) && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
+	if g := loc.Object.Global; g != nil && g.Unexposed != 0 && a.f.VariablesOf(v).On(g)&how == 0 {
+		return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })
+	}
+	if how&ref != 0 && v.MayRelease() && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
 	}
 	effects := c.Attrs.Memory()

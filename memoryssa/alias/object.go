@@ -175,7 +175,8 @@ func (a *Analysis) distinct(p, q *Object) bool {
 	case p.kind == nothing:
 		return true
 	case p.kind == variable:
-		return q.kind == variable || q.kind == local
+		isFromElsewhere := q.kind == received || q.Value != nil && q.Value.Op == ssa.OpParam
+		return q.kind == variable || q.kind == local || p.Global.Unexposed != 0 && isFromElsewhere
 	case p.kind != local:
 		return false
 	case q.kind == received:

@@ -147,3 +147,12 @@ func Constant(f *ssa.Func, loc *alias.Location) (Piece, bool) {
 	p.Const = f.Module.Initializer(g)
 	return p, p.Const != nil
 }
+
+// FromInitializer returns what a load of type t reads at an offset in a variable when the program starts, or nil.
+func FromInitializer(f *ssa.Func, g *ssa.Global, offset int64, t *ssa.Type) *ssa.Value {
+	initial := f.Module.Initializer(g)
+	if initial == nil || offset+t.Size > g.Type.Size {
+		return nil
+	}
+	return Fold(f, []Piece{{Kind: Initial, Size: t.Size, From: offset, Const: initial}}, t)
+}

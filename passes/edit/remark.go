@@ -48,19 +48,24 @@ func (e *Editor) ForgetKept(op ssa.Op) {
 func (e *Editor) newRemark(at *ssa.Value, format string, about []*ssa.Value) Remark {
 	described := make([]any, len(about))
 	for i, v := range about {
-		described[i] = e.describe(v)
+		described[i] = e.describe(v, at)
 	}
 	return Remark{at.Offset(), fmt.Sprintf(format, described...)}
 }
 
-func (e *Editor) describe(v *ssa.Value) string {
+// describe names a value in a remark about another.
+func (e *Editor) describe(v, at *ssa.Value) string {
+	what := v.Op.String()
 	if v.Op == ssa.OpLabel {
-		return fmt.Sprintf("the block at line %d", e.Module.Line(v.Offset()))
-	}
-	if !v.IsInstruction() {
+		what = "block"
+	} else if !v.IsInstruction() {
 		return e.Spell(v)
 	}
-	return fmt.Sprintf("the %s at line %d", v.Op, e.Module.Line(v.Offset()))
+	file, line := e.Module.Place(v.Offset())
+	if here, _ := e.Module.Place(at.Offset()); file != here {
+		return fmt.Sprintf("the %s at %s:%d", what, file, line)
+	}
+	return fmt.Sprintf("the %s at line %d", what, line)
 }
 
 // Remarks returns the remarks on the function, in the order of the source.

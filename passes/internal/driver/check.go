@@ -45,3 +45,18 @@ func (j *Job) CheckEach(ctx context.Context, globals []*ssa.Global, check func(g
 	}
 	return faults
 }
+
+// readEach is the [program.Reader] of a job. Each function's own task reports why it cannot be read.
+func (j *Job) readEach(ctx context.Context, functions []*ssa.Global, visit func(g *ssa.Global, body *ssa.Func)) {
+	visited := make([]bool, len(j.Module.Globals))
+	j.CheckEach(ctx, functions, func(g *ssa.Global, body *ssa.Func) error {
+		visit(g, body)
+		visited[g.Index] = true
+		return nil
+	})
+	for _, g := range functions {
+		if !visited[g.Index] {
+			visit(g, nil)
+		}
+	}
+}

@@ -15,15 +15,16 @@ import (
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
+	"github.com/llopt/llopt/llirext/token"
 )
 
 // Config says how to run a pipeline. Package passes documents the fields that its options share.
 type Config struct {
-	Name     string
 	Pipeline *Pipeline
 	Pool     *Pool
 	Target   text.Target
 	Only     func(function string) bool
+	Exported func(name string) bool
 	// CheckInput is called once the module is indexed. An error ends the run.
 	CheckInput func(j *Job) error
 
@@ -31,14 +32,14 @@ type Config struct {
 }
 
 // Run runs a pipeline on the text of a module. An error is the context's, that of CheckInput, or an [*llirext.Error].
-func Run(ctx context.Context, src []byte, config Config) (*Result, error) {
+func Run(ctx context.Context, src *token.File, config Config) (*Result, error) {
 	first, err := config.Pool.acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer config.Pool.release(first)
 	j := &Job{Config: config, first: first}
-	err = guard(&llirext.Error{File: j.Name, Message: "internal error while indexing"}, func() error { return j.plan(src) })
+	err = guard(&llirext.Error{File: src.Name, Message: "internal error while indexing"}, func() error { return j.plan(ctx, src) })
 	if err != nil {
 		return nil, err
 	}
@@ -85,12 +86,12 @@ type task struct {
 }
 
 // plan indexes the module, and decides what to do in which order.
-func (j *Job) plan(src []byte) (err error) {
+func (j *Job) plan(ctx context.Context, src *token.File) (err error) {
 	parse := j.Target.Parse
 	if j.AllowIncomplete {
 		parse = j.Target.ParseFragment
 	}
-	j.Module, err = parse(j.Name, src)
+	j.Module, err = parse(src)
 	if err != nil {
 		return err
 	}
@@ -110,7 +111,7 @@ func (j *Job) plan(src []byte) (err error) {
 	case len(j.Pipeline.Steps) == 0:
 		j.queue = nil
 	case j.Pipeline.CrossesFunctions:
-		j.planAcross()
+		return j.planAcross(ctx)
 	default:
 		largeFirst(j.queue)
 	}

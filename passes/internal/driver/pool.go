@@ -23,6 +23,9 @@ func NewPool(workers int) *Pool {
 	return p
 }
 
+// Size returns the number of workers.
+func (p *Pool) Size() int { return cap(p.idle) }
+
 func (p *Pool) acquire(ctx context.Context) (*worker, error) {
 	select {
 	case w := <-p.idle:

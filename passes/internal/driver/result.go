@@ -26,6 +26,35 @@ type Result struct {
 type Remark struct {
 	Line              int
 	Function, Message string
+	File              string
+}
+
+// NewRemark returns one about a global, at a line of some input. It names that only if the module was linked.
+func NewRemark(m *text.Module, file string, line int, g *ssa.Global, message string) Remark {
+	if file == m.Name {
+		file = ""
+	}
+	return Remark{line, g.Name, message, file}
+}
+
+// RemarkAt is [NewRemark] for an offset in the module.
+func RemarkAt(m *text.Module, offset int, g *ssa.Global, message string) Remark {
+	file, line := m.Place(offset)
+	return NewRemark(m, file, line, g, message)
+}
+
+// allTasks yields those of the file's functions, in order, and then those of the added ones.
+func (j *Job) allTasks(yield func(*task) bool) {
+	for i := range j.tasks {
+		if !yield(&j.tasks[i]) {
+			return
+		}
+	}
+	for i := 0; j.across != nil && i < len(j.across.Added); i++ {
+		if !yield(j.across.added[j.across.Added[i]]) {
+			return
+		}
+	}
 }
 
 // result gathers the tasks in the input's order, and assembles the text.
@@ -35,24 +64,25 @@ func (j *Job) result() (*Result, error) {
 		r.Stats[i].Pass = name
 	}
 	var changes text.Changes
-	for i := range j.tasks {
-		t := &j.tasks[i]
+	for t := range j.allTasks {
 		if !t.chosen {
 			continue
 		}
 		if fault, ok := errors.AsType[*llirext.Error](t.err); ok && j.IsWarning(fault) {
-			r.Warnings = append(r.Warnings, Remark{fault.Line, t.g.Name, fault.Message + "; the function is copied unchanged"})
+			r.Warnings = append(r.Warnings, NewRemark(j.Module, fault.File, fault.Line, t.g, fault.Message+"; the function is copied unchanged"))
 		} else if t.err != nil {
 			return nil, t.err
 		}
-		r.Functions++
+		if t.g.Index >= 0 {
+			r.Functions++
+		}
 		if j.skips(t.g) && len(j.Pipeline.Counted) > 0 {
 			r.Optnone++
 		}
 		changes.Edits = append(changes.Edits, t.edit)
 		r.Printed, r.Remarks = append(r.Printed, t.printed...), append(r.Remarks, t.remarks...)
 	}
-	err := guard(&llirext.Error{File: j.Name, Message: "internal error while splicing"}, func() error {
+	err := guard(&llirext.Error{File: j.Module.Name, Message: "internal error while splicing"}, func() error {
 		changes.Declared = j.Module.Declared()
 		if j.across != nil {
 			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)

@@ -33,7 +33,7 @@ func (j *Job) share(ctx context.Context, queue []*task, do func(*worker, context
 	}
 	waiting, stop := context.WithCancel(ctx)
 	var helpers sync.WaitGroup
-	for range min(cap(j.Pool.idle)-1, len(queue)-1, len(j.Module.Source())/leastForHelper) {
+	for range min(j.Pool.Size()-1, len(queue)-1, len(j.Module.Source())/leastForHelper) {
 		helpers.Go(func() {
 			if w, err := j.Pool.acquire(waiting); err == nil {
 				drain(w)

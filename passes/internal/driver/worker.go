@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -76,12 +77,6 @@ func guard(fault *llirext.Error, do func() error) (err error) {
 	return do()
 }
 
-// readQuietly returns a function, or nil if it cannot be read. Its own task reports that.
-func (w *worker) readQuietly(g *ssa.Global) *ssa.Func {
-	f, _ := w.reader.Read(g)
-	return f
-}
-
 // open reads and verifies a function, and turns the editor to it. The caller releases it.
 func (w *worker) open(g *ssa.Global) (*ssa.Func, error) {
 	f, err := w.reader.Read(g)
@@ -136,9 +131,8 @@ func dropOptnone(f *ssa.Func) {
 
 // resume takes up a function that was held.
 func (w *worker) resume(ctx context.Context, t *task) error {
-	f := w.cloner.Copy(t.held, &w.reader.Pool)
+	f := w.cloner.Copy(w.job.across.Node(t.g).Held, &w.reader.Pool)
 	defer f.Release()
-	t.held = nil
 	w.ed.Start(f)
 	w.ed.DescribeCalls()
 	return w.finish(ctx, t)
@@ -152,8 +146,11 @@ func (w *worker) finish(ctx context.Context, t *task) error {
 	}
 	w.collectRemarks(t)
 	t.edit = text.Splice(w.ed.Func)
-	if w.job.across != nil {
+	if a := w.job.across; a != nil {
 		t.noteNames(w.ed.Func)
+		for _, pass := range a.inspectors {
+			pass.Inspect(w.ed.Func)
+		}
 	}
 	return nil
 }
@@ -214,7 +211,7 @@ func (w *worker) transform(t *task, s *Step) {
 // collectRemarks adds those of the function at hand to its task's, by line.
 func (w *worker) collectRemarks(t *task) {
 	for _, r := range w.ed.Remarks() {
-		t.remarks = append(t.remarks, Remark{w.job.Module.Line(r.Offset), t.g.Name, r.Message})
+		t.remarks = append(t.remarks, RemarkAt(w.job.Module, r.Offset, t.g, r.Message))
 	}
-	slices.SortStableFunc(t.remarks, func(a, b Remark) int { return a.Line - b.Line })
+	slices.SortStableFunc(t.remarks, func(a, b Remark) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 }

@@ -1,8 +1,8 @@
 ; PASSES: deadargelim,ipsccp
-; A parameter that is always 8 becomes that, and an unused one is given poison. One that varies stays.
+; A parameter that is always 8 becomes that. It goes, as an unused one does. One that varies stays.
 ; EXPECT @scale /%factor/ == 0
 ; EXPECT @scale /%x/ == 1
-; EXPECT @main /@scale.*poison/ == 2
+; EXPECT @main /@scale\(i32 \d\)/ == 2
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"

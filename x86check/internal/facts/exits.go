@@ -36,7 +36,7 @@ func (f function) readExits(loop *flow.Loop) exits {
 		}
 		all.limit = min(all.limit, test.limit())
 		all.fromZero = all.fromZero || test.start.IsZero()
-		if condition.Pred == ssa.PredEQ || condition.Pred == ssa.PredNE {
+		if condition.Pred.IsEquality() {
 			all.stride = max(all.stride, math.Abs(float64(test.step)))
 			all.remainderOf = max(all.remainderOf, test.remainderOf())
 		}

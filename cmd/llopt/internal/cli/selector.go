@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// Selector is the --function flags. The files of a batch share it.
+// Selector is the --function or the --export flags. The files of a batch share it.
 type Selector []*pattern
 
 type pattern struct {
@@ -47,11 +47,11 @@ func (s Selector) Chooses(function string) bool {
 	return chosen
 }
 
-// Unmatched returns an error if a pattern has chosen no function so far.
-func (s Selector) Unmatched() error {
+// Unmatched returns an error if a pattern of a flag has chosen nothing so far. The flag chooses what, such as a function.
+func (s Selector) Unmatched(flag, what string) error {
 	for _, p := range s {
 		if !p.matched.Load() {
-			return fmt.Errorf("--function %s: no such function is defined (give the name as in the .ll file; * matches any text)", Printable(p.text))
+			return fmt.Errorf("%s %s: no such %s is defined (give the name as in the .ll file; * matches any text)", flag, Printable(p.text), what)
 		}
 	}
 	return nil

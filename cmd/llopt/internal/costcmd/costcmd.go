@@ -56,7 +56,7 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	if err != nil {
 		return err
 	}
-	if err := c.functions.Unmatched(); err != nil {
+	if err := c.functions.Unmatched("--function", "function"); err != nil {
 		return err
 	}
 	printWarnings(stderr, report)

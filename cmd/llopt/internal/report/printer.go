@@ -93,7 +93,7 @@ func (p *Printer) write(text []byte) {
 func remarkLines(name string, remarks []passes.Remark) []byte {
 	var lines bytes.Buffer
 	for _, remark := range remarks {
-		lines.WriteString(cli.Printable(fmt.Sprintf("%s:%d: %s", name, remark.Line, remark.Message)))
+		lines.WriteString(cli.Printable(fmt.Sprintf("%s:%d: %s", cmp.Or(remark.File, name), remark.Line, remark.Message)))
 		lines.WriteByte('\n')
 	}
 	return lines.Bytes()

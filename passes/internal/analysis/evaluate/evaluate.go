@@ -194,7 +194,7 @@ func (e *Evaluator) compare(v *ssa.Value) (Known, bool) {
 	if t.Kind == ssa.PointerType {
 		bits = e.host.Module.Layout.IndexBits(t)
 	}
-	isEquality := v.Pred == ssa.PredEQ || v.Pred == ssa.PredNE
+	isEquality := v.Pred.IsEquality()
 	isOrdered := !x.Strays && !y.Strays && v.Pred&ssa.PredSigned == 0
 	isDefined := x.Base.Const == nil || !x.Base.Const.Undefined
 	if x.Base != y.Base || !isDefined || bits <= 0 || bits > 64 || ssa.SignExtend(uint64(gap), bits) != gap || !isEquality && !isOrdered {

@@ -112,7 +112,7 @@ func (a *Analysis) Cases(at, x *ssa.Value) (listed []*ssa.Value, others bool) {
 func (a *Analysis) byCases(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) (verdict Verdict) {
 	listed, others := a.Cases(at, x)
 	if others {
-		if !isEquality(pred) || !slices.Contains(listed, y) {
+		if !pred.IsEquality() || !slices.Contains(listed, y) {
 			return Undecided
 		}
 		return (&outcomes{ssa.PredNE, ssa.PredNE}).verdict(pred)
@@ -173,7 +173,7 @@ func (a *Analysis) Decide(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) Verdict
 		}
 	}
 	switch {
-	case !a.isRelated(x) && (isEquality(pred) || !a.isRelated(y)):
+	case !a.isRelated(x) && (pred.IsEquality() || !a.isRelated(y)):
 		return Undecided
 	case a.prover.compares(pred, x, y, brief):
 		return TrueUnlessPoison

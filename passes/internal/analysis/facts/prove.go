@@ -106,7 +106,7 @@ func (p *prover) compares(pred ssa.Pred, x, y *ssa.Value, budget effort) bool {
 	switch {
 	case !p.mayLearn(x) && !p.mayLearn(y):
 		return false
-	case !isEquality(pred):
+	case !pred.IsEquality():
 		return ordered(pred)
 	case y.Const != nil && !x.Op.IsBinary() && x.Op != ssa.OpPhi:
 		return false

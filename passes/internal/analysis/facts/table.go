@@ -221,7 +221,7 @@ func (t *Table) standsFor(y, x *ssa.Value) bool {
 // learnOfOperand passes what is known about x and a constant on to the value that x merely widens or wraps.
 func (t *Table) learnOfOperand(pred ssa.Pred, x *ssa.Value, k uint64, at place, depth int) {
 	switch {
-	case x.Type.IsBool() && isEquality(pred):
+	case x.Type.IsBool() && pred.IsEquality():
 		t.learn(x, (k == 1) == (pred == ssa.PredEQ), at, depth)
 	case x.Is(ssa.IntrinsicExpect):
 		t.learnCompare(pred, t.Leader(x.Operand(1)), t.f.Number(x.Type, k), at, depth)
@@ -231,8 +231,6 @@ func (t *Table) learnOfOperand(pred ssa.Pred, x *ssa.Value, k uint64, at place, 
 		t.learnCompare(pred, inner, t.f.Number(inner.Type, k), at, depth)
 	}
 }
-
-func isEquality(pred ssa.Pred) bool { return pred == ssa.PredEQ || pred == ssa.PredNE }
 
 // older reports whether x is computed before y. Both are available at one place, or have been removed.
 func (t *Table) older(x, y *ssa.Value) bool {

@@ -21,14 +21,17 @@ func (s *Set) Has(g *ssa.Global) bool {
 	return s.listed[g.Index]
 }
 
-// isDiscardable reports whether a global is a definition that no other module relies on.
+// isDiscardable reports whether a global is one that no other module relies on.
 func (p *Program) isDiscardable(g *ssa.Global) bool {
 	// Deleting @0 would leave a gap in the numbers, which older releases refuse.
 	keepsNumber := g.Numbered && p.Module.Release < ssa.ReleaseDebugRecords
-	return g.Defined && g.Linkage.IsDiscardable() && !keepsNumber
+	if !g.Defined { // the references leave out intrinsics
+		return p.Linked && g.Intrinsic == ssa.NotIntrinsic && !keepsNumber
+	}
+	return g.Linkage.IsDiscardable() && !keepsNumber
 }
 
-// Live returns the globals that are needed. Every declaration of the file is. So is a definition that another module may
+// Live returns the globals that are needed. Until the program is linked, every declaration is. So is a definition that another module may
 // use and cannot have a copy of, one that is pinned or that mayGo refuses, and one that a needed one names or shares
 // a comdat with. references calls visit with each global that one names.
 func (p *Program) Live(mayGo func(*ssa.Global) bool, references func(g *ssa.Global, visit func(*ssa.Global))) *Set {

@@ -25,7 +25,7 @@ func (p *Program) Schedule() {
 	}
 	// Each step keeps the order of the one before wherever its own edges allow. A function whose address
 	// is merely taken should come first too, since a call through that address may become direct.
-	order := p.postorder(p.InUse, func(ssa.Reference) bool { return true })
+	order := p.Reached(p.InUse)
 	order = p.postorder(order, isCall)
 	p.findCycles(order)
 	order = p.postorder(order, func(ref ssa.Reference) bool {
@@ -71,6 +71,11 @@ func (p *Program) postorder(roots []*ssa.Global, follows func(ssa.Reference) boo
 		}
 	}
 	return order
+}
+
+// Reached returns the globals that some others name, directly or not, and those themselves.
+func (p *Program) Reached(roots []*ssa.Global) []*ssa.Global {
+	return p.postorder(roots, func(ssa.Reference) bool { return true })
 }
 
 // findCycles marks those of some globals that can call themselves.

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/variables"
 )
 
 // Program is one module. It is safe for concurrent use.
@@ -25,6 +26,16 @@ type Program struct {
 	Library map[*ssa.Global]*ssa.Prototype
 	// Order has the function definitions that are in use, callees before their callers wherever no cycle forbids that.
 	Order []*ssa.Global
+	// Exported, if not nil, chooses by name the symbols that other modules use even once the rest are internal.
+	Exported func(name string) bool
+	// Linked is set if no more code will be added to the module.
+	Linked bool
+	// Main is not nil if it is known that only the system calls that function, and only once.
+	Main *ssa.Global
+	// Added are the functions that the file lacks.
+	Added []*ssa.Global
+	// Small asks for small code.
+	Small bool
 	// Whole is set if every function's changes reach the output, so that one may rely on another's.
 	Whole bool
 
@@ -32,6 +43,7 @@ type Program struct {
 	Complete bool
 
 	nodes []Node // by the global's index
+	added map[*ssa.Global]*Node
 }
 
 // Node is what is known about one global.
@@ -44,53 +56,30 @@ type Node struct {
 	AddressTaken, Recursive bool
 	// AlwaysInlined is set if some call of it says alwaysinline.
 	AlwaysInlined bool
+	// Usage is how a variable is used, if that is known. The barrier may find that anew.
+	Usage *variables.Usage
 	// Inlined is for the function's own worker, which notes there what it has inlined.
 	Inlined Inlined
-	// ConstantArgs has, for each parameter, the constant that every call passes, or nil. It is set once all summaries are.
+	// The rest is known once the function has come to the barrier.
+
+	// Uses are those that it makes of variables.
+	Uses []variables.Use
+	// Opaque is set if its text is copied, so that only References tell what it uses.
+	Opaque bool
+	// Held is its body if the late steps are yet to run. They run on a copy.
+	Held *ssa.Func
+	// Sites are its calls of functions that are only ever called.
+	Sites []Site
+	// ConstantArgs has, for each parameter, the constant that every call passes, or nil.
 	ConstantArgs []*ssa.Const
+	// Signature is not nil if it gets another.
+	Signature *Signature
+	// Specializations are its copies for calls that pass certain functions.
+	Specializations []Specialization
 
 	rank    int32 // in the order, from 1; 0 if it is not there
 	done    sync.WaitGroup
 	summary atomic.Pointer[Summary]
-}
-
-// Summary is what callers may know about a function once it is optimized. It never changes.
-type Summary struct {
-	ssa.Prototype
-	// Inline is nil unless the pipeline inlines.
-	Inline *Candidate
-	// Result is the constant that it is known to return always, or nil.
-	Result *ssa.Const
-	// Dead says, for each parameter, whether a call may pass poison. It is nil if none may.
-	Dead []bool
-}
-
-// Candidate is a function as the inliner sees it.
-type Candidate struct {
-	// Body is nil if the function will not be inlined anywhere. Refusal then says why.
-	Body    *ssa.Func
-	Refusal string
-	// Objection, if not empty, says why it is inlined only where alwaysinline demands that.
-	Objection string
-	Inlined
-	// Cost estimates its machine instructions, and Size counts those of the IR.
-	Cost, Size int
-	// SlotSavings has, for each parameter, the part of the cost that goes if the argument is a stack slot.
-	SlotSavings []int
-	// Frame is the bytes of its stack slots.
-	Frame int64
-	// What it holds that needs care: allocas that are not fixed, pads of any kind, funclets, calls that pass wide vectors.
-	Dynamic, Catches, Funclets, PassesVectors bool
-	// Dispatches is set if it calls through a pointer that may well be to itself, and HandsOver if it has a musttail call.
-	Dispatches, HandsOver bool
-}
-
-// Inlined says how much inlining has gone into a function.
-type Inlined struct {
-	// Depth is the longest chain of large functions in it that were each inlined at their only call.
-	Depth int
-	// Work counts the instructions of large functions that were copied, along the chain of callees for which that is most.
-	Work int
 }
 
 // New finds who refers to whom. [Program.Schedule] comes next.
@@ -113,8 +102,26 @@ func New(m *ssa.Module) *Program {
 	return p
 }
 
-// Node returns what is known about a global of the file.
-func (p *Program) Node(g *ssa.Global) *Node { return &p.nodes[g.Index] }
+// Node returns what is known about a global of the file, or about an added function.
+func (p *Program) Node(g *ssa.Global) *Node {
+	if g.Index < 0 {
+		return p.added[g]
+	}
+	return &p.nodes[g.Index]
+}
+
+// Add adds a function at the barrier. The late steps run on it, and it reaches the output if anything then names it.
+func (p *Program) Add(body *ssa.Func) {
+	if p.added == nil {
+		p.added = map[*ssa.Global]*Node{}
+	}
+	p.Added, p.added[body.Global] = append(p.Added, body.Global), &Node{Held: body}
+}
+
+// Precedes reports whether the early steps of a caller could see the summary of a callee.
+func (p *Program) Precedes(callee, caller *ssa.Global) bool {
+	return p.Node(callee).rank != 0 && p.Node(callee).rank < p.Node(caller).rank
+}
 
 // Publish ends the wait for a function of the order. Its summary is nil if it could not be read.
 func (p *Program) Publish(g *ssa.Global, s *Summary) {
@@ -126,13 +133,18 @@ func (p *Program) Publish(g *ssa.Global, s *Summary) {
 // Revise replaces a summary. It is for when the program is complete and no function is under way.
 func (p *Program) Revise(g *ssa.Global, s *Summary) { p.Node(g).summary.Store(s) }
 
+// IsOriginal reports whether a global is one of the file's, and not a [ssa.Global.Variant] of one.
+func (p *Program) IsOriginal(g *ssa.Global) bool {
+	return g.Index >= 0 && p.Module.Globals[g.Index] == g
+}
+
 // Summary returns that of a callee, or nil if the caller may not know it.
 func (p *Program) Summary(caller, callee *ssa.Global) *Summary {
-	if callee == nil || callee.Index < 0 {
+	if callee == nil || !p.IsOriginal(callee) {
 		return nil
 	}
 	n := p.Node(callee)
-	if n.rank == 0 || n.rank >= p.Node(caller).rank && !p.Complete {
+	if n.rank == 0 || !p.Complete && !p.Precedes(callee, caller) {
 		return nil
 	}
 	n.done.Wait()
@@ -154,5 +166,5 @@ func (p *Program) Prototypes(caller *ssa.Global) func(*ssa.Global) *ssa.Prototyp
 
 // OnlyCalled reports whether every use of a function is a call in this module.
 func (p *Program) OnlyCalled(g *ssa.Global) bool {
-	return p.Whole && g.Linkage.IsLocal() && !p.Node(g).AddressTaken
+	return p.Whole && g.Kind == ssa.GlobalFunction && g.Linkage.IsLocal() && !p.Node(g).AddressTaken
 }

@@ -168,7 +168,7 @@ func (s *Simplifier) choice(cond, yes, no *ssa.Value) *ssa.Value {
 		return no
 	case no.Op == ssa.OpSelect && s.Operand(no, 0) == cond && s.Operand(no, 2) == yes:
 		return yes
-	case cond.Op != ssa.OpICmp || cond.Pred != ssa.PredEQ && cond.Pred != ssa.PredNE:
+	case cond.Op != ssa.OpICmp || !cond.Pred.IsEquality():
 		return nil
 	}
 	// Choosing between the two sides of an equality is no choice.

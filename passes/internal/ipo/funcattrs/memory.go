@@ -1,9 +1,6 @@
 package funcattrs
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -91,54 +88,12 @@ func (p *Pass) through(pointer *ssa.Value, how ssa.ModRef) ssa.Effects {
 	return kinds & how.Everywhere()
 }
 
-var memoryWords = []string{"memory", "readnone", "readonly", "writeonly", "argmemonly", "inaccessiblememonly", "inaccessiblemem_or_argmemonly"}
-
-// withEffects returns a function's attributes with its effects, in the words of a release, if that says more than they did.
+// withEffects returns a function's attributes with its effects, if that says more than they did.
 func withEffects(set *ssa.AttrSet, e ssa.Effects, release int) *ssa.AttrSet {
-	words := oldWords(e)
-	if release >= ssa.ReleaseMemory {
-		words = []ssa.Attribute{{Name: "memory", Value: spellEffects(e)}}
-	}
-	before, after := set.Summary(), ssa.NewAttrSet(words...).Summary()
+	stated := set.WithEffects(e, release)
+	before, after := set.Summary(), stated.Summary()
 	if after.Memory() == before.Memory() || after.Memory()&^before.Memory() != 0 {
 		return set
 	}
-	return set.Without(func(a ssa.Attribute) bool { return slices.Contains(memoryWords, a.Name) }).With(words...)
-}
-
-func spellEffects(e ssa.Effects) string {
-	names := [...]string{0: "none", ssa.Ref: "read", ssa.Mod: "write", ssa.Ref | ssa.Mod: "readwrite"}
-	var parts []string
-	rest := e.On(sharedMem)
-	if rest != 0 || e == 0 {
-		parts = append(parts, names[rest])
-	}
-	if how := e.On(ssa.ArgMem); how != rest {
-		parts = append(parts, "argmem: "+names[how])
-	}
-	if how := e.On(ssa.InaccessibleMem); how != rest {
-		parts = append(parts, "inaccessiblemem: "+names[how])
-	}
-	return strings.Join(parts, ", ")
-}
-
-// oldWords says as much of some effects as LLVM 15 and older can.
-func oldWords(e ssa.Effects) (words []ssa.Attribute) {
-	switch {
-	case e == 0:
-		return []ssa.Attribute{{Name: "readnone"}}
-	case e&^ssa.ArgMem == 0:
-		words = append(words, ssa.Attribute{Name: "argmemonly"})
-	case e&^ssa.InaccessibleMem == 0:
-		words = append(words, ssa.Attribute{Name: "inaccessiblememonly"})
-	case e&sharedMem == 0:
-		words = append(words, ssa.Attribute{Name: "inaccessiblemem_or_argmemonly"})
-	}
-	switch e.On(ssa.AnyMem) {
-	case ssa.Ref:
-		words = append(words, ssa.Attribute{Name: "readonly"})
-	case ssa.Mod:
-		words = append(words, ssa.Attribute{Name: "writeonly"})
-	}
-	return words
+	return stated
 }

@@ -1,4 +1,4 @@
-// Package globals holds the two module passes that work on a module's globals rather than on its functions' bodies.
+// Package globals holds the passes that work on a module's globals: internalize, globalopt and globaldce.
 package globals
 
 import (

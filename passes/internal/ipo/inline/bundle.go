@@ -39,7 +39,7 @@ func (x *expander) prependToBundle(brought *broughtCall, tag string, operands ..
 		i, site.Bundles = len(site.Bundles), append(site.Bundles, ssa.Bundle{Tag: tag})
 	}
 	site.Bundles[i].NumOperands += int32(len(operands))
-	brought.call = x.remake(call, spec, slices.Insert(call.Operands(), first, operands...))
+	brought.call = x.ed.Remake(call, spec, slices.Insert(call.Operands(), first, operands...))
 }
 
 // nestStates puts the caller's state for deoptimization before that of each inlined call that has one.
@@ -49,21 +49,4 @@ func (x *expander) nestStates(state []*ssa.Value) {
 			x.prependToBundle(&x.brought[i], deoptTag, state...)
 		}
 	}
-}
-
-// remake replaces an instruction by another. A terminator keeps its edges, and may get more.
-func (x *expander) remake(old *ssa.Value, spec ssa.Spec, operands []*ssa.Value, more ...ssa.Target) *ssa.Value {
-	var v *ssa.Value
-	if b := old.Block; old.Op.IsTerminator() {
-		targets := make([]ssa.Target, len(b.Succs))
-		for i := range targets {
-			targets[i] = ssa.Existing(b, i)
-		}
-		v = x.ed.TerminateWith(b, spec, operands, append(targets, more...))
-	} else {
-		v = x.ed.Insert(spec, old, operands...)
-		x.ed.Remove(old)
-	}
-	x.ed.ReplaceUses(old, v)
-	return v
 }

@@ -23,7 +23,7 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 		if c.Refusal != "" || c.Objection != "" && !forced {
 			break
 		}
-		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(f, v))
+		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(v))
 		c.Cost += machine.Size(v)
 		measure(c, f, v, node.AddressTaken)
 	}
@@ -58,6 +58,7 @@ func isFixedSlot(f *ssa.Func, v *ssa.Value) bool {
 
 func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool) {
 	c.Size++
+	c.CallsItself = c.CallsItself || v.Call != nil && v.Call.Callee == f.Global
 	c.HandsOver = c.HandsOver || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
 	switch {
 	case isFixedSlot(f, v):

@@ -38,7 +38,7 @@ func (x *expander) expand(ed *edit.Editor, call *ssa.Value, callee *program.Cand
 		x.cloner.OnNote = x.meta.adjustNote
 	}
 	x.cloner.Start(ed.Func, x.callee)
-	x.meta.start(ed.Func, call, x.callee)
+	x.meta.start(ed.Func, call.Loc, x.callee)
 	if callee.Catches && ed.Personality == nil {
 		ed.SetPersonality(x.callee.Personality)
 	}
@@ -191,18 +191,6 @@ func (x *expander) readdressTargets(v, original *ssa.Value) {
 	}
 }
 
-// mustTailCall returns the musttail call before a ret, or nil.
-func mustTailCall(ret *ssa.Value) *ssa.Value {
-	last := ret.Prev()
-	if last != nil && last.Op == ssa.OpBitCast {
-		last = last.Prev()
-	}
-	if last == nil || last.Call == nil || last.Call.Site.Tail != ssa.TailMust {
-		return nil
-	}
-	return last
-}
-
 // expandInPlace inlines a callee of one block, which leaves the caller's graph as it is.
 func (x *expander) expandInPlace() {
 	body, call := x.blocks[0], x.call
@@ -240,8 +228,8 @@ func (x *expander) expandBlocks() {
 		ret := x.cloner.Value(original.Term())
 		switch {
 		case ret.Op != ssa.OpRet:
-		case mustTailCall(ret) != nil: // it stays a ret, now of the caller
-			x.leave(mustTailCall(ret))
+		case ret.MustTailCall() != nil: // it stays a ret, now of the caller
+			x.leave(ret.MustTailCall())
 		default:
 			returns = append(returns, ret)
 		}

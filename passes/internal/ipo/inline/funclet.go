@@ -57,7 +57,7 @@ func (x *expander) redirectFunclets(unwind ssa.Target) {
 			term := x.cloner.Value(old)
 			spec := term.Spec()
 			spec.Details = &ssa.Details{Unwinds: true}
-			x.remake(term, spec, term.Operands(), unwind)
+			x.ed.Remake(term, spec, term.Operands(), unwind)
 		}
 	}
 }

@@ -27,6 +27,8 @@ import (
 type Pass struct {
 	// OnlyAlways inlines only what is marked alwaysinline.
 	OnlyAlways bool
+	// Late inlines, after the barrier, the calls that had no turn before: those that close a cycle, or that have become direct.
+	Late bool
 
 	ed          *edit.Editor
 	program     *program.Program
@@ -72,7 +74,7 @@ func (p *Pass) Use(of *program.Program) { p.program, p.fits = of, map[[2]*ssa.At
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed, p.room, p.work = ed, baseRoom+roomPerValue*ed.NumValues(), p.work[:0]
 	for v := range ed.Instructions() {
-		if v.Call != nil && v.Call.Callee != nil && v.Call.Callee.Defined {
+		if v.Call != nil && p.takes(v.Call.Callee) && (!p.Late || p.hadNoTurn(v.Call.Callee)) {
 			p.work = append(p.work, site{call: v})
 		}
 	}
@@ -96,6 +98,19 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if p.mixesStrict {
 		constrainAll(ed)
 	}
+}
+
+// takes reports whether calls of a function, which may be nil, are for this pass. After the barrier, only
+// a body that was held is known to name nothing that has gone since.
+func (p *Pass) takes(callee *ssa.Global) bool {
+	if callee == nil || !callee.Defined {
+		return false
+	}
+	return p.Late == p.program.Complete && (!p.Late || p.program.IsOriginal(callee) && p.program.Node(callee).Held != nil)
+}
+
+func (p *Pass) hadNoTurn(callee *ssa.Global) bool {
+	return p.program.Node(callee).AddressTaken || p.ed.Index >= 0 && !p.program.Precedes(callee, p.ed.Global)
 }
 
 func (p *Pass) consider(s site) {
@@ -195,7 +210,7 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 	recursive := p.program.Node(callee.Body.Global).Recursive
 	for _, brought := range p.expander.expand(p.ed, s.call, callee) {
 		call, original := brought.call, brought.original
-		if call.Call.Callee == nil || !call.Call.Callee.Defined || s.depth == maxDepth {
+		if !p.takes(call.Call.Callee) || s.depth == maxDepth {
 			continue
 		}
 		if recursive && p.program.Node(call.Call.Callee).Recursive { // that would unroll the recursion

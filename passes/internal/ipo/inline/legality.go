@@ -109,7 +109,7 @@ func refusal(v *ssa.Value) string {
 }
 
 // objection says why a function that holds an instruction had better not be inlined, or returns "".
-func objection(f *ssa.Func, v *ssa.Value) string {
+func objection(v *ssa.Value) string {
 	switch c := v.Call; {
 	case v.Op.IsFuncletPad():
 		return "it has funclets"
@@ -118,8 +118,7 @@ func objection(f *ssa.Func, v *ssa.Value) string {
 	case c == nil:
 	case v.Op == ssa.OpCallBr:
 		return "it has an asm goto"
-	case c.Callee == f.Global: // the call would only be replaced by others like it
-		return "it calls itself"
+
 	case c.Site.Tail == ssa.TailMust:
 		return "it has a musttail call"
 	case c.Attrs.Has(ssa.AttrNoDuplicate):
@@ -147,6 +146,8 @@ func (p *Pass) siteObjection(call *ssa.Value, callee *program.Candidate) string 
 	switch {
 	case callee.Objection != "":
 		return callee.Objection
+	case callee.CallsItself && (callee.Body.Global != p.ed.Global || p.ed.WantsSmall()): // the call would only be replaced by others like it
+		return "it calls itself"
 	case callee.Dispatches && slices.ContainsFunc(call.Operands()[1:], isTable): // each run would unroll one more level
 		return "it may call itself through a table"
 	case call.Call.Attrs.Has(ssa.AttrNoInline):

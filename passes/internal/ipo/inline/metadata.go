@@ -32,8 +32,9 @@ type inlinedLocation struct {
 // Each function of a chain of wrappers would otherwise hold the variables of all below it.
 const maxInlinedDepth = 100
 
-func (m *metadataMap) start(caller *ssa.Func, call *ssa.Value, callee *ssa.Func) {
-	m.caller, m.at, m.located, m.site = caller, call.Loc, callee.Subprogram() != nil, nil
+// start begins a copy of a callee at a location, which may be nil.
+func (m *metadataMap) start(caller *ssa.Func, at *ssa.Metadata, callee *ssa.Func) {
+	m.caller, m.at, m.located, m.site = caller, at, callee.Subprogram() != nil, nil
 	if m.at == nil || caller.Subprogram() == nil || caller.Module.Node(m.at) == nil {
 		m.at = caller.NoLine()
 	}

@@ -19,7 +19,9 @@ func (c *Candidates) Prepare(p *program.Program, _ program.Reader) { c.program =
 
 // Summarize tells the callers whether they may inline a function, and at what cost.
 func (c *Candidates) Summarize(f *ssa.Func, s *program.Summary, keep func() *ssa.Func) {
-	s.Inline = Summarize(c.program, f, keep)
+	if s.Inline == nil { // several passes may inline
+		s.Inline = Summarize(c.program, f, keep)
+	}
 }
 
 // MayDelete holds for an alwaysinline function.
@@ -27,3 +29,16 @@ func (*Candidates) MayDelete(g *ssa.Global) bool { return g.Attrs.Has(ssa.AttrAl
 
 // DropsBody never holds.
 func (*Candidates) DropsBody(*ssa.Global) bool { return false }
+
+// Cycles is the module pass that goes with a late [Pass].
+type Cycles struct{ Candidates }
+
+var _ program.Barrier = (*Cycles)(nil)
+
+// Arrive holds the functions that lie on a cycle of calls.
+func (c *Cycles) Arrive(f *ssa.Func, _ program.Analyses) bool {
+	return c.program.Node(f.Global).Recursive
+}
+
+// Resolve does nothing: each call is weighed in its own function.
+func (*Cycles) Resolve([]*ssa.Global) {}

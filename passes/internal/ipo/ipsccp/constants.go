@@ -8,10 +8,7 @@ import (
 )
 
 // Constants is the module pass that finds the constant results and parameters which [Pass] replaces.
-type Constants struct {
-	program *program.Program
-	sites   [][]site // by the caller's index
-}
+type Constants struct{ program *program.Program }
 
 var (
 	_ program.Summarizer = (*Constants)(nil)
@@ -19,57 +16,117 @@ var (
 )
 
 // Prepare gives the pass its program.
-func (c *Constants) Prepare(p *program.Program, _ program.Reader) {
-	c.program, c.sites = p, make([][]site, len(p.Module.Globals))
-}
+func (c *Constants) Prepare(p *program.Program, _ program.Reader) { c.program = p }
 
 // Summarize tells the callers of a constant result.
 func (*Constants) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
 	s.Result = constantResult(f)
 }
 
-// Arrive notes what a function's calls pass.
-func (c *Constants) Arrive(f *ssa.Func) { c.sites[f.Index] = findSites(c.program, f) }
+// Arrive holds nothing more than the local functions.
+func (*Constants) Arrive(*ssa.Func, program.Analyses) bool { return false }
 
-// Resolve finds the constant parameters of the functions that can still change, and whose every call was seen.
-func (c *Constants) Resolve(live []program.Arrival) {
-	passed := map[*ssa.Global][]*ssa.Const{}
-	hasUnseenCall := map[*ssa.Global]bool{}
-	for _, caller := range live {
-		if caller.Opaque {
-			for _, ref := range c.program.Node(caller.Global).References {
-				hasUnseenCall[ref.To] = true
-			}
-		}
-		for _, s := range c.sites[caller.Global.Index] {
-			passed[s.callee] = s.meet(passed[s.callee])
+// parameter is one of a function that can still change, and whose every call was seen.
+type parameter struct {
+	// value is the constant that all calls so far agree on, until it varies.
+	value  *ssa.Const
+	varies bool
+	// handedTo are the parameters that it is passed for.
+	handedTo []*parameter
+}
+
+// meet takes in what one call passes, which is nil if it is no constant. It reports whether that changes anything.
+func (p *parameter) meet(c *ssa.Const) bool {
+	switch {
+	case p.varies, c != nil && p.value != nil && c.Equal(p.value):
+		return false
+	case c != nil && p.value == nil:
+		p.value = c
+	default:
+		p.value, p.varies = nil, true
+	}
+	return true
+}
+
+// Resolve finds the constant parameters. It starts from the hope that each is one, so a constant also goes round a cycle of calls.
+func (c *Constants) Resolve(live []*ssa.Global) {
+	sites, params := c.program.SitesOf(live), map[*ssa.Global][]parameter{}
+	for callee := range sites {
+		if held := c.program.Node(callee).Held; held != nil && knowsBody(held) && !held.Attrs.Has(ssa.AttrNullIsValid) {
+			params[callee] = make([]parameter, len(callee.Params))
 		}
 	}
-	c.sites = nil
-	for _, callee := range live {
-		args, called := passed[callee.Global]
-		if called && callee.Held != nil && canTakeConstants(callee.Held) && !hasUnseenCall[callee.Global] {
-			c.settle(callee.Global, args)
+	var changed []*parameter
+	for callee, own := range params {
+		for _, s := range sites[callee] {
+			for i, arg := range s.Args {
+				if callers := params[s.Caller]; arg.Param > 0 && callers != nil {
+					callers[arg.Param-1].handedTo = append(callers[arg.Param-1].handedTo, &own[i])
+				} else if own[i].meet(standIn(arg.Const)) {
+					changed = append(changed, &own[i])
+				}
+			}
 		}
+	}
+	for len(changed) > 0 {
+		from := changed[len(changed)-1]
+		changed = changed[:len(changed)-1]
+		for _, to := range from.handedTo {
+			if to.meet(from.value) {
+				changed = append(changed, to)
+			}
+		}
+	}
+	for g, own := range params {
+		c.settle(g, own)
 	}
 }
 
-// canTakeConstants reports whether a function's parameters may be replaced by what its calls pass.
-func canTakeConstants(f *ssa.Func) bool { return knowsBody(f) && !f.Attrs.Has(ssa.AttrNullIsValid) }
+// standIn returns a constant if it may take a parameter's place, or else nil.
+func standIn(c *ssa.Const) *ssa.Const {
+	if c == nil || !c.CanTravel() || c.Kind == ssa.ConstExpr || c.Typ.AddrSpace != 0 {
+		return nil
+	}
+	// The summaries say which functions name an unexposed variable. Only memcpyopt hands one over.
+	if namesAny(c, func(g *ssa.Global) bool { return g.Unexposed != 0 }) {
+		return nil
+	}
+	return c
+}
+
+func namesAny(c *ssa.Const, test func(*ssa.Global) bool) (found bool) {
+	c.Globals(func(g *ssa.Global) { found = found || test(g) })
+	return found
+}
 
 // settle notes the constants that every call of a function passes, and lets the calls pass poison instead.
-func (c *Constants) settle(g *ssa.Global, args []*ssa.Const) {
-	summary := *c.program.Summary(g, g)
-	for i := range args {
-		if args[i] == handsOn {
-			args[i] = nil
-		}
-		if args[i] != nil {
-			summary.Written = allowingPoison(summary.Written, i)
-		}
+func (c *Constants) settle(g *ssa.Global, params []parameter) {
+	if !slices.ContainsFunc(params, func(p parameter) bool { return p.value != nil }) {
+		return
 	}
+	args := make([]*ssa.Const, len(params))
+	for i, p := range params {
+		args[i] = p.value
+	}
+	summary := *c.program.Summary(g, g)
+	summary.Prototype = summary.With(withoutArguments(summary.Written, args, c.program.Module))
 	c.program.Node(g).ConstantArgs = args
 	c.program.Revise(g, &summary)
+}
+
+// withoutArguments returns the attributes of a function, or of a call of it, once constants stand for some of its parameters.
+// A variable that it reached through an argument is then other memory.
+func withoutArguments(list ssa.AttrList, args []*ssa.Const, m *ssa.Module) ssa.AttrList {
+	for i, c := range args {
+		if c == nil {
+			continue
+		}
+		list = allowingPoison(list, i)
+		if namesAny(c, func(g *ssa.Global) bool { return !g.Constant && g.Kind != ssa.GlobalFunction }) {
+			list.Func = list.Func.Blurred(m.Release)
+		}
+	}
+	return list
 }
 
 // constantResult returns the constant that a function always returns, or nil.
@@ -86,85 +143,8 @@ func constantResult(f *ssa.Func) *ssa.Const {
 			only = ret.Operand(0)
 		}
 	}
-	if only == nil || !canTravel(only.Const) {
+	if only == nil || only.Const == nil || !only.Const.CanTravel() {
 		return nil
 	}
 	return only.Const
-}
-
-// site is a call of a function that is only ever called.
-type site struct {
-	callee *ssa.Global
-	// args has the constant for each argument, or nil. One that just hands on the callee's own parameter is handsOn.
-	args []*ssa.Const
-}
-
-var handsOn = new(ssa.Const)
-
-// findSites returns a function's calls of those that are only ever called. Any other use of one, such as a
-// call through no_cfi, counts as a call that passes no constant.
-func findSites(p *program.Program, f *ssa.Func) (sites []site) {
-	for v := range f.Instructions() {
-		for i := range v.NumOperands() {
-			c := v.Operand(i).Const
-			if c == nil {
-				continue
-			}
-			c.Globals(func(g *ssa.Global) {
-				if g.Kind != ssa.GlobalFunction || !g.Defined || !p.OnlyCalled(g) {
-					return
-				}
-				s := site{g, make([]*ssa.Const, len(g.Params))}
-				if i == 0 && v.Call != nil && v.Call.Callee == g {
-					s.noteArgs(f, v)
-				}
-				sites = append(sites, s)
-			})
-		}
-	}
-	return sites
-}
-
-func (s site) noteArgs(caller *ssa.Func, call *ssa.Value) {
-	for i := range s.args {
-		switch arg := call.Operand(i + 1); {
-		case caller.Global == s.callee && arg == caller.Args[i]:
-			s.args[i] = handsOn
-		case canStandForParam(arg.Const) && arg.Type == s.callee.Type.Fields[i] && !isSpecial(call.Use(i+1).Attrs()):
-			s.args[i] = arg.Const
-		}
-	}
-}
-
-// canStandForParam reports whether a constant may take a parameter's place. It may not point to memory that
-// can change, which the callee's attributes may say that it reaches only through its arguments.
-func canStandForParam(c *ssa.Const) bool {
-	if !canTravel(c) || c.Kind == ssa.ConstExpr || c.Typ.AddrSpace != 0 {
-		return false
-	}
-	unchanging := true
-	c.Globals(func(g *ssa.Global) { unchanging = unchanging && (g.Constant || g.Kind == ssa.GlobalFunction) })
-	return unchanging
-}
-
-// isSpecial reports whether a parameter is more than a value that is handed over.
-func isSpecial(a ssa.Attr) bool {
-	return a&(ssa.AttrByVal|ssa.AttrPinned|ssa.AttrStructRet|ssa.AttrReturned) != 0
-}
-
-// meet returns the constants that this call and those before it agree on. known is nil before the first.
-func (s site) meet(known []*ssa.Const) []*ssa.Const {
-	if known == nil {
-		return slices.Clone(s.args)
-	}
-	for i, c := range known {
-		switch arg := s.args[i]; {
-		case c == handsOn:
-			known[i] = arg
-		case arg == handsOn:
-		case c == nil || arg == nil || !c.Equal(arg):
-			known[i] = nil
-		}
-	}
-	return known
 }

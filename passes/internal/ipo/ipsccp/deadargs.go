@@ -8,7 +8,8 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 )
 
-// DeadArgs is the pass that has calls pass poison for the parameters that their callees do not use.
+// DeadArgs is the pass that stops calls from passing what their callees do not need. It carries out the signatures that
+// [Signatures] has chosen. Elsewhere a call passes poison, for which llc makes no code.
 type DeadArgs struct{ program *program.Program }
 
 // Use gives the pass its program.
@@ -16,19 +17,20 @@ func (p *DeadArgs) Use(of *program.Program) { p.program = of }
 
 // Run optimizes the function that an editor has.
 func (p *DeadArgs) Run(ed *edit.Editor) {
+	own := p.program.Node(ed.Global)
+	if own.Signature != nil && ed.Global != own.Signature.Variant {
+		takeSignature(ed, own.Signature)
+	}
+	var calls []*ssa.Value
 	for v := range ed.Instructions() {
-		if v.Call == nil || v.Call.Callee == nil || !v.Call.Callee.Defined {
-			continue
-		}
-		if s := p.program.Summary(ed.Global, v.Call.Callee); s != nil {
-			for i, dead := range s.Dead {
-				if dead {
-					passPoison(ed, v, i)
-				}
-			}
+		if summaryOf(p.program, ed, v) != nil {
+			calls = append(calls, v)
 		}
 	}
-	if !knowsBody(ed.Func) || !p.program.Whole || p.program.Node(ed.Global).Calls == 0 {
+	for _, call := range calls {
+		p.rewriteCall(ed, call)
+	}
+	if !knowsBody(ed.Func) || !p.program.Whole || own.Calls == 0 {
 		return
 	}
 	for i := range ed.Args {
@@ -39,9 +41,34 @@ func (p *DeadArgs) Run(ed *edit.Editor) {
 	}
 }
 
+func (p *DeadArgs) rewriteCall(ed *edit.Editor, call *ssa.Value) {
+	callee, summary := p.program.Node(call.Call.Callee), summaryOf(p.program, ed, call)
+	if callee.ConstantArgs != nil {
+		site := call.Call.Site
+		site.Attrs = withoutArguments(site.Attrs, callee.ConstantArgs, ed.Module)
+		if !site.Attrs.Equal(&call.Call.Site.Attrs) {
+			ed.SetCallSite(call, site)
+		}
+	}
+	if callee.Signature != nil {
+		replaceResult(ed, call, summary)
+		followSignature(ed, call, callee.Signature)
+		return
+	}
+	for i := range call.Call.Callee.Params {
+		if summary.Dead != nil && summary.Dead[i] || callee.ConstantArgs != nil && callee.ConstantArgs[i] != nil {
+			passPoison(ed, call, i)
+		}
+	}
+}
+
 func isUnused(f *ssa.Func, i int) bool {
+	return !f.Args[i].IsUsed() && canBeDropped(f, i)
+}
+
+func canBeDropped(f *ssa.Func, i int) bool {
 	arg := f.Args[i]
-	return !arg.IsUsed() && arg.Type.CanBePhi() && arg.Type.HasConstants() && !isSpecial(f.ParamAttrs(arg).Set)
+	return arg.Type.CanBePhi() && arg.Type.HasConstants() && !program.IsSpecial(f.ParamAttrs(arg).Set)
 }
 
 // forbidsPoison reports whether an attribute of a parameter may make it undefined behaviour to pass poison.
@@ -55,7 +82,7 @@ func allowingPoison(list ssa.AttrList, i int) ssa.AttrList {
 
 func passPoison(ed *edit.Editor, call *ssa.Value, i int) {
 	arg := call.Operand(i + 1)
-	if arg.IsConst(ssa.ConstPoison) || isSpecial(call.Use(i+1).Attrs()) {
+	if arg.IsConst(ssa.ConstPoison) || program.IsSpecial(call.Use(i+1).Attrs()) {
 		return
 	}
 	ed.Remarkf(call, "argument %s dropped: the callee does not need it", arg)

@@ -1,13 +1,14 @@
 // Package ipsccp carries constants, and the knowledge that a value is not needed, across calls.
 //
-//	define internal i32 @f(i32 %x, i32 %k) {     define internal i32 @f(i32 %x, i32 %k) {
-//	  %r = mul i32 %x, %k                          %r = mul i32 %x, 8
-//	...                                          ...
-//	%a = call i32 @f(i32 %y, i32 8)              %a = call i32 @f(i32 %y, i32 poison)
+//	define internal i32 @f(ptr %p, i32 %k) {     define internal i32 @f(i32 %x) {
+//	  %x = load i32, ptr %p                        %r = mul i32 %x, 8
+//	  %r = mul i32 %x, %k                        ...
+//	...                                          %x = load i32, ptr %q
+//	%a = call i32 @f(ptr %q, i32 8)              %a = call i32 @f(i32 %x)
 //
-// A constant result goes up with the callee's summary, and so does a parameter that it does not use. A constant
-// that every call passes comes down once all callers are optimized. No signature changes: llc makes no code for an
-// argument that is poison.
+// A constant result goes up with the callee's summary, and so does a parameter that it does not use: callers pass poison for
+// that. A constant that every call passes comes down at the barrier. There a function whose every call can still change also
+// gets the signature that it needs.
 package ipsccp
 
 import (
@@ -24,42 +25,37 @@ func (p *Pass) Use(of *program.Program) { p.program = of }
 
 // Run optimizes the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
-	for i, c := range p.program.Node(ed.Global).ConstantArgs {
-		if c == nil {
-			continue
+	args := p.program.Node(ed.Global).ConstantArgs
+	for i, c := range args {
+		if c != nil && p.program.IsOriginal(ed.Global) {
+			ed.Remarkf(ed.Entry().Label(), "parameter %s replaced: every call passes %s", ed.Args[i], ed.Const(c))
+			ed.Replace(ed.Args[i], ed.Const(c))
+			ed.SetAttributes(withoutArguments(ed.Written, args, ed.Module))
 		}
-		ed.Remarkf(ed.Entry().Label(), "parameter %s replaced: every call passes %s", ed.Args[i], ed.Const(c))
-		ed.Replace(ed.Args[i], ed.Const(c))
-		ed.SetAttributes(allowingPoison(ed.Written, i))
 	}
 	for v := range ed.Instructions() {
-		if v.Call == nil || v.Call.Callee == nil || !v.Call.Callee.Defined {
-			continue
+		if s := summaryOf(p.program, ed, v); s != nil {
+			replaceResult(ed, v, s)
 		}
-		for i, c := range p.program.Node(v.Call.Callee).ConstantArgs {
-			if c != nil {
-				passPoison(ed, v, i)
-			}
-		}
-		s := p.program.Summary(ed.Global, v.Call.Callee)
-		if s != nil && s.Result != nil && s.Result.Typ == v.Type && v.IsUsed() && v.Call.Site.Tail != ssa.TailMust {
-			ed.Remarkf(v, "result replaced: the callee always returns %s", ed.Const(s.Result))
-			ed.Replace(v, ed.Const(s.Result))
-		}
+	}
+}
+
+// summaryOf returns that of the function which v calls, or nil.
+func summaryOf(p *program.Program, ed *edit.Editor, v *ssa.Value) *program.Summary {
+	if v.Call == nil || v.Call.Callee == nil || !v.Call.Callee.Defined {
+		return nil
+	}
+	return p.Summary(ed.Global, v.Call.Callee)
+}
+
+func replaceResult(ed *edit.Editor, call *ssa.Value, callee *program.Summary) {
+	if callee.Result != nil && callee.Result.Typ == call.Type && call.IsUsed() && call.Call.Site.Tail != ssa.TailMust {
+		ed.Remarkf(call, "result replaced: the callee always returns %s", ed.Const(callee.Result))
+		ed.Replace(call, ed.Const(callee.Result))
 	}
 }
 
 // knowsBody reports whether what a function's body shows holds for every call of it.
 func knowsBody(f *ssa.Func) bool {
 	return f.IsExact() && !f.Attrs.Has(ssa.AttrNaked|ssa.AttrOptNone|ssa.AttrCoroutine)
-}
-
-// canTravel reports whether a constant means the same in any function.
-func canTravel(c *ssa.Const) bool {
-	if c == nil || c.Undefined || !c.CanBeCopied() || !c.Typ.CanBePhi() || !c.Typ.HasConstants() {
-		return false
-	}
-	shared := true
-	c.Globals(func(g *ssa.Global) { shared = shared && !g.ThreadLocal })
-	return shared
 }

@@ -41,7 +41,7 @@ func (p *Pass) joinLimits(v *ssa.Value) {
 
 // limit takes apart a compare, which has no other use, of the order of a variable integer and an invariant.
 func (p *Pass) limit(compare *ssa.Value) (x *ssa.Value, pred ssa.Pred, limit *ssa.Value) {
-	if compare.Op != ssa.OpICmp || !compare.HasOneUse() || compare.Pred == ssa.PredEQ || compare.Pred == ssa.PredNE {
+	if compare.Op != ssa.OpICmp || !compare.HasOneUse() || compare.Pred.IsEquality() {
 		return nil, 0, nil
 	}
 	x, pred, limit = compare.Operand(0), compare.Pred, compare.Operand(1)

@@ -37,7 +37,7 @@ func (p *Pass) isUnread(allocation *ssa.Value) bool {
 }
 
 func isNullCheck(v, allocation *ssa.Value) bool {
-	if v.Op != ssa.OpICmp || v.Pred != ssa.PredEQ && v.Pred != ssa.PredNE || !v.Operand(1).IsZero() {
+	if v.Op != ssa.OpICmp || !v.Pred.IsEquality() || !v.Operand(1).IsZero() {
 		return false
 	}
 	tested := linear.Strip(linear.AsWritten{}, v.Operand(0))

@@ -26,12 +26,7 @@ func (p *Pass) constantAt(pointer *ssa.Value, offset int64, t *ssa.Type) *ssa.Va
 	if g == nil {
 		return nil
 	}
-	offset += pointer.Const.Offset
-	initial := p.ed.Module.Initializer(g)
-	if initial == nil || offset+t.Size > g.Type.Size {
-		return nil
-	}
-	return coerce.Fold(p.ed.Func, []coerce.Piece{{Kind: coerce.Initial, Size: t.Size, From: offset, Const: initial}}, t)
+	return coerce.FromInitializer(p.ed.Func, g, offset+pointer.Const.Offset, t)
 }
 
 // replaceByConstant lets a constant global stand for a slot that is only a copy of it, and reports whether it did.

@@ -50,7 +50,7 @@ func Test(b *ssa.Block) (selector *ssa.Value, fallback int) {
 		return nil, 0
 	}
 	compare := term.Operand(0)
-	if _, constant := compare.Operand(1).Int(); !constant || compare.Pred != ssa.PredEQ && compare.Pred != ssa.PredNE {
+	if _, constant := compare.Operand(1).Int(); !constant || !compare.Pred.IsEquality() {
 		return nil, 0
 	}
 	if compare.Pred == ssa.PredEQ {

@@ -55,7 +55,7 @@ func cancelInCompare(p *Pass, v *ssa.Value) *ssa.Value {
 	if z == nil {
 		return nil
 	}
-	flags, equality := a.Flags&b.Flags, isEquality(v.Pred)
+	flags, equality := a.Flags&b.Flags, v.Pred.IsEquality()
 	keepsOrder := flags&wrapFlag(v.Pred) != 0
 	cancels := false
 	switch a.Op {
@@ -83,7 +83,7 @@ func compareWithAddend(p *Pass, v *ssa.Value) *ssa.Value {
 	total, x := operands(v)
 	pred := v.Pred
 	for range 2 {
-		if total.Op == ssa.OpAdd && total.Type.IsInt() && (isEquality(pred) || total.Flags&wrapFlag(pred) != 0) {
+		if total.Op == ssa.OpAdd && total.Type.IsInt() && (pred.IsEquality() || total.Flags&wrapFlag(pred) != 0) {
 			for i := range 2 {
 				if total.Operand(i) == x {
 					return p.compareTo(pred, total.Operand(1-i), 0)
@@ -104,7 +104,7 @@ func wrapCheckToTest(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	from, n, ok := withConst(total, ssa.OpAdd)
 	switch {
-	case !ok || from != x || n == 0 || isSigned(pred) || isEquality(pred):
+	case !ok || from != x || n == 0 || isSigned(pred) || pred.IsEquality():
 		return nil
 	case pred&ssa.PredLT != 0:
 		return p.compareTo(ssa.PredGT, x, ^n)

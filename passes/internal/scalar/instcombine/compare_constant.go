@@ -28,7 +28,7 @@ func testOfSum(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	x, m, ok := withConst(total, ssa.OpAdd)
 	// A loop that tests its counter after the step should not keep the old value alive too.
-	if !ok || !total.HasOneUse() && (x.Op == ssa.OpPhi || isEquality(v.Pred)) {
+	if !ok || !total.HasOneUse() && (x.Op == ssa.OpPhi || v.Pred.IsEquality()) {
 		return nil
 	}
 	if pred, n, ok := r.Plus(-m).AsCompare(); ok {
@@ -48,7 +48,7 @@ func testOfInvertible(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	x, y := operands(result)
-	equality := isEquality(v.Pred)
+	equality := v.Pred.IsEquality()
 	switch {
 	case equality && result.Op == ssa.OpXor && y.IsConst(ssa.ConstInt) && result.HasOneUse():
 		return p.compareTo(v.Pred, x, n^y.Const.Bits)
@@ -118,7 +118,7 @@ func testOfProduct(p *Pass, v *ssa.Value) *ssa.Value {
 	if !ok || signed(m, x.Type) <= 0 || signed(n, x.Type) < 0 || n%m != 0 {
 		return nil
 	}
-	if flags&wrapFlag(v.Pred) == 0 && (flags == 0 || !isEquality(v.Pred)) {
+	if flags&wrapFlag(v.Pred) == 0 && (flags == 0 || !v.Pred.IsEquality()) {
 		return nil
 	}
 	return p.compareTo(v.Pred, x, n/m)
@@ -127,7 +127,7 @@ func testOfProduct(p *Pass, v *ssa.Value) *ssa.Value {
 // (x >> C) & D == E => x & (D << C) == E << C
 func testOfField(p *Pass, v *ssa.Value) *ssa.Value {
 	field, n, ok := withConst(v, ssa.OpICmp)
-	if !ok || !isEquality(v.Pred) || !field.HasOneUse() {
+	if !ok || !v.Pred.IsEquality() || !field.HasOneUse() {
 		return nil
 	}
 	shifted, mask, ok := withConst(field, ssa.OpAnd)
@@ -144,7 +144,7 @@ func testOfField(p *Pass, v *ssa.Value) *ssa.Value {
 // x & 4 == 4 => x & 4 != 0, x & sign != 0 => x < 0, and x & -8 == 0 => x <unsigned 8
 func testOfMask(p *Pass, v *ssa.Value) *ssa.Value {
 	masked, n, ok := withConst(v, ssa.OpICmp)
-	if !ok || !isEquality(v.Pred) {
+	if !ok || !v.Pred.IsEquality() {
 		return nil
 	}
 	x, mask, ok := withConst(masked, ssa.OpAnd)
@@ -164,7 +164,7 @@ func testOfMask(p *Pass, v *ssa.Value) *ssa.Value {
 // x % 2^C == 0 => x & (2^C - 1) == 0, for a signed remainder. To equal more than 0 the sign must be clear too.
 func testOfRemainder(p *Pass, v *ssa.Value) *ssa.Value {
 	remainder, n, ok := withConst(v, ssa.OpICmp)
-	if !ok || !isEquality(v.Pred) || !remainder.HasOneUse() {
+	if !ok || !v.Pred.IsEquality() || !remainder.HasOneUse() {
 		return nil
 	}
 	x, divisor, ok := withConst(remainder, ssa.OpSRem)
@@ -229,7 +229,7 @@ func testOfThreeWay(p *Pass, v *ssa.Value) *ssa.Value {
 	switch {
 	case pred == 0 || pred == ssa.PredOutcomes:
 		return p.ed.Bool(pred != 0)
-	case order.Is(ssa.IntrinsicSCmp) && !isEquality(pred):
+	case order.Is(ssa.IntrinsicSCmp) && !pred.IsEquality():
 		pred |= ssa.PredSigned
 	}
 	return p.compare(pred, order.Operand(1), order.Operand(2))
@@ -274,7 +274,7 @@ func widenCompare(p *Pass, v *ssa.Value) *ssa.Value {
 // x & 4 <unsigned 4 => x & 4 == 0: a test that only the least possible value passes, or fails, is an equality
 func testOfLeast(p *Pass, v *ssa.Value) *ssa.Value {
 	x, r, ok := testOf(v)
-	if !ok || isEquality(v.Pred) || x.Op == ssa.OpPhi {
+	if !ok || v.Pred.IsEquality() || x.Op == ssa.OpPhi {
 		return nil
 	}
 	b := p.simp.Range(x)

@@ -125,7 +125,7 @@ func joinCompares(p *Pass, j junction) *ssa.Value {
 	if a.Op == ssa.OpFCmp {
 		return p.compare(a.Pred|other, x, y)
 	}
-	if !isEquality(a.Pred) && !isEquality(other) && isSigned(a.Pred) != isSigned(other) {
+	if !a.Pred.IsEquality() && !other.IsEquality() && isSigned(a.Pred) != isSigned(other) {
 		return nil
 	}
 	pred := (a.Pred | other) & ssa.PredOutcomes
@@ -135,7 +135,7 @@ func joinCompares(p *Pass, j junction) *ssa.Value {
 	switch {
 	case pred == 0 || pred == ssa.PredOutcomes:
 		return p.ed.Bool(pred != 0)
-	case !isEquality(pred):
+	case !pred.IsEquality():
 		pred |= (a.Pred | other) & ssa.PredSigned
 	}
 	return p.compare(pred, x, y)

@@ -55,7 +55,7 @@ func (p *Pass) firstByte(pointer *ssa.Value, t *ssa.Type) *ssa.Value {
 // isOnlyTestedForZero reports whether v's one use is to be compared with 0.
 func isOnlyTestedForZero(v *ssa.Value) bool {
 	test := onlyUser(v)
-	return test != nil && test.Op == ssa.OpICmp && isEquality(test.Pred) && test.Operand(1).IsZero()
+	return test != nil && test.Op == ssa.OpICmp && test.Pred.IsEquality() && test.Operand(1).IsZero()
 }
 
 // strlen("abc") => 3, and strlen(s) == 0 => *s == 0

@@ -94,7 +94,6 @@ func isThreeWay(v *ssa.Value) bool  { return v.Op == ssa.OpCall && v.Call.Intrin
 func isExtension(v *ssa.Value) bool { return v.Op == ssa.OpZExt || v.Op == ssa.OpSExt }
 func isLogic(op ssa.Op) bool        { return op == ssa.OpAnd || op == ssa.OpOr || op == ssa.OpXor }
 func isShift(op ssa.Op) bool        { return op == ssa.OpShl || op == ssa.OpLShr || op == ssa.OpAShr }
-func isEquality(pred ssa.Pred) bool { return pred == ssa.PredEQ || pred == ssa.PredNE }
 func isSigned(pred ssa.Pred) bool   { return pred&ssa.PredSigned != 0 }
 func isPowerOfTwo(n uint64) bool    { return bits.OnesCount64(n) == 1 }
 func log2(n uint64) uint64          { return uint64(bits.TrailingZeros64(n)) }

@@ -130,7 +130,7 @@ func compareSteps(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	pred := v.Pred
-	if !isEquality(pred) {
+	if !pred.IsEquality() {
 		pred |= ssa.PredSigned
 	}
 	scaled := func(gep, base *ssa.Value) (s step, ok bool) {
@@ -157,7 +157,7 @@ func compareSteps(p *Pass, v *ssa.Value) *ssa.Value {
 // p + x == null => p == null, within one object
 func compareStepWithNull(p *Pass, v *ssa.Value) *ssa.Value {
 	gep, null := operands(v)
-	if gep.Op != ssa.OpGEP || gep.Flags&ssa.FlagInBounds == 0 || !null.IsZero() || !isEquality(v.Pred) {
+	if gep.Op != ssa.OpGEP || gep.Flags&ssa.FlagInBounds == 0 || !null.IsZero() || !v.Pred.IsEquality() {
 		return nil
 	}
 	if gep.Type.Kind != ssa.PointerType || !p.ed.ReservesNull(gep.Type) {

@@ -77,7 +77,7 @@ func selectToLogic(p *Pass, v *ssa.Value) *ssa.Value {
 // x < y ? x : y => min(x, y)
 func selectToExtreme(p *Pass, v *ssa.Value) *ssa.Value {
 	cond, yes, no := arms(v)
-	if cond.Op != ssa.OpICmp || isEquality(cond.Pred) || v.Type.IsBool() {
+	if cond.Op != ssa.OpICmp || cond.Pred.IsEquality() || v.Type.IsBool() {
 		return nil
 	}
 	x, y := operands(cond)
@@ -106,7 +106,7 @@ func selectToClamp(p *Pass, v *ssa.Value) *ssa.Value {
 		kept = kept.Operand(0)
 	}
 	wins, bound, _ := r.AsCompare() // kept is chosen if "x wins bound"
-	if isEquality(wins) || kept.Type != x.Type || kept != x && !isClampedBehind(kept, x, wins, r) {
+	if wins.IsEquality() || kept.Type != x.Type || kept != x && !isClampedBehind(kept, x, wins, r) {
 		return nil
 	}
 	last := r.Last // the last that is kept

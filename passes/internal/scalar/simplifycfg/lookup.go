@@ -136,7 +136,8 @@ func cannotBeListed(v *ssa.Value) bool {
 	case v.IsConst(ssa.ConstAddress):
 		g := v.Const.Global
 		// The linker may drop a comdat's local members, which the table would outlive.
-		return v.Const.Undefined || g.ThreadLocal || g.Storage != "" || g.Intrinsic != ssa.NotIntrinsic || g.Comdat != nil && g.Linkage.IsLocal()
+		mayBeDropped := g.Comdat != nil && g.Linkage.IsLocal()
+		return v.Const.Undefined || g.ThreadLocal || g.Storage != "" || g.Intrinsic != ssa.NotIntrinsic || mayBeDropped || g.Unexposed != 0
 	}
 	_, isNumber := v.Int()
 	return !isNumber && !v.IsConst(ssa.ConstFloat) && (!v.IsZero() || v.Type.Kind != ssa.PointerType) && !v.IsConst(ssa.ConstUndef) ||

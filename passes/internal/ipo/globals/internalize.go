@@ -1,0 +1,141 @@
+package globals
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/text"
+	"github.com/llopt/llopt/llirext/token"
+	"github.com/llopt/llopt/passes/internal/analysis/program"
+)
+
+// Internalize takes the module for a whole program, and makes every definition local that nothing outside it can name.
+type Internalize struct{}
+
+var _ program.Restater = Internalize{}
+
+// Prepare does nothing.
+func (Internalize) Prepare(*program.Program, program.Reader) {}
+
+// Restate changes the linkages. It refuses a module of which nothing would be left.
+func (Internalize) Restate(p *program.Program, m *text.Module) error {
+	listed, assembly := usedLists(p), m.NamedByAssembly()
+	var hidden []*ssa.Global
+	visibleComdats, hasEntry, hasKept := map[*ssa.Comdat]bool{}, false, false
+	for _, g := range m.Globals {
+		if !g.Defined || g.Linkage.IsLocal() || g.Linkage == ssa.LinkageAvailableExternally || g.Linkage == ssa.LinkageAppending {
+			continue
+		}
+		isExported := p.Exported != nil && p.Exported(g.Name)
+		switch {
+		case isExported || isEntry(g):
+			hasEntry = true
+			keep(g)
+		case assembly[g.Name] || isCalledUnseen(g):
+			keep(g)
+		case listed[g] || g.Section != "" && !g.Linkage.IsDiscardable() || isSharedWithLibrary(g):
+		default:
+			hidden = append(hidden, g)
+			continue
+		}
+		visibleComdats[comdatOf(p, g)], hasKept = true, true
+	}
+	isKeptData := len(m.Funcs) == 0 && hasKept // such as a table in a section
+	if !hasEntry && !isKeptData {
+		return &token.Error{File: m.Name, Message: "there is no main, and no definition is chosen by --export, so nothing would be left"}
+	}
+	// The system's linker may take another copy of a comdat, which must then stand for all of its members.
+	delete(visibleComdats, nil)
+	for _, g := range hidden {
+		if !visibleComdats[comdatOf(p, g)] {
+			g.SetLinkage(ssa.LinkageInternal)
+		}
+	}
+	for _, g := range m.Globals {
+		if g.Comdat != nil && !visibleComdats[g.Comdat] && g.Section == "" { // a section's members may need to stay together
+			g.Comdat, g.Restated = nil, true
+		}
+	}
+	p.Linked, p.Main = true, onlyEntered(p, m.Find("main"), assembly)
+	return nil
+}
+
+// keep has a definition stay even if its module does not use it.
+func keep(g *ssa.Global) {
+	switch g.Linkage {
+	case ssa.LinkageLinkOnce:
+		g.SetLinkage(ssa.LinkageWeak)
+	case ssa.LinkageLinkOnceODR:
+		g.SetLinkage(ssa.LinkageWeakODR)
+	}
+}
+
+// comdatOf returns the comdat of a global, or of what an alias names.
+func comdatOf(p *program.Program, g *ssa.Global) *ssa.Comdat {
+	if refs := p.Node(g).References; g.Kind == ssa.GlobalAlias && len(refs) > 0 {
+		return refs[0].To.Comdat
+	}
+	return g.Comdat
+}
+
+// usedLists returns the members of llvm.used and llvm.compiler.used.
+func usedLists(p *program.Program) map[*ssa.Global]bool {
+	listed := map[*ssa.Global]bool{}
+	for _, name := range [...]string{"llvm.used", "llvm.compiler.used"} {
+		if list := p.Module.Find(name); list != nil && list.Index >= 0 {
+			for _, ref := range p.Node(list).References {
+				listed[ref.To] = true
+			}
+		}
+	}
+	return listed
+}
+
+// entries are the functions with which some system starts a program or a library.
+var entries = []string{"main", "_start", "wmain", "WinMain", "wWinMain", "DllMain", "__main_argc_argv", "__main_void"}
+
+// isEntry reports whether a definition is one that the program or the library is there for.
+func isEntry(g *ssa.Global) bool {
+	_, isWasmExport := g.Written.Func.Find(`"wasm-export-name"`)
+	return slices.Contains(entries, g.Name) || g.Storage == "dllexport" || isWasmExport || strings.HasSuffix(g.Convention, "_kernel")
+}
+
+// calledUnseen matches the symbols that no IR needs to name: what the back end calls for an instruction
+// or an intrinsic, and what replaces a function that the C and C++ libraries call themselves.
+var calledUnseen = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(` + strings.Join([]string{
+		`mem(cpy|move|set|cmp|chr)|mempcpy|memset_pattern16|bcmp|bzero|strlen|abort`,
+		`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10)?|log(2|10)?|pow|sqrt|cbrt|fma|fmod|fmin|fmax|f(min|max)imum(_num)?|ldexp|frexp|modf|` +
+			`floor|ceil|trunc|l?l?round|roundeven|l?l?rint|nearbyint|copysign)(f|l|f128)?|fe[gs]et(env|mode)`,
+		`__[a-z]+[bhsdtxk][ifc][234]?|__gnu_[fh]2[fh]_ieee`,
+		`__(aeabi|atomic|sync|stack_chk|emutls|tls_get|chkstk|safestack|morestack|cyg_profile|security|sincos|(a|hwa|m|t|ub|l)san).*|_*(chkstk|mcount|fentry__|fltused)`,
+		`_Unwind_.*|__cxa_(end_cleanup|atexit)|__dso_handle`,
+		`(m|c|re|v|pv|aligned_)alloc|reallocarray|free|(posix_)?memalign|malloc_usable_size|_Z(nw|na|dl|da).*`,
+	}, "|") + `)$`)
+})
+
+func isCalledUnseen(g *ssa.Global) bool {
+	return strings.HasPrefix(g.Name, "llvm.") || calledUnseen().MatchString(g.Name)
+}
+
+// isSharedWithLibrary reports whether a global is a variable of namespace std, of which the C++ library may use the same copy.
+func isSharedWithLibrary(g *ssa.Global) bool {
+	name, isMangled := strings.CutPrefix(g.Name, "_Z")
+	return g.Kind == ssa.GlobalVariable && isMangled && strings.HasPrefix(strings.TrimLeft(name, "GVZNK"), "St")
+}
+
+// onlyEntered returns main if nothing in the program names it, or else nil.
+func onlyEntered(p *program.Program, main *ssa.Global, assembly map[string]bool) *ssa.Global {
+	if main == nil || main.Kind != ssa.GlobalFunction || !main.Defined || assembly[main.Name] || slices.Contains(p.Pinned, main) {
+		return nil
+	}
+	for _, g := range p.Module.Globals {
+		if slices.ContainsFunc(p.Node(g).References, func(ref ssa.Reference) bool { return ref.To == main }) {
+			return nil
+		}
+	}
+	return main
+}
