@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/internal/pointer"
+	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
@@ -47,6 +48,9 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 			}
 		}
 		c.Body = keep()
+		if f.Entry() != f.LastBlock() {
+			c.Loops = len(cfg.Dominators(f).Loops())
+		}
 	}
 	return c
 }

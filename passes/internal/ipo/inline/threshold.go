@@ -17,6 +17,9 @@ const (
 	hotThreshold      = 85
 )
 
+// loopCost is added for each loop of a callee. The late passes widen or unroll every copy, and a call costs little beside a loop.
+const loopCost = 15
+
 // threshold returns that of a call, given how many of the same callee the function has.
 // Past a few they share their allowance: they multiply the growth, and are seldom all hot.
 func threshold(ed *edit.Editor, s site, repeats int) int {
