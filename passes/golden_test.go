@@ -177,7 +177,7 @@ func (g golden) needs(t *testing.T, pass string) bool {
 	t.Helper()
 	steps, named := strings.Split(g.pipeline(), ","), false
 	for i, step := range steps {
-		if name, _, _ := strings.Cut(step, "<"); name == pass {
+		if passOf(step) == pass {
 			steps[i], named = "verify", true
 		}
 	}
@@ -186,6 +186,15 @@ func (g golden) needs(t *testing.T, pass string) bool {
 	}
 	output := string(optimize(t, g.text, strings.Join(steps, ",")).Text())
 	return checkExpectations(g.text, g.printed(t, output)) != nil
+}
+
+// passOf returns the pass that a step names. inline<late> is one of its own, and gvn<no-pre> is gvn with an option.
+func passOf(step string) string {
+	if slices.Contains(transformations(), step) {
+		return step
+	}
+	name, _, _ := strings.Cut(step, "<")
+	return name
 }
 
 func TestLoadThroughACopyIsCoercion(t *testing.T) {
