@@ -60,7 +60,6 @@ func runLink(ctx context.Context, args []string) int {
 }
 
 func linkAll(ctx context.Context, cfg *config) error {
-	paceGC(true)
 	inputs, err := readProgram(cfg)
 	if err != nil {
 		return err
@@ -85,6 +84,7 @@ func readProgram(cfg *config) (inputs []link.Input, err error) {
 	if err != nil {
 		return nil, err
 	}
+	prepareHeap(files, true)
 	size := int64(0)
 	for _, path := range files {
 		text, err := cli.ReadInput(path, os.Stdin, passes.MaxInput)

@@ -40,7 +40,11 @@ func optimizeAll(ctx context.Context, cfg *config) int {
 		signal.Ignore(syscall.SIGPIPE)
 	}
 
-	paceGC(cfg.options.Pipeline != nil && cfg.options.Pipeline.CrossesFunctions())
+	files := make([]string, len(jobs))
+	for i, job := range jobs {
+		files[i] = job.Input
+	}
+	prepareHeap(files, cfg.options.Pipeline != nil && cfg.options.Pipeline.CrossesFunctions())
 	o := optimizer{config: cfg, alone: len(jobs) == 1}
 	o.options.Pool = passes.NewPool(cfg.jobs)
 	printer := cfg.newPrinter(len(jobs))
@@ -71,7 +75,6 @@ func (c *config) newPrinter(files int) *report.Printer {
 // optimizeProgram takes the inputs through the pipeline as one program, and returns the exit status.
 func optimizeProgram(ctx context.Context, cfg *config) int {
 	start, printer := time.Now(), cfg.newPrinter(1)
-	paceGC(true)
 	file := report.File{Name: link.Name}
 	if file.Err = rewriteProgram(ctx, cfg, &file); errors.Is(file.Err, context.Canceled) {
 		return cli.ExitFailure

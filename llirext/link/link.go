@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -109,6 +110,8 @@ type linker struct {
 
 	faults   []error
 	warnings []*token.Error
+	// readers lets one input be read in the memory of another.
+	readers sync.Pool
 }
 
 // unit is one input, and what becomes of its names.

@@ -22,7 +22,9 @@ type writer struct {
 
 func (l *linker) write(u *unit) (err error) {
 	defer token.Catch(&err)
-	w := writer{copier: copier{unit: u, linker: l, output: &u.types, blockAt: -1}, reader: u.NewReader(nil)}
+	recycled, _ := l.readers.Get().(*text.Reader)
+	w := writer{copier: copier{unit: u, linker: l, output: &u.types, blockAt: -1}, reader: u.NewReader(recycled)}
+	defer l.readers.Put(w.reader)
 	if len(u.typeNames) > 0 {
 		w.reader.OnLocal = func(offset int32) { w.locals = append(w.locals, offset) }
 	}

@@ -58,7 +58,7 @@ func (m *Module) NewReader(recycled *Reader) *Reader {
 	if r == nil {
 		r = new(Reader)
 	}
-	r.parser = m.newParser()
+	r.parser, r.OnLocal = m.newParser(), nil
 	return r
 }
 

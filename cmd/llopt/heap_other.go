@@ -1,0 +1,6 @@
+//go:build !linux
+
+package main
+
+// useHugePages does nothing: only Linux takes such advice.
+func useHugePages(int) {}
