@@ -3,6 +3,7 @@ package passes
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/llopt/llopt/llirext/link"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -31,9 +32,12 @@ func OptimizeProgram(ctx context.Context, inputs []link.Input, opts Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	warnings := make([]Remark, len(linked.Warnings))
-	for i, w := range linked.Warnings {
-		warnings[i] = Remark{Line: w.Line, Message: w.Message, File: w.File}
+	var warnings []Remark
+	for _, w := range linked.Warnings {
+		isRepeated := func(r Remark) bool { return r.File == w.File && r.Line == w.Line }
+		if !w.Unknown || !slices.ContainsFunc(result.Warnings, isRepeated) {
+			warnings = append(warnings, Remark{Line: w.Line, Message: w.Message, File: w.File})
+		}
 	}
 	result.Warnings, result.Changed = append(warnings, result.Warnings...), true
 	return result, nil

@@ -58,6 +58,9 @@ func (e *Edit) Apply(text string, parsed *ir.Module) {
 		u.commit()
 	}
 	m.TypeDefs = slices.Concat(m.TypeDefs, rebound(&g, newTypes))
+	for _, c := range parsed.ComdatDefs {
+		g.target(reflect.ValueOf(c)).Interface().(*ir.ComdatDef).Kind = c.Kind
+	}
 	m.ComdatDefs = slices.Concat(m.ComdatDefs, newComdats)
 	m.AttrGroupDefs = slices.Concat(m.AttrGroupDefs, rebound(&g, newGroups))
 	m.MetadataDefs = merged(m.MetadataDefs, deleted, rebound(&g, parsed.MetadataDefs))
@@ -66,7 +69,7 @@ func (e *Edit) Apply(text string, parsed *ir.Module) {
 	m.IFuncs = merged(m.IFuncs, deleted, rebound(&g, parsed.IFuncs))
 	m.Funcs = merged(m.Funcs, deleted, rebound(&g, parsed.Funcs))
 	g.updateNamedMetadata(parsed)
-	m.TargetTriple, m.DataLayout = parsed.TargetTriple, parsed.DataLayout
+	m.TargetTriple, m.DataLayout, m.ModuleAsms = parsed.TargetTriple, parsed.DataLayout, parsed.ModuleAsms
 	m.UseListOrders, m.UseListOrderBBs = nil, nil // They count uses that may be gone.
 	for _, v := range globals(m) {
 		v.SetID(0) // llir refuses a gap in the numbers, and makes them again.
@@ -173,7 +176,10 @@ func (g *grafter) pairFunc(parsed, own *ir.Func, headerChanged, bodyChanged bool
 		}
 		twin := own.Params[i]
 		g.pair(param, twin)
-		if headerChanged {
+		switch {
+		case headerChanged && bodyChanged: // its name and its type may be those of another definition
+			g.updates = append(g.updates, update{param, func() { assign(twin, param) }})
+		case headerChanged:
 			g.updates = append(g.updates, update{param, func() { twin.Attrs = param.Attrs }})
 		}
 	}

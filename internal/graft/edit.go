@@ -5,6 +5,8 @@ import (
 
 	"github.com/llir/llvm/ir"
 	"github.com/llir/llvm/ir/metadata"
+
+	"github.com/llopt/llopt/llirext/token"
 )
 
 // Edit is a module on its way through text. The module must not change meanwhile.
@@ -51,4 +53,16 @@ func Begin(m *ir.Module) (*Edit, error) {
 		e.metadata[n.ID()] = m.MetadataDefs[i]
 	}
 	return e, nil
+}
+
+// Rename says that some of the module's globals have other names in the text that comes back. It takes each new name by the old one, unescaped.
+func (e *Edit) Rename(names map[string]string) {
+	renamed := make(map[string]named, len(e.globals))
+	for ident, own := range e.globals {
+		if name, changes := names[token.NameOf(ident[1:]).Text]; changes {
+			ident = ir.GlobalIdent{GlobalName: name}.Ident()
+		}
+		renamed[ident] = own
+	}
+	e.globals = renamed
 }

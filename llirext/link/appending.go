@@ -66,8 +66,8 @@ func (u *unit) isOrphan(array *ssa.Global, e *ssa.Const) bool {
 	return key != nil && key.Index >= 0 && !u.won(key)
 }
 
-// appended spells an appending array.
-func (s *symbol) appended() string {
+// appended writes an appending array.
+func (w *writer) appended(s *symbol) {
 	elements := make([]string, len(s.elements))
 	for i, e := range s.elements {
 		elements[i] = e.unit.translate(e.String())
@@ -75,10 +75,12 @@ func (s *symbol) appended() string {
 	g := s.global
 	whole := &ssa.Global{
 		Name: g.Name, Numbered: g.Numbered, Kind: g.Kind, Linkage: g.Linkage, Constant: g.Constant, AddrSpace: g.AddrSpace, Align: g.Align,
-		Properties: g.Properties, Type: s.unit.Types.Array(int64(len(elements)), g.Type.Elem),
+		Properties: g.Properties, Type: w.Types.Array(int64(len(elements)), g.Type.Elem),
 	}
-	// The elements are in the result's names already, so they go in once the rest is.
+	// The elements are in the result's names already, so only what is around them is translated.
 	const hole = "\x00"
-	around := s.unit.translate(text.Variable(s.unit.Module.Module, whole, ssa.NewConst(ssa.Const{Typ: whole.Type}, hole)))
-	return strings.Replace(around, hole, "["+strings.Join(elements, ", ")+"]", 1)
+	before, after, _ := strings.Cut(text.Variable(w.Module.Module, whole, ssa.NewConst(ssa.Const{Typ: whole.Type}, hole)), hole)
+	w.from(g.Span.Start)
+	w.copy(before, 0, len(before))
+	w.printf("[%s]%s\n", strings.Join(elements, ", "), after)
 }

@@ -28,6 +28,9 @@ func (l *linker) chooseComdats() {
 			case "noduplicates":
 				c.selection = noDeduplicate
 			}
+			if !own.HadMember { // it has nothing to put in the place of another copy
+				continue
+			}
 			if chosen := l.comdats[c.name]; chosen == nil || l.replaces(c, chosen) {
 				l.comdats[c.name] = c
 			}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,12 +50,27 @@ func (c *copier) copy(src string, start, end int) {
 		}
 		next, replacement, changes := c.rewrite(&l, i)
 		if changes {
-			c.text = append(append(c.text, src[start:i]...), replacement...)
+			c.text = append(c.text, src[start:i]...)
+			if src[i] == '@' && replacement[0] != '@' {
+				replacement = c.moveQualifier(replacement)
+			}
+			c.text = append(c.text, replacement...)
 			start = next
 		}
 		i = next
 	}
 	c.text = append(c.text, src[start:end]...)
+}
+
+// moveQualifier takes a word that only a function's name may follow off the end of the output, and puts it inside the cast that stands for the name.
+func (c *copier) moveQualifier(cast string) string {
+	for _, word := range [...]string{" dso_local_equivalent ", " no_cfi "} {
+		if rest, found := bytes.CutSuffix(c.text, []byte(word)); found {
+			c.text = append(rest, ' ')
+			return strings.Replace(cast, " @", word+"@", 1)
+		}
+	}
+	return cast
 }
 
 // rewrite returns the end of what starts at an offset, and what stands for it if that changes.

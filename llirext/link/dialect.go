@@ -14,9 +14,25 @@ import (
 type dialect struct{ opaquePointers, debugRecords bool }
 
 func (l *linker) chooseDialect() {
-	l.opaquePointers = slices.ContainsFunc(l.units, func(u *unit) bool { return !u.Types.Typed }) ||
-		slices.ContainsFunc(l.units, func(u *unit) bool { return !u.MayBeLLVM14() })
-	l.debugRecords = l.opaquePointers && slices.ContainsFunc(l.units, func(u *unit) bool { return strings.Contains(u.Source(), "#dbg_") })
+	l.opaquePointers = !l.keepsFirst && slices.ContainsFunc(l.units, func(u *unit) bool { return !u.MayBeLLVM14() })
+	l.debugRecords = l.opaquePointers && slices.ContainsFunc(l.units, (*unit).hasDebugRecords)
+}
+
+func (u *unit) hasDebugRecords() bool {
+	var ignored error // the reader reports it
+	defer token.Catch(&ignored)
+	l := u.Lexer()
+	for _, g := range u.Funcs {
+		if !strings.Contains(l.Src[g.Body.Start:g.Body.End], "#dbg_") {
+			continue
+		}
+		for l.MoveTo(g.Body.Start); l.Start < g.Body.End; l.Next() {
+			if l.Kind == token.Record {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // upgrade rewrites a module in the dialect of the result.
@@ -79,7 +95,7 @@ func withDebugRecords(m *text.Module) string {
 	return strings.Join(m.Assemble(changes), "")
 }
 
-// withOpaquePointers writes each T* as ptr.
+// withOpaquePointers writes each T* as ptr, and drops the inrange that C++ has in each address of a vtable.
 func withOpaquePointers(m *text.Module) string {
 	l := m.Lexer()
 	out, copied := make([]byte, 0, len(l.Src)), int32(0)
@@ -105,7 +121,9 @@ func withOpaquePointers(m *text.Module) string {
 		case ')', ']', '}', '>':
 			starts = starts[:max(len(starts)-1, 1)]
 		default:
-			if space = pointerSpace(&l); space == "" {
+			if l.Is("inrange") && !l.FollowedBy('(') { // a promise about an index, in a form that LLVM 19 dropped
+				copied = l.End
+			} else if space = pointerSpace(&l); space == "" {
 				*start = len(out)
 			}
 		}

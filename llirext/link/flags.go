@@ -47,7 +47,8 @@ func (l *linker) readFlag(o operand) *flag {
 	f := &flag{operand: o, behaviour: behaviour(number), givers: 1}
 	isList := f.behaviour == appends || f.behaviour == appendsUnique || f.behaviour == requires
 	_, isNumber := o.Node.Int(2)
-	if o.Node.Len() != 3 || f.behaviour < mustAgree || f.behaviour > least || isList && f.value().Node == nil || f.behaviour >= greatest && !isNumber {
+	isKnown := o.Node.Len() == 3 && f.behaviour >= mustAgree && f.behaviour <= least && strings.HasPrefix(f.member(1).Text, "!")
+	if !isKnown || isList && f.value().Node == nil || f.behaviour == requires && f.value().Node.Len() != 2 || f.behaviour >= greatest && !isNumber {
 		l.failf(o.place(), "a module flag is a behaviour from 1 to 8, a name, and a value that suits the behaviour")
 		return nil
 	}
@@ -67,7 +68,9 @@ func (l *linker) mergeFlags(operands []operand, ids *identities) (members []stri
 	var flags []*flag
 	var requirements []operand
 	byName := map[string]*flag{}
+	flagged := map[*unit]bool{}
 	for _, o := range operands {
+		flagged[o.unit] = true
 		switch f := l.readFlag(o); {
 		case f == nil:
 		case f.behaviour == requires:
@@ -79,7 +82,7 @@ func (l *linker) mergeFlags(operands []operand, ids *identities) (members []stri
 		}
 	}
 	for _, f := range flags {
-		members = append(members, l.spellFlag(f, ids))
+		members = append(members, l.spellFlag(f, f.givers < len(flagged), ids))
 	}
 	requirements = ids.distinct(requirements)
 	for _, o := range requirements {
@@ -120,14 +123,15 @@ func (l *linker) mergeFlag(f, later *flag, ids *identities) {
 }
 
 // spellFlag returns the node of a merged flag: a module's own if that says the same, or else a new one.
-func (l *linker) spellFlag(f *flag, ids *identities) string {
+// isLacked says that some module has flags, but not this one.
+func (l *linker) spellFlag(f *flag, isLacked bool, ids *identities) string {
 	var value string
 	switch stated, _ := f.Node.Int(0); {
 	case f.behaviour == appendsUnique && f.givers > 1:
 		value = "!{" + strings.Join(takeAll(ids.distinct(f.appended)), ", ") + "}"
 	case f.behaviour == appends && f.givers > 1:
 		value = "!{" + strings.Join(takeAll(f.appended), ", ") + "}"
-	case f.behaviour == least && f.givers < len(l.units) && f.value().Const != nil: // a module that lacks it counts as 0
+	case f.behaviour == least && isLacked && f.value().Const != nil: // a module that lacks it counts as 0
 		value = f.value().Const.Typ.Zero().String()
 	case f.behaviour != behaviour(stated):
 		value = f.value().take()

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -32,14 +33,14 @@ type Input struct {
 
 // Options says how to link. The zero value links as llvm-link does.
 type Options struct {
-	// Keep, when set, chooses linkonce definitions that stay although nothing uses them, by their unescaped names.
+	// Keep, when set, chooses the definitions that other code may name, by their unescaped names. A linkonce one then stays although nothing uses it.
 	Keep func(name string) bool
-	// WholeProgram says that no definition will be replaced later. A call of an alias then names the function itself.
+	// WholeProgram says that no other definition will be replaced later. A call of an alias then names the function itself.
 	WholeProgram bool
 	// Workers limits how many inputs are processed at once. Zero means one for each CPU.
 	Workers int
 
-	// keepsFirst keeps all of the first input, under its own names and numbers.
+	// keepsFirst keeps all of the first input, under its own numbers, and its typed pointers.
 	keepsFirst bool
 }
 
@@ -49,6 +50,9 @@ type Result struct {
 	*token.File
 	// Warnings are what the inputs disagree on, where that does not keep them from being linked.
 	Warnings []*token.Error
+
+	// renamed has the new names of a kept input's local symbols, by the old ones.
+	renamed map[string]string
 }
 
 // Name is what a linked module is called.
@@ -156,7 +160,11 @@ func (l *linker) inParallel(ctx context.Context, do func(i int) error) error {
 	if group.Wait() == nil {
 		return nil
 	}
-	return cmp.Or(ctx.Err(), cmp.Or(errs...))
+	err := cmp.Or(ctx.Err(), cmp.Or(errs...))
+	if fault, ok := errors.AsType[*token.Error](err); ok { // a fragment cannot be linked
+		fault.Message = strings.TrimSuffix(fault.Message, token.FragmentHint)
+	}
+	return err
 }
 
 // plan decides all that one input's text depends on the others for.

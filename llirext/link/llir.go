@@ -2,6 +2,7 @@ package link
 
 import (
 	"context"
+	"errors"
 
 	"github.com/llir/llvm/ir"
 
@@ -16,7 +17,8 @@ const ModuleName = "<module>"
 // Into links texts of LLVM 14 to 23, such as a runtime library, into a module of llir's, and changes that module.
 //
 // Nothing of m is dropped, and a declaration that a text defines becomes that definition. Pointers into m stay good
-// as after passes.OptimizeInPlace. The texts are downgraded as by llirext.ParseLLIR. After an error m is as it was.
+// as after passes.OptimizeInPlace. The texts are downgraded as by llirext.ParseLLIR, so a definition may bring another
+// type than was declared; the uses so far then get a cast. After an error m is as it was.
 func Into(ctx context.Context, m *ir.Module, inputs ...Input) (warnings []*token.Error, err error) {
 	edit, err := graft.Begin(m)
 	if err != nil {
@@ -34,8 +36,13 @@ func Into(ctx context.Context, m *ir.Module, inputs ...Input) (warnings []*token
 	if err != nil {
 		return nil, graft.Locate(err)
 	}
+	edit.Rename(linked.renamed)
 	if err := edit.Update(Name, linked.Text); err != nil {
 		return nil, err
 	}
-	return linked.Warnings, nil
+	for _, w := range linked.Warnings {
+		located, _ := errors.AsType[*token.Error](graft.Locate(w))
+		warnings = append(warnings, located)
+	}
+	return warnings, nil
 }

@@ -26,6 +26,9 @@ func (n namer) claim(wanted token.Name) token.Name {
 		}
 		n.suffixes[wanted]++
 		name = token.Name{Text: wanted.Text + "." + strconv.Itoa(n.suffixes[wanted])}
+		if wanted.Numbered { // llir cannot read a name that starts with a digit
+			name.Text = "anon." + name.Text
+		}
 	}
 }
 
@@ -47,8 +50,10 @@ func (u *unit) written() iter.Seq[*symbol] {
 // nameSymbols renames the local symbols that collide, and numbers the unnamed ones without gaps.
 func (l *linker) nameSymbols() {
 	names, number := newNamer(), 0
-	for name := range l.external {
-		names.claim(name)
+	for name, s := range l.external {
+		if s.isUsed {
+			names.claim(name)
+		}
 	}
 	var others []*symbol
 	for _, u := range l.units {
@@ -79,6 +84,17 @@ func (l *linker) nameSymbols() {
 	}
 }
 
+// renamed returns the new names that the symbols of a kept module got, by the old ones.
+func (u *unit) renamed() map[string]string {
+	names := map[string]string{}
+	for i, g := range u.Globals {
+		if s := u.symbols[i]; u.isKept && s.global == g && s.name.Text != g.Name {
+			names[g.Name] = s.name.Text
+		}
+	}
+	return names
+}
+
 func (s *symbol) ident() string { return "@" + s.name.String() }
 
 // spellUse returns how a module's global is written as an operand if it stands for a symbol, or "" if that is as in the input.
@@ -86,7 +102,7 @@ func (u *unit) spellUse(g *ssa.Global, s *symbol, opaquePointers bool) string {
 	if !s.isUsed { // only debug info names it
 		return "poison"
 	}
-	if s.global != g && (!opaquePointers || s.global.AddrSpace != g.AddrSpace) || len(s.parts) > 1 && !opaquePointers {
+	if s.global != g && (!opaquePointers || s.global.AddrSpace != g.AddrSpace) || s.strength == appending && !opaquePointers {
 		if from, to := s.pointerType(opaquePointers), u.pointerTo(g.Type, g.AddrSpace, opaquePointers); from != to {
 			cast := "bitcast ("
 			if s.global.AddrSpace != g.AddrSpace {
@@ -116,17 +132,23 @@ func (u *unit) pointerTo(t *ssa.Type, space uint32, opaquePointers bool) string 
 	return u.translate(u.Types.Pointer(t, space).String())
 }
 
-// callee returns the symbol that a call of s runs, given that no definition will be replaced: s, or the function that it is an alias of.
+// callee returns the symbol that a call of s runs in a whole program: s, or the function that it is an alias of.
 func (s *symbol) callee() *symbol {
-	if !isAlias(s.global) || s.strength == discarded {
+	if !isAlias(s.global) || s.strength == discarded || s.mayBeReplaced() {
 		return s
 	}
 	value, err := s.unit.Loader.Initializer(s.global)
 	if err != nil || value.Kind != ssa.ConstAddress || value.Offset != 0 || value.Global.Kind != ssa.GlobalFunction || !value.Global.Defined {
 		return s
 	}
-	return s.unit.bodyOf(value.Global)
+	if body := s.unit.bodyOf(value.Global); !body.mayBeReplaced() {
+		return body
+	}
+	return s
 }
+
+// mayBeReplaced reports whether, even in a whole program, the system's linker may take another definition.
+func (s *symbol) mayBeReplaced() bool { return s.isExported && s.global.Linkage.IsInterposable() }
 
 // bodyOf returns the symbol that has the module's own definition of a global.
 func (u *unit) bodyOf(g *ssa.Global) *symbol {

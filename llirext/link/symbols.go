@@ -25,6 +25,8 @@ type symbol struct {
 	parts    []definition
 	elements []element
 	isUsed   bool
+	// isExported is set for a weak or linkonce definition that [Options.Keep] chooses.
+	isExported bool
 }
 
 // strength orders what may stand for one name. The strongest wins, and among equals the first.
@@ -33,6 +35,7 @@ type strength uint8
 const (
 	discarded strength = iota // a member of a comdat that lost
 	declared
+	spare // a linkonce member of a comdat that lost, for the case that the winner lacks it
 	availableElsewhere
 	linkOnce
 	weak
@@ -45,7 +48,10 @@ func (l *linker) strengthOf(u *unit, g *ssa.Global) strength {
 	switch {
 	case !g.Defined:
 		return declared
-	case l.lostComdat(u, g) && !g.Linkage.IsLocal():
+	case g.Linkage.IsLocal() || !l.lostComdat(u, g):
+	case g.Linkage.IsDiscardable():
+		return spare
+	default:
 		return discarded
 	}
 	switch g.Linkage {
@@ -63,9 +69,19 @@ func (l *linker) strengthOf(u *unit, g *ssa.Global) strength {
 	return strong
 }
 
+// retypedIntrinsics have had another type since a module may call an intrinsic without declaring it.
+var retypedIntrinsics = [...]string{"llvm.lifetime.start.p0", "llvm.lifetime.end.p0"}
+
 // resolve finds the symbol that each global stands for.
 func (l *linker) resolve() {
 	l.external = map[token.Name]*symbol{}
+	for _, u := range l.units {
+		for _, name := range retypedIntrinsics {
+			if g := u.Find(name); g != nil && g.Implicit { // such a call cannot be renamed, so a declaration has to give way
+				l.external[token.Name{Text: name}] = &symbol{definition: definition{u, g}, strength: declared}
+			}
+		}
+	}
 	for _, u := range l.units {
 		u.symbols = make([]*symbol, len(u.Globals))
 		for i, g := range u.Globals {
@@ -130,6 +146,9 @@ var (
 	unnamedRank    = map[string]int{"local_unnamed_addr": 1, "unnamed_addr": 2}
 )
 
+// keptLinkage has, for a linkage that lets an unused definition go, the one that does not.
+var keptLinkage = map[ssa.Linkage]ssa.Linkage{ssa.LinkageLinkOnce: ssa.LinkageWeak, ssa.LinkageLinkOnceODR: ssa.LinkageWeakODR}
+
 // inherit makes the global that won say no more than the one that lost allows.
 func inherit(winner, loser *ssa.Global) {
 	if visibilityRank[loser.Visibility] > visibilityRank[winner.Visibility] {
@@ -146,6 +165,10 @@ func inherit(winner, loser *ssa.Global) {
 	}
 	if winner.Linkage == ssa.LinkageExternWeak && loser.Linkage != ssa.LinkageExternWeak {
 		winner.SetLinkage(ssa.LinkageExternal)
+	}
+	// Such a loser, as an explicit instantiation in C++, lost with its comdat. The outside may still rely on the symbol.
+	if kept, isLinkOnce := keptLinkage[winner.Linkage]; isLinkOnce && loser.Defined && !loser.Linkage.IsDiscardable() {
+		winner.SetLinkage(kept)
 	}
 }
 

@@ -48,6 +48,8 @@ func architectureOf(triple string) string {
 		return "x86_64"
 	case name == "i486" || name == "i586" || name == "i686":
 		return "i386"
+	case strings.HasPrefix(name, "ppc"):
+		return "powerpc" + strings.TrimPrefix(strings.TrimPrefix(name, "ppc"), "32")
 	case name == "arm64" || name == "arm64e":
 		return "aarch64"
 	case name != "arm64_32" && (strings.HasPrefix(name, "arm") || strings.HasPrefix(name, "thumb")):

@@ -21,15 +21,21 @@ func (l *linker) markUsed() {
 	}
 	for _, u := range l.units {
 		for i, g := range u.Globals {
-			if u.isKept || u.assembly[g.Name] || u.won(g) && m.isRoot(u, g) {
-				m.mark(u.symbols[i])
+			s := u.symbols[i]
+			if u.won(g) && (s.strength == linkOnce || s.strength == weak) {
+				s.isExported = l.Keep != nil && l.Keep(g.Name)
+			}
+			if u.isKept || u.assembly[g.Name] || u.won(g) && (s.isExported || !g.Linkage.IsDiscardable()) {
+				m.mark(s)
 			}
 		}
 		for g := range u.NamedByMetadata() {
 			m.markGlobal(u, g)
 		}
 		for name := range u.assembly {
-			m.mark(l.external[token.Name{Text: name}])
+			if u.Lookup(token.Name{Text: name}) == nil {
+				m.mark(l.external[token.Name{Text: name}])
+			}
 		}
 	}
 	for len(m.work) > 0 {
@@ -37,10 +43,6 @@ func (l *linker) markUsed() {
 		m.work = m.work[:len(m.work)-1]
 		m.follow(s)
 	}
-}
-
-func (m *marker) isRoot(u *unit, g *ssa.Global) bool {
-	return !g.Linkage.IsDiscardable() || u.symbols[g.Index].strength == linkOnce && m.Keep != nil && m.Keep(g.Name)
 }
 
 // joinComdat makes a global a member of its comdat, if it stays in that.

@@ -82,8 +82,7 @@ func (w *writer) symbol(s *symbol) {
 		w.text = append(w.text, '\n')
 		return
 	case appending:
-		w.from(g.Span.Start)
-		w.text = append(w.text, s.appended()+"\n"...)
+		w.appended(s)
 		return
 	}
 	w.check(g)
@@ -176,7 +175,7 @@ func (l *linker) join() (*Result, error) {
 		}
 		whole.Write(part.text)
 	}
-	return &Result{&token.File{Name: Name, Text: whole.String(), Origins: origins}, l.warnings}, nil
+	return &Result{&token.File{Name: Name, Text: whole.String(), Origins: origins}, l.warnings, l.units[0].renamed()}, nil
 }
 
 func (o *output) printf(format string, args ...any) { o.text = fmt.Appendf(o.text, format, args...) }
@@ -210,7 +209,7 @@ func (l *linker) preamble() (o output) {
 func (l *linker) comdatLines() (o output) {
 	for _, u := range l.units {
 		for _, own := range u.Comdats {
-			if c := l.comdats[own.Name]; c.unit == u && (c.isUsed || u.isKept) {
+			if c := l.comdats[own.Name]; own.HadMember && c.unit == u && c.isUsed {
 				o.printf("$%s = comdat %s\n", c.name, c.selection)
 			}
 		}
