@@ -33,6 +33,8 @@ type Candidate struct {
 	Frame int64
 	// What it holds that needs care: allocas that are not fixed, pads of any kind, funclets, calls that pass wide vectors.
 	Dynamic, Catches, Funclets, PassesVectors bool
+	// NamesProcessor is set if it has inline assembly, or an intrinsic of one family of processors.
+	NamesProcessor bool
 	// CallsItself is set if it has a direct call of itself.
 	CallsItself bool
 	// Dispatches is set if it calls through a pointer that may well be to itself, and HandsOver if it has a musttail call.

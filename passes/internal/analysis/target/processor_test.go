@@ -53,6 +53,7 @@ func TestWidthsOfRegisters(t *testing.T) {
 
 func TestWhoRunsWhoseCode(t *testing.T) {
 	x86 := func(cpu, features string) machine { return machine{"x86_64", "", cpu, features} }
+	arm64 := func(cpu, features string) machine { return machine{"aarch64", "", cpu, features} }
 	for _, c := range []struct {
 		caller, callee    machine
 		runs, passesAlike bool
@@ -63,6 +64,10 @@ func TestWhoRunsWhoseCode(t *testing.T) {
 		{x86("", ""), x86("", "+popcnt"), false, true},
 		{x86("", "-sse2"), x86("", ""), false, false},
 		{x86("haswell", ""), x86("znver2", ""), false, true},
+		{arm64("", ""), arm64("generic", "+fp-armv8,+neon,+outline-atomics,+v8a,-fmv"), true, false},
+		{arm64("generic", "+neon,+v8a,-fmv"), arm64("", ""), true, false},
+		{arm64("", ""), arm64("generic", "+neon,+lse"), false, false},
+		{arm64("", "-neon"), arm64("generic", "+neon"), false, false},
 		{machine{"arm", "", "", "+thumb-mode"}, machine{"arm", "", "", ""}, false, false},
 	} {
 		caller, _ := c.caller.compile(t, "")

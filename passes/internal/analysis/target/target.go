@@ -20,6 +20,7 @@ const (
 	X86_64
 	AArch64
 	WebAssembly
+	BPF
 )
 
 // Target is what one function is compiled for.
@@ -53,6 +54,8 @@ func archOf(triple string) Arch {
 		return AArch64
 	case "wasm32", "wasm64":
 		return WebAssembly
+	case "bpf", "bpfel", "bpfeb":
+		return BPF
 	}
 	return OtherArch
 }
@@ -67,23 +70,6 @@ func (t *Target) MayNarrow(from, to *ssa.Type) bool {
 		return bits == 1 || t.IsNative(bits) || bits < t.RegisterBits && slices.Contains(usualWidths, bits)
 	}
 	return isCheap(to.Bits) || !isCheap(from.Bits)
-}
-
-// x86Baseline is what every x86-64 has. rustc names these on some functions, and not on their callers.
-var x86Baseline = []string{"+sse", "+sse2", "+x87", "+cx8", "+fxsr", "+mmx", "+cmov"}
-
-// Has reports whether a function names a feature, with its sign, or has it as every processor of its family does.
-func (t *Target) Has(feature string) bool {
-	return slices.Contains(t.Features, feature) || t.Arch == X86_64 && slices.Contains(x86Baseline, feature)
-}
-
-// Runs reports whether code for another target may become part of a function for this one.
-func (t *Target) Runs(other *Target) bool {
-	isLacking := func(feature string) bool { return feature[0] != '-' && !t.Has(feature) }
-	isForbidden := func(feature string) bool { return feature[0] == '-' && !other.Has(feature) }
-	isAnyCPU := other.CPU == "" || other.CPU == "x86-64" || other.CPU == "generic"
-	return (isAnyCPU || other.CPU == t.CPU) && t.Has("+thumb-mode") == other.Has("+thumb-mode") &&
-		!slices.ContainsFunc(other.Features, isLacking) && !slices.ContainsFunc(t.Features, isForbidden)
 }
 
 // The x86 processors, by the start of their names, whose vector registers have more than 128 bits.
@@ -149,5 +135,5 @@ func (t *Target) PassesVectorsLike(other *Target) bool {
 	if t.Arch == X86 || t.Arch == X86_64 {
 		return t.VectorBits() == other.VectorBits()
 	}
-	return t.CPU == other.CPU && slices.Equal(t.Features, other.Features)
+	return t.isSpelledLike(other)
 }

@@ -37,13 +37,15 @@ type fit struct {
 	differs string
 	// runs is set if the caller's processor runs the callee's code, and passesAlike if the two pass vectors alike.
 	runs, passesAlike bool
+	// runsIfPortable is set if the caller asks for no processor, and the callee only for clang's default.
+	runsIfPortable bool
 }
 
 func compare(caller, callee *ssa.Func) fit {
 	ours, theirs := caller.Written.Func, callee.Written.Func
 	has, needs := target.Of(caller), target.Of(callee)
 	differs := cmp.Or(missing(theirs, ours, mustMatch), missing(ours, theirs, mustMatch), missing(theirs, ours, mustStay))
-	return fit{differs, has.Runs(&needs), has.PassesVectorsLike(&needs)}
+	return fit{differs, has.Runs(&needs), has.PassesVectorsLike(&needs), has.IsUnstated() && needs.IsClangsDefault()}
 }
 
 // mismatch says which attributes keep a callee out of the function at hand, or returns "".
@@ -59,7 +61,7 @@ func (p *Pass) mismatch(callee *program.Candidate, always bool) string {
 	case !f.passesAlike && callee.PassesVectors && !existsOnlyHere:
 		return "the caller's target features would change how it passes vectors"
 	case always:
-	case !f.runs:
+	case !f.runs && (!f.runsIfPortable || callee.NamesProcessor):
 		return "it is compiled for other target features"
 	case f.differs != "":
 		return "the two differ in " + f.differs

@@ -60,10 +60,14 @@ func isFixedSlot(f *ssa.Func, v *ssa.Value) bool {
 	return v.Op == ssa.OpAlloca && v.Block == f.Entry() && !v.InAlloca && (v.NumOperands() == 0 || v.Operand(0).IsConst(ssa.ConstInt))
 }
 
+// ofOneProcessor are the intrinsics, by the start of their names, that may need a feature of [target.Target.IsClangsDefault].
+var ofOneProcessor = []string{"aarch64.", "arm.", "ptrauth.", "wasm."}
+
 func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool) {
 	c.Size++
 	c.CallsItself = c.CallsItself || v.Call != nil && v.Call.Callee == f.Global
 	c.HandsOver = c.HandsOver || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
+	c.NamesProcessor = c.NamesProcessor || v.Call != nil && v.Operand(0).IsConst(ssa.ConstAsm) || callsOneOf(v, ofOneProcessor)
 	switch {
 	case isFixedSlot(f, v):
 		count := uint64(1)
