@@ -78,6 +78,9 @@ func (m *Module) Assemble(c Changes) []string {
 		m: m, newline: m.Newline(), deleted: map[*ssa.Global]string{},
 		groups: map[string]string{}, groupOf: map[*ssa.AttrSet]string{}, numbers: map[*ssa.Metadata]string{},
 	}
+	if m.Types.Typed {
+		a.forgetMerged(c.Merged)
+	}
 	a.delete(&c)
 	for e := range c.edits {
 		a.edit(e, e.namesGlobals || len(c.Merged) > 0)
@@ -104,6 +107,15 @@ func (m *Module) Assemble(c Changes) []string {
 		}
 	}
 	return a.pieces
+}
+
+// forgetMerged has debug info name poison in place of the merged functions. It spells a type that their twins may no longer have.
+func (a *assembler) forgetMerged(merged map[*ssa.Global]*ssa.Global) {
+	for _, at := range a.m.debugMentions {
+		if g, end := a.m.globalAt(at); merged[g] != nil {
+			a.replace(token.Span{Start: at, End: end}, "poison")
+		}
+	}
 }
 
 // edit puts the new text of a function in its place, or at the end if the function is new.
@@ -219,7 +231,7 @@ func (a *assembler) addDefinitions(declared []*ssa.Global) {
 		} else {
 			p.declaration(g)
 		}
-		a.pieces = append(a.pieces, string(p.buf), a.newline)
+		a.pieces = append(a.pieces, a.withoutDeleted(string(p.buf)), a.newline)
 	}
 	for _, line := range a.groupLines {
 		a.pieces = append(a.pieces, line, a.newline)

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -54,6 +56,7 @@ func unknownSite(caller, callee *ssa.Global) Site {
 func (s *Site) describe(f *ssa.Func, call *ssa.Value) {
 	site := &call.Call.Site
 	s.Fixed = call.Op == ssa.OpCallBr || call.Call.Bundled || site.Tail == ssa.TailMust || site.Convention != s.Callee.Convention
+	s.Fixed = s.Fixed || DescribesParams(site.Attrs.Func)
 	s.UsesResult = call.IsUsed()
 	for i := range s.Args {
 		arg, attrs := call.Operand(i+1), call.Use(i+1).Attrs()
@@ -75,6 +78,13 @@ func (s *Site) describe(f *ssa.Func, call *ssa.Value) {
 func IsSpecial(a ssa.Attr) bool {
 	return a&(ssa.AttrByVal|ssa.AttrPinned|ssa.AttrStructRet|ssa.AttrReturned) != 0
 }
+
+// DescribesParams reports whether the attributes of a function or a call give its arguments a meaning, whatever the body does with them.
+func DescribesParams(attrs *ssa.AttrSet) bool {
+	return slices.ContainsFunc(attrs.List(), func(a ssa.Attribute) bool { return slices.Contains(aboutParams, a.Name) })
+}
+
+var aboutParams = []string{"allocsize", "allockind", `"vector-function-abi-variant"`, `"modular-format"`}
 
 func bytesAfter(f *ssa.Func, pointer *ssa.Value) int64 {
 	at, size := linear.Strip(linear.AsWritten{}, pointer), int64(0)

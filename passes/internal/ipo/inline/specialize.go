@@ -2,6 +2,7 @@ package inline
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
@@ -151,6 +152,9 @@ func canBeCopied(f *ssa.Func) bool {
 }
 
 func (s *Specializer) freeName(name string) string {
+	if strings.HasPrefix(name, "llvm.") { // that would be an intrinsic
+		name = "_" + name
+	}
 	for s.names[name] || s.program.Module.Lookup(token.Name{Text: name}) != nil {
 		name += "_"
 	}

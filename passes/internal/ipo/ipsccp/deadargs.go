@@ -28,7 +28,9 @@ func (p *DeadArgs) Run(ed *edit.Editor) {
 		}
 	}
 	for _, call := range calls {
-		p.rewriteCall(ed, call)
+		if call.Block != nil { // it goes with an argument that an earlier call has lost
+			p.rewriteCall(ed, call)
+		}
 	}
 	if !knowsBody(ed.Func) || !p.program.Whole || own.Calls == 0 {
 		return
@@ -53,6 +55,9 @@ func (p *DeadArgs) rewriteCall(ed *edit.Editor, call *ssa.Value) {
 	if callee.Signature != nil {
 		replaceResult(ed, call, summary)
 		followSignature(ed, call, callee.Signature)
+		return
+	}
+	if program.DescribesParams(summary.Written.Func) || program.DescribesParams(call.Call.Site.Attrs.Func) {
 		return
 	}
 	for i := range call.Call.Callee.Params {

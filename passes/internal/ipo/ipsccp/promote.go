@@ -8,6 +8,7 @@ import (
 	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
 // promotion is a value that a function loads through a parameter, and that it could be passed instead.
@@ -20,8 +21,14 @@ type promotion struct {
 // maxPromoted bounds the values that stand for one pointer.
 const maxPromoted = 4
 
+// generalConventions can pass any number of values of any type. Others, such as ghccc, have only certain registers.
+var generalConventions = []string{"", "ccc", "fastcc", "coldcc", "tailcc", "swiftcc", "swifttailcc", "preserve_mostcc", "preserve_allcc"}
+
 // findPromotions returns those of the parameters that are only loaded from, at constant offsets, before anything may write there.
 func findPromotions(f *ssa.Func, analyses program.Analyses) (all []promotion) {
+	if !slices.Contains(generalConventions, f.Convention) {
+		return nil
+	}
 	for i, param := range f.Args {
 		if f.ParamAttrs(param).Has(ssa.AttrStructRet) { // it must stay the first or the second
 			all = nil
@@ -107,13 +114,32 @@ func alwaysRuns(f *ssa.Func, v *ssa.Value) bool {
 	return v.Block == f.Entry()
 }
 
+// canLoadFor reports whether a load of some type means the same in a caller as in its callee, and whether the two agree on how to pass the value.
+func canLoadFor(caller, callee *ssa.Func, t *ssa.Type) bool {
+	switch {
+	case callee.Attrs.Has(ssa.AttrNullIsValid) && !caller.Attrs.Has(ssa.AttrNullIsValid):
+		return false
+	case caller.Attrs.Has(ssa.AttrSanitized) || callee.Attrs.Has(ssa.AttrSanitized): // a check would be gained or lost
+		return false
+	case !t.IsFloat():
+		return true
+	}
+	ours, theirs := target.Of(caller), target.Of(callee)
+	return ours.IsLike(&theirs) && !avoidsFloatRegisters(caller) && !avoidsFloatRegisters(callee)
+}
+
+func avoidsFloatRegisters(f *ssa.Func) bool {
+	return f.Attrs.Has(ssa.AttrNoImplicitFloat) || f.Written.Func.Contains(ssa.Attribute{Name: `"use-soft-float"`, Value: `"true"`})
+}
+
 // promoted returns the values that are to stand for parameter i of a function, or nil.
 func (s *Signatures) promoted(f *ssa.Func, i int, sites []program.Site) (params []program.Param) {
 	for _, p := range s.promotions[f.Index] {
 		mayLack := func(site program.Site) bool { return p.Loaded.Size <= 0 || site.Args[i].Bytes < p.Offset+p.Loaded.Size }
+		objects := func(site program.Site) bool { return !canLoadFor(s.program.Node(site.Caller).Held, f, p.Loaded) }
 		switch {
 		case p.Index != i:
-		case !p.isSafe && slices.ContainsFunc(sites, mayLack):
+		case !p.isSafe && slices.ContainsFunc(sites, mayLack), slices.ContainsFunc(sites, objects):
 			return nil
 		default:
 			params = append(params, p.Param)

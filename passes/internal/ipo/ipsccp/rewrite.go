@@ -59,6 +59,7 @@ func followSignature(ed *edit.Editor, call *ssa.Value, signature *program.Signat
 		}
 		operands = append(operands, arg)
 	}
+	operands = append(operands, old[1+call.Call.NumArgs:]...) // late inlining may have given the call bundles
 	spec, site := call.Spec(), call.Call.Site
 	site.Attrs = attributesFor(signature, site.Attrs, ed.Module)
 	spec.Site, spec.Elem = &site, nil

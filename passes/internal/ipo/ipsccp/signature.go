@@ -6,6 +6,7 @@ import (
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
 // Signatures is the module pass that chooses new signatures for the functions whose every call can still change. A parameter
@@ -42,9 +43,9 @@ func (s *Signatures) Resolve(live []*ssa.Global) {
 }
 
 func mayChangeSignature(f *ssa.Func) bool {
-	_, countsParams := f.Written.Func.Find("allocsize")
-	_, allocates := f.Written.Func.Find("allockind")
-	if !knowsBody(f) || f.Type.Variadic || countsParams || allocates || f.Prefix != nil || f.Prologue != nil {
+	isCallback := func(a ssa.Attachment) bool { return a.Name == "callback" } // it names parameters by position
+	isDescribed := program.DescribesParams(f.Written.Func) || slices.ContainsFunc(f.Attachments.List(), isCallback)
+	if !knowsBody(f) || f.Type.Variadic || isDescribed || f.Prefix != nil || f.Prologue != nil {
 		return false
 	}
 	for b := range f.Blocks() {
@@ -59,10 +60,11 @@ func mayChangeSignature(f *ssa.Func) bool {
 func (s *Signatures) choose(n *program.Node, sites []program.Site) *program.Signature {
 	f, summary := n.Held, s.program.Summary(n.Held.Global, n.Held.Global)
 	var params []program.Param
+	limit := max(len(f.Args), maxParams(f))
 	for i := range f.Args {
 		switch loads := s.promoted(f, i, sites); {
-		case n.ConstantArgs != nil && n.ConstantArgs[i] != nil, isUnneeded(f, i):
-		case loads != nil && len(params)+len(loads)+len(f.Args)-i-1 <= max(len(f.Args), maxParams):
+		case n.ConstantArgs != nil && n.ConstantArgs[i] != nil, isUnneeded(n, i):
+		case loads != nil && len(params)+len(loads)+len(f.Args)-i-1 <= limit:
 			params = append(params, loads...)
 		default:
 			params = append(params, program.Param{Index: i})
@@ -85,13 +87,23 @@ func (s *Signatures) choose(n *program.Node, sites []program.Site) *program.Sign
 	return signature
 }
 
-// maxParams bounds the parameters that promotion may lead to. Most conventions pass that many in registers.
-const maxParams = 6
+// maxParams bounds the parameters that promotion may lead to.
+func maxParams(f *ssa.Func) int {
+	const inRegisters, onBPF = 6, 5 // BPF cannot pass any on the stack
+	if target.Of(f).Arch == target.BPF {
+		return onBPF
+	}
+	return inRegisters
+}
 
 func isLoaded(param program.Param) bool { return param.Loaded != nil }
 
 // isUnneeded reports whether a function does nothing with a parameter but pass it to itself in the same place.
-func isUnneeded(f *ssa.Func, i int) bool {
+func isUnneeded(n *program.Node, i int) bool {
+	f := n.Held
+	if n.Specializations != nil { // such a call may go to a copy instead, which keeps the parameter and its promises
+		return isUnused(f, i)
+	}
 	for u := range f.Args[i].Uses() {
 		if c := u.User().Call; c == nil || c.Callee != f.Global || !u.Is(i+1) {
 			return false

@@ -37,15 +37,18 @@ type shape struct {
 	callees []*ssa.Global
 }
 
-// Prepare finds the functions that metadata or a list such as llvm.used names.
+// Prepare finds the functions that are named by metadata, by a list such as llvm.used, or by an alias, whose own address may matter.
 func (p *Pass) Prepare(of *program.Program, _ program.Reader) {
 	p.program, p.pinned, p.shapes = of, make([]bool, len(of.Module.Globals)), make([]*shape, len(of.Module.Globals))
 	for _, g := range of.Pinned {
 		p.pinned[g.Index] = true
 	}
 	for _, g := range of.InUse {
-		for i := 0; strings.HasPrefix(g.Name, "llvm.") && i < len(of.Node(g).References); i++ {
-			p.pinned[of.Node(g).References[i].To.Index] = true
+		if g.Kind != ssa.GlobalAlias && !strings.HasPrefix(g.Name, "llvm.") {
+			continue
+		}
+		for _, ref := range of.Node(g).References {
+			p.pinned[ref.To.Index] = true
 		}
 	}
 }

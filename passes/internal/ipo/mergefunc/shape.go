@@ -81,6 +81,7 @@ func (e *encoder) header() {
 	if e.flag(f.Personality != nil); f.Personality != nil {
 		e.text(f.Personality.Ident())
 	}
+	e.flag(f.Subprogram() != nil) // the calls of a function that has none may lack the location that the other demands
 	e.attributes(&f.Written, len(f.Args))
 	e.attachments(f.Attachments)
 }
