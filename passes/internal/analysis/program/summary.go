@@ -2,6 +2,9 @@ package program
 
 import "github.com/llopt/llopt/llirext/ssa"
 
+// MaxParams bounds the parameters of a function whose arguments are looked at across calls. Changing one takes time for all.
+const MaxParams = 1000
+
 // Summary is what callers may know about a function once it is optimized. It never changes.
 type Summary struct {
 	ssa.Prototype

@@ -20,9 +20,10 @@ const maxSpecialized, maxCopies = 1000, 4
 type Specializer struct {
 	program *program.Program
 	// users says, by the function's index, whether it may have calls to specialize.
-	users  []bool
-	names  map[string]bool
-	cloner ssa.Cloner
+	// copiable says whether it may be copied.
+	users, copiable []bool
+	names           map[string]bool
+	cloner          ssa.Cloner
 }
 
 var (
@@ -32,11 +33,15 @@ var (
 
 // Prepare gives the pass its program.
 func (s *Specializer) Prepare(p *program.Program, _ program.Reader) {
-	s.program, s.users, s.names = p, make([]bool, len(p.Module.Globals)), map[string]bool{}
+	s.program, s.names = p, map[string]bool{}
+	s.users, s.copiable = make([]bool, len(p.Module.Globals)), make([]bool, len(p.Module.Globals))
 }
 
 // Summarize tells the callers through which parameters a function calls.
 func (s *Specializer) Summarize(f *ssa.Func, summary *program.Summary, _ func() *ssa.Func) {
+	if len(f.Args) > program.MaxParams {
+		return
+	}
 	for i, param := range f.Args {
 		if param.Type.Kind == ssa.PointerType && !program.IsSpecial(f.ParamAttrs(param).Set) && s.isCalled(f, param) {
 			summary.Called = append(summary.Called, i)
@@ -67,7 +72,7 @@ func (s *Specializer) calledBy(f *ssa.Func, v *ssa.Value) []int {
 func (s *Specializer) Arrive(f *ssa.Func, _ program.Analyses) bool {
 	for v := range f.Instructions() {
 		if v.Call != nil && (v.Operand(0).Op == ssa.OpParam || s.calledBy(f, v) != nil) {
-			s.users[f.Index] = true
+			s.users[f.Index], s.copiable[f.Index] = true, canBeCopied(f)
 			return true
 		}
 	}
@@ -115,7 +120,7 @@ func (s *Specializer) specialize(callee *ssa.Global, param int, passed *ssa.Cons
 		return true
 	}
 	isAlways := n.ConstantArgs != nil && n.ConstantArgs[param] != nil // then ipsccp replaces it
-	if isAlways || n.Held == nil || len(n.Specializations) == maxCopies || !canBeCopied(n.Held) {
+	if isAlways || n.Held == nil || len(n.Specializations) == maxCopies || !s.copiable[callee.Index] {
 		return false
 	}
 	f := s.cloner.Copy(n.Held, nil)

@@ -55,7 +55,7 @@ func replaceResult(ed *edit.Editor, call *ssa.Value, callee *program.Summary) {
 	}
 }
 
-// knowsBody reports whether what a function's body shows holds for every call of it.
+// knowsBody reports whether what a function's body shows holds for every call of it, and may be used.
 func knowsBody(f *ssa.Func) bool {
-	return f.IsExact() && !f.Attrs.Has(ssa.AttrNaked|ssa.AttrOptNone|ssa.AttrCoroutine)
+	return f.IsExact() && len(f.Args) <= program.MaxParams && !f.Attrs.Has(ssa.AttrNaked|ssa.AttrOptNone|ssa.AttrCoroutine)
 }

@@ -26,7 +26,7 @@ func (s *Signatures) Prepare(p *program.Program, _ program.Reader) {
 
 // Arrive holds the callers of the functions that are only ever called.
 func (s *Signatures) Arrive(f *ssa.Func, analyses program.Analyses) bool {
-	if s.program.OnlyCalled(f.Global) {
+	if s.program.OnlyCalled(f.Global) && mayChangeSignature(f) {
 		s.promotions[f.Index] = findPromotions(f, analyses)
 	}
 	return len(s.program.Node(f.Global).Sites) > 0
