@@ -12,6 +12,14 @@ func (g *Global) Variant() *Global {
 	}
 }
 
+// VariantAddress returns the address of a [Global.Variant] that takes another function's place. It is spelled like that of the
+// other, so its Bits tell the two apart: a call must not rely on what the old header promised.
+func (f *Func) VariantAddress(variant *Global) *Value {
+	c := f.Module.NewAddress(variant)
+	c.Bits = 1
+	return f.Const(c)
+}
+
 // NewParam makes a parameter for [Func.Become], on behalf of another.
 func (f *Func) NewParam(t *Type, behalf *Value) *Value {
 	v := f.newValue(OpParam, t)

@@ -51,7 +51,7 @@ func takeSignature(ed *edit.Editor, signature *program.Signature) {
 // followSignature replaces a call by one that has its callee's new signature.
 func followSignature(ed *edit.Editor, call *ssa.Value, signature *program.Signature) {
 	b, old := ed.Before(call), call.Operands()
-	operands := []*ssa.Value{ed.Const(ed.Module.NewAddress(signature.Variant))}
+	operands := []*ssa.Value{ed.VariantAddress(signature.Variant)}
 	for _, param := range signature.Params {
 		arg := old[param.Index+1]
 		if param.Loaded != nil {
