@@ -159,6 +159,12 @@ func (p *Prototype) With(written AttrList) Prototype {
 	return changed
 }
 
+// returningTwice are the functions that do so whatever their declarations say. The intrinsic never has the attribute, and
+// front ends often leave it off the others, which does no harm as long as every unknown call may write every variable.
+var returningTwice = []string{
+	"llvm.eh.sjlj.setjmp", "setjmp", "_setjmp", "_setjmp3", "_setjmpex", "sigsetjmp", "__sigsetjmp", "savectx", "getcontext", "vfork",
+}
+
 // Describe gives a function its attributes while the module is being read.
 func (g *Global) Describe(written AttrList) {
 	g.Prototype = NewPrototype(written)
@@ -167,6 +173,9 @@ func (g *Global) Describe(written AttrList) {
 	}
 	g.Intrinsic = intrinsicNamed(g.Name)
 	g.Intrinsic.imply(&g.Attrs)
+	if slices.Contains(returningTwice, g.Name) {
+		g.Attrs.Set |= AttrReturnsTwice
+	}
 	if g.Intrinsic == NotIntrinsic {
 		g.library = libraryRowOf(g)
 	}

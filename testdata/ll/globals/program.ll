@@ -1,6 +1,6 @@
 ; PASSES: globalopt,globaldce
-; A variable that nothing writes becomes a constant, and what nothing uses goes. One that is written stays a variable.
-; EXPECT module /^@step = .*constant/ == 1
+; The loads of a variable that nothing writes are folded, and what nothing uses goes. One that is written stays a variable.
+; EXPECT module /@step/ == 0
 ; EXPECT module /^@count = .*global/ == 1
 ; EXPECT module /@unused/ == 0
 

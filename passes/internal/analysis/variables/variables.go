@@ -35,10 +35,11 @@ type Use struct {
 	Stored *ssa.Const
 }
 
-// Visit calls visit with each use that a function makes of the tracked variables, and with its instruction if that is known.
-func Visit(f *ssa.Func, visit func(u Use, user *ssa.Value)) {
+// Visit calls visit with each use that a function makes of some variables, and with its instruction if that is known.
+// A phi or a select may also point elsewhere, so all that is done through one counts as a single use, with no instruction.
+func Visit(f *ssa.Func, among func(*ssa.Global) bool, visit func(u Use, user *ssa.Value)) {
 	escapes := func(g *ssa.Global) {
-		if IsTracked(g) {
+		if among(g) {
 			visit(Use{Variable: g, Effect: pointer.Anything}, nil)
 		}
 	}
@@ -47,16 +48,35 @@ func Visit(f *ssa.Func, visit func(u Use, user *ssa.Value)) {
 			c.Globals(escapes)
 		}
 	}
-	var walker pointer.Walker
-	for _, x := range f.Constants(IsTracked) {
-		if x.Const.Kind != ssa.ConstAddress || !IsTracked(x.Const.Global) {
+	var walker, merged pointer.Walker
+	for _, x := range f.Constants(among) {
+		if x.Const.Kind != ssa.ConstAddress || !among(x.Const.Global) {
 			x.Const.Globals(escapes)
 			continue
 		}
-		for u := range walker.Uses(x, pointer.Derives) {
-			visit(useOf(x, u), u.User())
+		for u := range walker.Uses(x, pointer.Derives&^pointer.Merges) {
+			if u.Has(pointer.Merges) {
+				visit(Use{Variable: x.Const.Global, Effect: u.Effect | effectsThrough(&merged, u.User())}, nil)
+			} else {
+				visit(useOf(x, u), u.User())
+			}
 		}
 	}
+}
+
+// maxMergedUses bounds the uses that are followed from a phi or a select, since each variable that goes into it has them all.
+const maxMergedUses = 512
+
+// effectsThrough returns all that may be done through a phi or a select.
+func effectsThrough(walker *pointer.Walker, merge *ssa.Value) (all pointer.Effect) {
+	walker.Steps = 0
+	for u := range walker.Uses(merge, pointer.Derives) {
+		if walker.Steps > maxMergedUses {
+			return pointer.Anything
+		}
+		all |= u.Effect
+	}
+	return all
 }
 
 func useOf(address *ssa.Value, u pointer.Use) Use {
@@ -99,6 +119,9 @@ func (u *Usage) Add(use Use, user *ssa.Global) {
 	// Any of these may do more than it says. An atomic load may be a compare-and-swap.
 	if use.Has(pointer.Escapes | pointer.Atomic | pointer.Marks) {
 		use.Effect |= pointer.Reads | pointer.Writes
+	}
+	if use.Has(pointer.Calls) && use.Has(pointer.Writes) { // even a writeonly callee may read back what it has written
+		use.Effect |= pointer.Reads
 	}
 	if use.Effect &= pointer.Reads | pointer.Writes; use.Effect == 0 {
 		return

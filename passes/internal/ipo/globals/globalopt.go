@@ -1,6 +1,7 @@
 package globals
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/llopt/llopt/internal/pointer"
@@ -23,8 +24,8 @@ import (
 type Opt struct {
 	program *program.Program
 	ed      *edit.Editor
-	// own says which variables are main's own, and slots has the stack slot that stands for each of their cells.
-	own   map[*ssa.Global]bool
+	// own has the uses of the variables that are main's own, and slots the stack slot that stands for each of their cells.
+	own   map[*ssa.Global]*variables.Usage
 	slots map[variables.Use]*ssa.Value
 }
 
@@ -38,16 +39,19 @@ func (o *Opt) Run(ed *edit.Editor) {
 		inst *ssa.Value
 	}
 	var accesses []access
-	variables.Visit(ed.Func, func(u variables.Use, v *ssa.Value) {
-		if o.program.Node(u.Variable).Usage != nil && u.Access() != 0 && u.Only(pointer.Reads|pointer.Writes|pointer.Transfers) {
+	variables.Visit(ed.Func, o.isSurveyed, func(u variables.Use, v *ssa.Value) {
+		if u.Access() != 0 && u.Only(pointer.Reads|pointer.Writes|pointer.Transfers) {
 			accesses = append(accesses, access{u, v})
 		}
 	})
 	o.ed, o.own, o.slots = ed, slab.Emptied(o.own), slab.Emptied(o.slots)
+	o.findOwn()
 	for _, a := range accesses {
 		switch usage := o.program.Node(a.Variable).Usage; {
 		case a.inst.Block == nil: // it was reached in two ways
-		case o.isOwn(a.Variable, usage):
+		case a.Type != nil && !usage.Accesses(a.Cell, pointer.Writes) && !a.Has(pointer.Writes):
+			o.replace(a.inst, o.initial(a.Use), "nothing writes this part of the variable")
+		case o.own[a.Variable] != nil:
 			o.localize(a.Use, a.inst)
 		case a.Has(pointer.Writes):
 			o.write(a.Use, usage, a.inst)
@@ -57,6 +61,9 @@ func (o *Opt) Run(ed *edit.Editor) {
 	}
 }
 
+// isSurveyed reports whether it is known how the whole module uses a global. The survey may have made it a constant.
+func (o *Opt) isSurveyed(g *ssa.Global) bool { return g.Index >= 0 && o.program.Node(g).Usage != nil }
+
 // initial returns what a cell holds when the program starts, or nil.
 func (o *Opt) initial(u variables.Use) *ssa.Value {
 	return coerce.FromInitializer(o.ed.Func, u.Variable, u.Offset, u.Type)
@@ -64,21 +71,22 @@ func (o *Opt) initial(u variables.Use) *ssa.Value {
 
 func (o *Opt) write(u variables.Use, usage *variables.Usage, v *ssa.Value) {
 	switch {
-	case usage.Has(pointer.Merges): // the pointer may also be to another object
 	case !usage.Accesses(u.Cell, pointer.Reads) && !o.ed.Attrs.Has(ssa.AttrSanitized): // a leak checker would miss what it points to
 		o.ed.Removal(v, "nothing reads the variable")
 		o.ed.Remove(v)
-	case u.Stored != nil && usage.OnlyStored(u.Cell) != nil && o.initial(u) == o.ed.Const(u.Stored):
+	case u.Stored != nil && usage.OnlyStored(u.Cell) != nil && o.storesInitial(u):
 		o.ed.Removal(v, "the variable never holds anything else")
 		o.ed.Remove(v)
 	}
 }
 
+// storesInitial reports whether a store of a constant leaves a cell as it started. Undefined bytes
+// of an initializer are read as zeros, but only the store makes them that for a narrower load.
+func (o *Opt) storesInitial(u variables.Use) bool {
+	return o.initial(u) == o.ed.Const(u.Stored) && !o.ed.Module.Initializer(u.Variable).Undefined
+}
+
 func (o *Opt) load(u variables.Use, usage *variables.Usage, load *ssa.Value) {
-	if !usage.Accesses(u.Cell, pointer.Writes) {
-		o.replace(load, o.initial(u), "nothing writes this part of the variable")
-		return
-	}
 	only := usage.OnlyStored(u.Cell)
 	if only == nil {
 		return
@@ -114,17 +122,28 @@ func (o *Opt) dereference(load, only *ssa.Value) {
 	}
 }
 
-// isOwn reports whether a variable can live in the frame of the function at hand, since that runs once and is its only user.
-func (o *Opt) isOwn(g *ssa.Global, usage *variables.Usage) bool {
-	if main := o.program.Main; o.ed.Global != main || usage.User != main || usage.Several || o.ed.CallsReturnsTwice {
-		return false
+// findOwn finds the variables that can live in the frame of the function at hand, since that runs once and is their only user.
+// It goes by the accesses as they are now, which earlier passes may have joined or widened since the survey.
+func (o *Opt) findOwn() {
+	main := o.program.Main
+	if o.ed.Global != main || o.ed.CallsReturnsTwice || o.ed.Attrs.Has(ssa.AttrSanitized) { // a leak checker runs after main
+		return
 	}
-	if _, asked := o.own[g]; !asked {
-		o.own[g] = usage.IsSplit(func(cell variables.Cell) bool {
-			return cell.Type.Size <= maxSlot && o.initial(variables.Use{Variable: g, Cell: cell}) != nil
-		})
+	isOnlyMains := func(g *ssa.Global) bool {
+		return o.isSurveyed(g) && o.program.Node(g).Usage.User == main && !o.program.Node(g).Usage.Several
 	}
-	return o.own[g]
+	variables.Visit(o.ed.Func, isOnlyMains, func(u variables.Use, _ *ssa.Value) {
+		if o.own[u.Variable] == nil {
+			o.own[u.Variable] = new(variables.Usage)
+		}
+		o.own[u.Variable].Add(u, main)
+	})
+	maps.DeleteFunc(o.own, func(g *ssa.Global, usage *variables.Usage) bool {
+		fitsSlot := func(cell variables.Cell) bool {
+			return cell.Type.Size <= maxSlot && coerce.FromInitializer(o.ed.Func, g, cell.Offset, cell.Type) != nil
+		}
+		return o.program.Node(g).Usage.IsExposed() || !usage.IsSplit(fitsSlot)
+	})
 }
 
 // maxSlot bounds the bytes of a cell that is moved to the stack.

@@ -1,6 +1,7 @@
 package globals
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,7 +23,7 @@ func (Internalize) Prepare(*program.Program, program.Reader) {}
 
 // Restate changes the linkages. It refuses a module of which nothing would be left.
 func (Internalize) Restate(p *program.Program, m *text.Module) error {
-	listed, assembly := usedLists(p), m.NamedByAssembly()
+	listed, assembly, borrowed := usedLists(p), m.NamedByAssembly(), namedElsewhere(p)
 	var hidden []*ssa.Global
 	visibleComdats, hasEntry, hasKept := map[*ssa.Comdat]bool{}, false, false
 	for _, g := range m.Globals {
@@ -36,7 +37,7 @@ func (Internalize) Restate(p *program.Program, m *text.Module) error {
 			keep(g)
 		case assembly[g.Name] || isCalledUnseen(g):
 			keep(g)
-		case listed[g] || g.Section != "" && !g.Linkage.IsDiscardable() || isSharedWithLibrary(g):
+		case listed[g] || g.Section != "" && !g.Linkage.IsDiscardable() || isSharedWithLibrary(g) || borrowed[g]:
 		default:
 			hidden = append(hidden, g)
 			continue
@@ -54,13 +55,39 @@ func (Internalize) Restate(p *program.Program, m *text.Module) error {
 			g.SetLinkage(ssa.LinkageInternal)
 		}
 	}
+	dissolveComdats(m, visibleComdats)
+	p.Linked, p.Main = true, onlyEntered(p, m.Find("main"), assembly)
+	return nil
+}
+
+// dissolveComdats takes the members out of each comdat that is not visible, so that each can be deleted by itself. A comdat
+// with a member in a section stays whole: the system's linker may need to drop those together, and COFF needs the key.
+func dissolveComdats(m *text.Module, visible map[*ssa.Comdat]bool) {
+	stays := maps.Clone(visible)
 	for _, g := range m.Globals {
-		if g.Comdat != nil && !visibleComdats[g.Comdat] && g.Section == "" { // a section's members may need to stay together
+		if g.Comdat != nil && g.Section != "" {
+			stays[g.Comdat] = true
+		}
+	}
+	for _, g := range m.Globals {
+		if g.Comdat != nil && !stays[g.Comdat] {
 			g.Comdat, g.Restated = nil, true
 		}
 	}
-	p.Linked, p.Main = true, onlyEntered(p, m.Find("main"), assembly)
-	return nil
+}
+
+// namedElsewhere returns the mutable variables that an available_externally definition names. The real one, in a library, does too.
+func namedElsewhere(p *program.Program) map[*ssa.Global]bool {
+	named := map[*ssa.Global]bool{}
+	for _, g := range p.Module.Globals {
+		if g.Linkage != ssa.LinkageAvailableExternally {
+			continue
+		}
+		for _, ref := range p.Node(g).References {
+			named[ref.To] = ref.To.Kind == ssa.GlobalVariable && !ref.To.Constant
+		}
+	}
+	return named
 }
 
 // keep has a definition stay even if its module does not use it.
@@ -121,10 +148,16 @@ func isCalledUnseen(g *ssa.Global) bool {
 	return strings.HasPrefix(g.Name, "llvm.") || calledUnseen().MatchString(g.Name)
 }
 
-// isSharedWithLibrary reports whether a global is a variable of namespace std, of which the C++ library may use the same copy.
+// libraryVariables are those of the C library that programs define for themselves, and that the library then reads and writes.
+var libraryVariables = strings.Fields(`environ _environ __environ optarg opterr optind optopt optreset daylight timezone tzname signgam
+	program_invocation_name program_invocation_short_name __progname error_print_progname error_one_per_line obstack_alloc_failed_handler
+	argp_program_version argp_program_version_hook argp_program_bug_address argp_err_exit_status`)
+
+// isSharedWithLibrary reports whether a global is a variable of the C library, or one of namespace std, of which the C++ library may use the same copy.
 func isSharedWithLibrary(g *ssa.Global) bool {
 	name, isMangled := strings.CutPrefix(g.Name, "_Z")
-	return g.Kind == ssa.GlobalVariable && isMangled && strings.HasPrefix(strings.TrimLeft(name, "GVZNK"), "St")
+	isOfStd := isMangled && strings.HasPrefix(strings.TrimLeft(name, "GVZNK"), "St")
+	return g.Kind == ssa.GlobalVariable && (isOfStd || slices.Contains(libraryVariables, g.Name))
 }
 
 // onlyEntered returns main if nothing in the program names it, or else nil.

@@ -21,7 +21,7 @@ type survey struct {
 func (s *survey) noteUses(f *ssa.Func) {
 	n := s.program.Node(f.Global)
 	n.Uses = n.Uses[:0]
-	variables.Visit(f, func(u variables.Use, _ *ssa.Value) { n.Uses = append(n.Uses, u) })
+	variables.Visit(f, variables.IsTracked, func(u variables.Use, _ *ssa.Value) { n.Uses = append(n.Uses, u) })
 }
 
 // sumUp finds how some globals use each variable among them, and makes those constants that nothing writes.
@@ -125,11 +125,8 @@ func (e *Early) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
 		return
 	}
 	accessed := &ssa.Variables{Open: !f.IsExact()}
-	variables.Visit(f, func(u variables.Use, _ *ssa.Value) {
-		if u.Variable.Unexposed != 0 {
-			accessed.Add(u.Variable, u.Access())
-		}
-	})
+	isUnexposed := func(g *ssa.Global) bool { return g.Unexposed != 0 }
+	variables.Visit(f, isUnexposed, func(u variables.Use, _ *ssa.Value) { accessed.Add(u.Variable, u.Access()) })
 	for v := range f.Instructions() {
 		switch {
 		case v.Call == nil:
@@ -149,8 +146,9 @@ type Late struct {
 }
 
 var (
-	_ program.Barrier  = (*Late)(nil)
-	_ program.Finisher = (*Late)(nil)
+	_ program.Barrier   = (*Late)(nil)
+	_ program.Inspector = (*Late)(nil)
+	_ program.Finisher  = (*Late)(nil)
 )
 
 // Prepare gives the pass its program.
@@ -163,6 +161,14 @@ func (l *Late) Arrive(f *ssa.Func, analyses program.Analyses) bool {
 	}
 	l.noteUses(f)
 	return len(l.program.Node(f.Global).Uses) > 0
+}
+
+// Inspect notes anew the uses of a function that was not held. Its late steps may have made it name a
+// variable in place of a callee that returned the address, and that is now unused.
+func (l *Late) Inspect(f *ssa.Func) {
+	if !l.program.Complete {
+		l.noteUses(f)
+	}
 }
 
 // Resolve replaces what was known about the variables.
@@ -188,9 +194,9 @@ func firstStores(main *ssa.Func, dom *cfg.Tree) (first []variables.Use) {
 		*ssa.Value
 	}
 	var stores, reads []access
-	variables.Visit(main, func(u variables.Use, v *ssa.Value) {
+	isConfined := func(g *ssa.Global) bool { return g.Confined }
+	variables.Visit(main, isConfined, func(u variables.Use, v *ssa.Value) {
 		switch {
-		case !u.Variable.Confined:
 		case u.Stored != nil && len(stores) < maxFirstStores:
 			stores = append(stores, access{u, v})
 		case u.Has(pointer.Reads):
