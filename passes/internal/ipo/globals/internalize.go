@@ -30,9 +30,8 @@ func (Internalize) Restate(p *program.Program, m *text.Module) error {
 		if !g.Defined || g.Linkage.IsLocal() || g.Linkage == ssa.LinkageAvailableExternally || g.Linkage == ssa.LinkageAppending {
 			continue
 		}
-		isExported := p.Exported != nil && p.Exported(g.Name)
 		switch {
-		case isExported || isEntry(g):
+		case isExported(p, g) || isEntry(g):
 			hasEntry = true
 			keep(g)
 		case assembly[g.Name] || isCalledUnseen(g):
@@ -58,6 +57,10 @@ func (Internalize) Restate(p *program.Program, m *text.Module) error {
 	dissolveComdats(m, visibleComdats)
 	p.Linked, p.Main = true, onlyEntered(p, m.Find("main"), assembly)
 	return nil
+}
+
+func isExported(p *program.Program, g *ssa.Global) bool {
+	return p.Exported != nil && p.Exported(g.Name)
 }
 
 // dissolveComdats takes the members out of each comdat that is not visible, so that each can be deleted by itself. A comdat
@@ -160,9 +163,12 @@ func isSharedWithLibrary(g *ssa.Global) bool {
 	return g.Kind == ssa.GlobalVariable && (isOfStd || slices.Contains(libraryVariables, g.Name))
 }
 
-// onlyEntered returns main if nothing in the program names it, or else nil.
+// onlyEntered returns main if nothing names it, in the program or outside, or else nil.
 func onlyEntered(p *program.Program, main *ssa.Global, assembly map[string]bool) *ssa.Global {
-	if main == nil || main.Kind != ssa.GlobalFunction || !main.Defined || assembly[main.Name] || slices.Contains(p.Pinned, main) {
+	if main == nil || main.Kind != ssa.GlobalFunction || !main.Defined {
+		return nil
+	}
+	if isExported(p, main) || assembly[main.Name] || slices.Contains(p.Pinned, main) {
 		return nil
 	}
 	for _, g := range p.Module.Globals {
