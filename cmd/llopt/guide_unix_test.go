@@ -22,6 +22,7 @@ func TestFrontEndGuide(t *testing.T) {
 		t.Skip("compiles and links")
 	}
 	llvmtest.Tool(t, "llc-22")
+	llvmtest.Tool(t, "clang-22")
 	llvmtest.Tool(t, "cc")
 	f := newFolder(t, nil)
 	guide, err := os.ReadFile("../../docs/front-ends.md")
