@@ -37,7 +37,7 @@ func (l *linker) write(u *unit) (err error) {
 	copied := u.listed
 	for s := range u.written() {
 		w.symbol(s)
-		copied = append(copied, u.Module.Text(s.global))
+		copied = append(copied, u.Text(s.global))
 	}
 
 	nodes := slices.Collect(u.Nodes)
