@@ -15,24 +15,7 @@ type dialect struct{ opaquePointers, debugRecords bool }
 
 func (l *linker) chooseDialect() {
 	l.opaquePointers = !l.keepsFirst && slices.ContainsFunc(l.units, func(u *unit) bool { return !u.MayBeLLVM14() })
-	l.debugRecords = l.opaquePointers && slices.ContainsFunc(l.units, (*unit).hasDebugRecords)
-}
-
-func (u *unit) hasDebugRecords() bool {
-	var ignored error // the reader reports it
-	defer token.Catch(&ignored)
-	l := u.Lexer()
-	for _, g := range u.Funcs {
-		if !strings.Contains(l.Src[g.Body.Start:g.Body.End], "#dbg_") {
-			continue
-		}
-		for l.MoveTo(g.Body.Start); l.Start < g.Body.End; l.Next() {
-			if l.Kind == token.Record {
-				return true
-			}
-		}
-	}
-	return false
+	l.debugRecords = l.opaquePointers && slices.ContainsFunc(l.units, (*unit).HasDebugRecords)
 }
 
 // upgrade rewrites a module in the dialect of the result.

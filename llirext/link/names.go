@@ -73,6 +73,9 @@ func (l *linker) nameSymbols() {
 		}
 	}
 	for _, s := range others {
+		if len(l.units) > 1 && s.global.Kind == ssa.GlobalFunction && s.global.MayBeCalledUnseen() {
+			names.claim(s.name) // or it would get the calls that the back end makes for the other modules
+		}
 		s.name = names.claim(s.name)
 	}
 	for _, u := range l.units {

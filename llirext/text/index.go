@@ -53,7 +53,7 @@ type indexer struct {
 func (m *Module) index() (err error) {
 	defer token.Catch(&err)
 	m.groups, m.comdats = map[int64]attrGroup{}, map[token.Name]*ssa.Comdat{}
-	m.Types = ssa.NewTypes(!m.hasOpaquePointers())
+	m.Types = ssa.NewTypes(!m.writes("ptr"))
 	m.Layout, _ = ssa.ParseLayout("") // the defaults cannot be malformed
 	m.nodes.chunks.reset(int64(len(m.src)/8/nodesPerChunk + 64))
 	x := indexer{parser: m.newParser()}
@@ -81,33 +81,6 @@ func (m *Module) index() (err error) {
 		}
 	}
 	return nil
-}
-
-// hasOpaquePointers reports whether the keyword ptr occurs. If it does, LLVM reads every
-// T* of the file as ptr too.
-func (m *Module) hasOpaquePointers() bool {
-	l := m.Lexer()
-	for at := 0; ; at += len("ptr") {
-		n := strings.Index(m.src[at:], "ptr")
-		if n < 0 {
-			return false
-		}
-		at += n
-		before := l.ByteAt(max(at, 1) - 1)
-		if at > 0 && (token.IsNameByte(before) || strings.IndexByte(`%@"`, before) >= 0) || token.IsNameByte(l.ByteAt(at+3)) {
-			continue
-		}
-		var ignored error // the index reports it, with more to go by
-		func() {
-			defer token.Catch(&ignored)
-			for int(l.End) <= at {
-				l.Next()
-			}
-		}()
-		if l.Is("ptr") || ignored != nil {
-			return true
-		}
-	}
 }
 
 // preamble reads the lines that LLVM takes only before all others.

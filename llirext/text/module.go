@@ -105,7 +105,8 @@ func (m *Module) inDebugRecord(at int32) bool {
 	if !found {
 		_, operands, found = strings.Cut(before, "@llvm.dbg.")
 	}
-	return found && !strings.Contains(operands, ")")
+	isCode := strings.Count(operands, `"`)%2 == 0 && !strings.Contains(operands, "*/") // and not the rest of a string or a comment
+	return found && isCode && !strings.Contains(operands, ")")
 }
 
 // saysAlwaysInline reports whether the rest of a line, from a call's arguments on, has alwaysinline or a group that does.

@@ -1,39 +1,9 @@
 package text
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
-
-// mentionsAny reports whether any of some words is in the module's text.
-func (m *Module) mentionsAny(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(m.src, word) })
-}
-
-// MayBeLLVM14 reports whether the module shows no sign of being meant for a release that ignores typed pointers.
-func (m *Module) MayBeLLVM14() bool {
-	return m.Types.Typed && m.Release == ssa.OldestRelease &&
-		!m.mentionsAny("#dbg_", "or disjoint ", "zext nneg ", "icmp samesign ", " splat (", " nusw ", "inbounds nuw ", "trunc nuw ", "trunc nsw ")
-}
-
-// HasTypedPointer reports whether any type such as i8* is written.
-func (m *Module) HasTypedPointer() (found bool) {
-	var ignored error // the reader reports it
-	defer token.Catch(&ignored)
-	l := m.Lexer()
-	for l.Next(); l.Kind != '*' && l.Kind != token.EOF; {
-		l.Next()
-	}
-	return l.Kind == '*'
-}
-
-// isAfterLLVM22 reports whether the module shows a sign of a release after 22.
-func (m *Module) isAfterLLVM22() bool {
-	return m.mentionsAny(" f0x", "denormal_fpenv", " +inf", " -inf", " +qnan", "clang version 23", "flang version 23")
-}
 
 // matches reports whether a value of type u may stand where t is written.
 func (p *parser) matches(t, u *ssa.Type) bool {

@@ -2,10 +2,8 @@ package globals
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
@@ -34,7 +32,7 @@ func (Internalize) Restate(p *program.Program, m *text.Module) error {
 		case isExported(p, g) || isEntry(g):
 			hasEntry = true
 			keep(g)
-		case assembly[g.Name] || isCalledUnseen(g):
+		case assembly[g.Name] || strings.HasPrefix(g.Name, "llvm.") || g.MayBeCalledUnseen():
 			keep(g)
 		case listed[g] || g.Section != "" && !g.Linkage.IsDiscardable() || isSharedWithLibrary(g) || borrowed[g]:
 		default:
@@ -131,24 +129,6 @@ var entries = []string{"main", "_start", "wmain", "WinMain", "wWinMain", "DllMai
 func isEntry(g *ssa.Global) bool {
 	_, isWasmExport := g.Written.Func.Find(`"wasm-export-name"`)
 	return slices.Contains(entries, g.Name) || g.Storage == "dllexport" || isWasmExport || strings.HasSuffix(g.Convention, "_kernel")
-}
-
-// calledUnseen matches the symbols that no IR needs to name: what the back end calls for an instruction
-// or an intrinsic, and what replaces a function that the C and C++ libraries call themselves.
-var calledUnseen = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(` + strings.Join([]string{
-		`mem(cpy|move|set|cmp|chr)|mempcpy|memset_pattern16|bcmp|bzero|strlen|abort`,
-		`(a?(sin|cos|tan)h?|atan2|sincos|exp(2|10)?|log(2|10)?|pow|sqrt|cbrt|fma|fmod|fmin|fmax|f(min|max)imum(_num)?|ldexp|frexp|modf|` +
-			`floor|ceil|trunc|l?l?round|roundeven|l?l?rint|nearbyint|copysign)(f|l|f128)?|fe[gs]et(env|mode)`,
-		`__[a-z]+[bhsdtxk][ifc][234]?|__gnu_[fh]2[fh]_ieee`,
-		`__(aeabi|atomic|sync|stack_chk|emutls|tls_get|chkstk|safestack|morestack|cyg_profile|security|sincos|(a|hwa|m|t|ub|l)san).*|_*(chkstk|mcount|fentry__|fltused)`,
-		`_Unwind_.*|__cxa_(end_cleanup|atexit)|__dso_handle`,
-		`(m|c|re|v|pv|aligned_)alloc|reallocarray|free|(posix_)?memalign|malloc_usable_size|_Z(nw|na|dl|da).*`,
-	}, "|") + `)$`)
-})
-
-func isCalledUnseen(g *ssa.Global) bool {
-	return strings.HasPrefix(g.Name, "llvm.") || calledUnseen().MatchString(g.Name)
 }
 
 // libraryVariables are those of the C library that programs define for themselves, and that the library then reads and writes.
