@@ -26,6 +26,7 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 		}
 		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(v))
 		c.Cost += machine.Size(v)
+		c.Jumps = c.Jumps || mustJump(p, v)
 		measure(c, f, v, node.AddressTaken)
 	}
 	if c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall) {

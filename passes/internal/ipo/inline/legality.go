@@ -150,6 +150,8 @@ func (p *Pass) siteObjection(call *ssa.Value, callee *program.Candidate) string 
 		return "it calls itself"
 	case callee.Dispatches && slices.ContainsFunc(call.Operands()[1:], isTable): // each run would unroll one more level
 		return "it may call itself through a table"
+	case losesJump(p.ed.Func, call, callee):
+		return "its tail call might then grow the stack"
 	case call.Call.Attrs.Has(ssa.AttrNoInline):
 		return "the call is noinline"
 	case call.Call.Bundled || call.Call.Site.Tail == ssa.TailMust:
