@@ -89,6 +89,11 @@ type Column struct {
 	Weighted bool `json:"weighted"`
 	// PerFunction is set for a figure whose total says nothing.
 	PerFunction bool `json:"perFunction"`
+	// Averaged is set if [Report.Total] lacks the figure, and the changes below are those of the mean function.
+	Averaged bool `json:"averaged"`
+	// TotalChange is the change of the whole report, as by [Percent], and AgainstChange that of the third version.
+	TotalChange   string `json:"totalChange"`
+	AgainstChange string `json:"againstChange"`
 
 	Of func(Figures) float64 `json:"-"`
 }
@@ -108,17 +113,23 @@ func (r *Report) Columns() []Column {
 		count("stores", "stores", func(f Figures) float64 { return float64(f.Stores) }),
 	}
 	if r.Frequencies == Counted {
-		columns = append(columns, count("executed", "executed", func(f Figures) float64 { return float64(f.Executed) }))
+		columns = append(columns, count("executed", "executed", Executed.Of))
 	}
 	own := weighted("ownCycles", "own", func(f Figures) float64 { return f.OwnCycles })
 	own.PerFunction = true
 	columns = append(columns,
 		weighted("cycles", "cycles", Cycles.Of),
 		own,
-		weighted("uops", "uops", func(f Figures) float64 { return f.Uops }),
-		weighted("throughput", "throughput", func(f Figures) float64 { return f.Throughput }))
+		weighted("uops", "uops", uopsOf),
+		weighted("throughput", "throughput", throughputOf))
 	if r.Flat {
 		columns = append(columns, Column{Key: "flatCycles", Title: "flat cycles", Estimate: true, Of: func(f Figures) float64 { return f.FlatCycles }})
 	}
+	for i := range columns {
+		r.totalChanges(&columns[i])
+	}
 	return columns
 }
+
+func uopsOf(f Figures) float64       { return f.Uops }
+func throughputOf(f Figures) float64 { return f.Throughput }

@@ -5,8 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-
-	"github.com/ianlancetaylor/demangle"
 )
 
 // fill matches the chosen functions of the versions by name, ranks them and sums them. The versions
@@ -33,11 +31,10 @@ func (r *Report) fill(versions []*version, weights [][]weighed, picked bool) {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		codes := byName[name]
 		fn := Function{Name: name, Before: codes[0], After: codes[1], Against: codes[2]}
-		// A limit of 2^12 bytes, since a short name can unfold exponentially.
-		fn.Demangled, _ = demangle.ToString(name, demangle.MaxLength(12))
 		r.judge(&fn)
 		r.Functions = append(r.Functions, fn)
 	}
+	nameFunctions(r.Functions)
 	r.sum(picked)
 	r.rank()
 }
@@ -115,15 +112,8 @@ func (r *Report) sum(picked bool) {
 
 // rank orders the functions, and finds the mean one.
 func (r *Report) rank() {
-	logs, n := 0.0, 0.0
-	for _, fn := range r.Functions {
-		before, after := fn.Before.Cost().Cycles, fn.After.Cost().Cycles
-		if before > 0 && after > 0 && fn.Incomparable == "" {
-			logs += math.Log(after / before)
-			n++
-		}
-	}
-	r.CycleRatio = math.Exp(logs / max(n, 1))
+	r.CycleRatio = r.meanRatio(Cycles.Of, afterOf)
+	r.UopRatio, r.ThroughputRatio = r.meanRatio(uopsOf, afterOf), r.meanRatio(throughputOf, afterOf)
 
 	size := func(fn Function) float64 { return math.Abs(r.Metric.growth(fn.Before.Cost(), fn.After.Cost())) }
 	slices.SortStableFunc(r.Functions, func(a, b Function) int {

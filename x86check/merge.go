@@ -11,12 +11,17 @@ type Part struct {
 	// Total is nil for a file that was left out, and Omitted then says why.
 	Total   *Totals `json:"total,omitempty"`
 	Omitted string  `json:"omitted,omitempty"`
+	// Reason is the error of a file that failed. It may have several lines.
+	Reason string `json:"reason,omitempty"`
 	// Report is what [Merge] reads. It is nil for a file that was left out.
 	Report *Report `json:"-"`
 }
 
 // Merge joins the reports of several files, measured with the same options, into one whose sides
-// have the given names. Its total is the sum of theirs, and each function names its file.
+// have the given names. Each function names its file.
+//
+// The total is the sum of theirs. Cycles, uops and throughput are summed only if they were counted
+// in a run. Otherwise their total is zero, and the mean function stands in: see [Report.CycleRatio].
 func Merge(before, after string, files []Part) *Report {
 	r := &Report{
 		Before: before, After: after, Files: slices.Clone(files), Functions: []Function{},
@@ -30,6 +35,7 @@ func Merge(before, after string, files []Part) *Report {
 		}
 		r.Files[i].Total = &part.Total
 		r.LLVM, r.LLCFlags, r.Flat, r.Metric, r.Against = part.LLVM, part.LLCFlags, part.Flat, part.Metric, part.Against
+		r.Pipeline = part.Pipeline
 		if part.Frequencies != Estimated {
 			r.Frequencies = part.Frequencies
 		}
@@ -48,6 +54,9 @@ func Merge(before, after string, files []Part) *Report {
 		}
 		r.Total.add(part.Total)
 	}
+	if r.averages() {
+		r.Total.dropEstimates()
+	}
 	if r.Flat {
 		r.Notes = append(r.Notes, FlatMeaning)
 	}
@@ -59,6 +68,17 @@ func Merge(before, after string, files []Part) *Report {
 func distinct(names []string) string {
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), " and ")
+}
+
+func (t *Totals) dropEstimates() {
+	counts := func(all Figures) (kept Figures) {
+		kept.addCounts(all)
+		return kept
+	}
+	t.Before, t.After = counts(t.Before), counts(t.After)
+	if t.Against != nil {
+		t.Against = new(counts(*t.Against))
+	}
 }
 
 func (t *Totals) add(part Totals) {

@@ -9,20 +9,25 @@ type Metric string
 const (
 	Bytes  Metric = "bytes"
 	Cycles Metric = "cycles"
+	// Executed needs [Options.Run].
+	Executed Metric = "executed"
 )
 
 // ParseMetric returns the metric of that name.
 func ParseMetric(name string) (Metric, error) {
-	if m := Metric(name); m == Bytes || m == Cycles {
+	if m := Metric(name); m == Bytes || m == Cycles || m == Executed {
 		return m, nil
 	}
-	return "", fmt.Errorf("unknown metric %q: choose %s or %s", name, Bytes, Cycles)
+	return "", fmt.Errorf("unknown metric %q: choose %s, %s or %s", name, Bytes, Cycles, Executed)
 }
 
 // Of returns the metric's figure.
 func (m Metric) Of(f Figures) float64 {
-	if m == Cycles {
+	switch m {
+	case Cycles:
 		return f.Cycles
+	case Executed:
+		return float64(f.Executed)
 	}
 	return float64(f.Bytes)
 }
@@ -32,8 +37,8 @@ func (m Metric) growth(before, after Figures) float64 { return round(m.Of(after)
 
 // other returns the metric that breaks a tie.
 func (m Metric) other() Metric {
-	if m == Cycles {
-		return Bytes
+	if m == Bytes {
+		return Cycles
 	}
-	return Cycles
+	return Bytes
 }

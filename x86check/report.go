@@ -1,6 +1,7 @@
 package x86check
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -17,6 +18,10 @@ type Report struct {
 	Before  string `json:"before"`
 	After   string `json:"after"`
 	Against string `json:"against,omitempty"`
+	// Pipeline is what llopt ran to make After, such as "default<O2>", and WholeProgram says that it took
+	// the input for a whole program. Neither is set by [Compare].
+	Pipeline     string `json:"pipeline,omitempty"`
+	WholeProgram bool   `json:"wholeProgram,omitempty"`
 
 	// LLVM is the release that measured all of them, and LLCFlags what its llc was given
 	// besides the triple and the CPU.
@@ -36,8 +41,10 @@ type Report struct {
 
 	Total Totals `json:"total"`
 	// CycleRatio is the geometric mean over the functions of cycles after to cycles before. Unlike
-	// the total, it is not ruled by the function with the deepest loops.
-	CycleRatio float64 `json:"cycleRatio"`
+	// the total, it is not ruled by the function with the deepest loops. UopRatio and ThroughputRatio are its kin.
+	CycleRatio      float64 `json:"cycleRatio"`
+	UopRatio        float64 `json:"uopRatio"`
+	ThroughputRatio float64 `json:"throughputRatio"`
 	// Files is set in a report from [Merge].
 	Files []Part `json:"files,omitempty"`
 	// Functions is ordered by status, and within one by the size of the change, largest first.
@@ -56,7 +63,7 @@ const (
 
 // Totals is the figures of a module. Counts are summed over the reported functions. Cycles, uops
 // and throughput are summed over those with [Function.InTotal], or under [Options.Run] are those
-// of all the reported code in the whole run.
+// of all the reported code in the whole run. For several files, see [Merge].
 type Totals struct {
 	Before  Figures  `json:"before"`
 	After   Figures  `json:"after"`
@@ -70,7 +77,10 @@ type Function struct {
 	File string `json:"file,omitempty"`
 	// Demangled is the name as C++ or Rust writes it, if it is a mangled one.
 	Demangled string `json:"demangled,omitempty"`
-	Status    Status `json:"status"`
+	// Short is the function's own name: without return type, parameters or hash, and with template
+	// arguments folded to <…>. It is Name if that is not mangled. Namesakes in one file end in " #1", " #2" and so on.
+	Short  string `json:"short"`
+	Status Status `json:"status"`
 	// Incomparable says why the cycles, uops and throughput of the versions cannot be compared, if so.
 	Incomparable string `json:"incomparable,omitempty"`
 	// InTotal marks a function whose estimate is part of the total: one that every version exports,
@@ -149,8 +159,19 @@ func (r *Report) Setup() string {
 		Profiled:  "per call with callees, weighted by the branch weights",
 		Counted:   "of one run with callees, weighted by counted block frequency",
 	}[r.Frequencies]
-	return fmt.Sprintf("LLVM %s, %s, CPU %s, llc %s; cycles, uops and throughput %s",
-		r.LLVM, r.Triple, r.CPU, strings.Join(r.LLCFlags, " "), weighting)
+	return fmt.Sprintf("%sLLVM %s, %s, CPU %s, llc %s; cycles, uops and throughput %s",
+		r.optimizer(), r.LLVM, r.Triple, r.CPU, strings.Join(r.LLCFlags, " "), weighting)
+}
+
+// optimizer returns the start of [Report.Setup], which names the pipeline if there is one.
+func (r *Report) optimizer() string {
+	switch {
+	case r.Pipeline == "":
+		return ""
+	case r.WholeProgram:
+		return fmt.Sprintf("Pipeline %s, on the whole program; ", r.Pipeline)
+	}
+	return fmt.Sprintf("Pipeline %s; ", r.Pipeline)
 }
 
 // Summary says in a line how many functions have each status, and gives [Report.CycleRatio].
@@ -172,17 +193,19 @@ func (r *Report) Summary() string {
 	switch {
 	case r.Frequencies == Counted:
 		total = "The total of cycles is the whole run."
+	case r.averages():
+		total = "The guesses for separate files are not summed."
 	case summed == 1:
 		total = "The total of cycles is one call of the only entry point."
 	case summed == 0:
 		total = "There is no total of cycles, since no function counts towards it."
 	}
-	return fmt.Sprintf("Functions by %s: %s. %s Cycles of the mean function: %+.1f%%.",
-		r.Metric, strings.Join(parts, ", "), total, 100*(r.CycleRatio-1))
+	return fmt.Sprintf("Functions by %s: %s. %s Cycles of the mean function: %s.",
+		r.Metric, strings.Join(parts, ", "), total, cmp.Or(Percent(1, r.CycleRatio), "the same"))
 }
 
 // Regressions returns the functions that grew by more than percent in the report's metric, and
-// whether the total did. What cannot be compared is no regression.
+// whether the total did, or the mean function where there is no total. What cannot be compared is no regression.
 func (r *Report) Regressions(percent float64) (functions []Function, total bool) {
 	exceeds := func(before, after Figures) bool {
 		return r.Metric.growth(before, after) > r.Metric.Of(before)*percent/100
@@ -191,6 +214,9 @@ func (r *Report) Regressions(percent float64) (functions []Function, total bool)
 		if fn.Status == Regressed && exceeds(fn.Before.Figures, fn.After.Figures) {
 			functions = append(functions, fn)
 		}
+	}
+	if r.Metric == Cycles && r.averages() {
+		return functions, round(100*(r.CycleRatio-1)) > percent
 	}
 	return functions, exceeds(r.Total.Before, r.Total.After)
 }

@@ -41,6 +41,9 @@ type session struct {
 	against []*version // one or none
 	// optimization is the result of llopt's latest run, if any.
 	optimization *passes.Result
+	// pipeline and wholeProgram say how that run was made.
+	pipeline     string
+	wholeProgram bool
 }
 
 func open(ctx context.Context, input File, opts Options) (s *session, err error) {
@@ -48,6 +51,9 @@ func open(ctx context.Context, input File, opts Options) (s *session, err error)
 	opts.Metric, err = ParseMetric(string(cmp.Or(opts.Metric, Bytes)))
 	if err != nil {
 		return nil, err
+	}
+	if opts.Metric == Executed && opts.Run == nil {
+		return nil, errors.New("the metric executed is counted in a run, so it needs Options.Run")
 	}
 	s = &session{opts: opts, input: input, meter: meter{report: opts.Progress, span: 100}}
 	s.module, err = llirext.Parse(input.Name, input.Text)
@@ -156,6 +162,7 @@ func (s *session) report(versions []*version) *Report {
 	r := &Report{
 		LLVM: s.llvm.Version, Triple: string(s.target), CPU: s.model.CPU, LLCFlags: s.codeFlags(),
 		Weighted: true, Frequencies: Estimated, Flat: s.opts.Flat, Metric: s.opts.Metric,
+		Pipeline: s.pipeline, WholeProgram: s.wholeProgram,
 	}
 	note := func(applies bool, text string) {
 		if applies {

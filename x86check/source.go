@@ -1,6 +1,7 @@
 package x86check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,6 +29,10 @@ func given(file File) source {
 // optimized is the source of llopt's version, with only some functions optimized unless only is nil.
 func (s *session) optimized(how passes.Options, only func(function string) bool) source {
 	how.Name, how.Only = s.input.Name, only
+	s.pipeline, s.wholeProgram = cmp.Or(s.opts.PipelineName, "custom"), how.WholeProgram
+	if how.Pipeline == nil {
+		s.pipeline = "default"
+	}
 	return func(ctx context.Context) (_ string, _ *llirext.Module, err error) {
 		s.optimization, err = passes.Optimize(ctx, s.input.Text, how)
 		if err != nil {

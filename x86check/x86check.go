@@ -42,6 +42,9 @@ type Options struct {
 	// Only, when set, chooses the functions to optimize and report by their unescaped name,
 	// without the @. It is called from several goroutines.
 	Only func(function string) bool
+	// PipelineName is what the report calls the pipeline of [passes.Options]: the text that it was parsed from.
+	// Empty means "default" for a nil pipeline, and "custom" for any other.
+	PipelineName string
 	// Against, if not empty, is the command of another optimizer, such as {"opt", "-passes=gvn"}.
 	// It gets the input on its standard input and the argument -S, and must print LLVM assembly.
 	Against []string

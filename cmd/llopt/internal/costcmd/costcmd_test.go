@@ -211,7 +211,7 @@ func TestWrongUsage(t *testing.T) {
 		"a -o b":                                 "go together",
 		"a -passes=nonesuch":                     "nonesuch",
 		"a -O4":                                  "levels are",
-		"a --metric joules":                      "bytes or cycles",
+		"a --metric joules":                      "bytes, cycles or executed",
 		"a --fail-on-regression=-1":              "percentage",
 		"a --fail-on-regression=NaN":             "percentage",
 		"a --timeout 0":                          "more than zero",

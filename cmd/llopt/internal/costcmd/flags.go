@@ -57,6 +57,7 @@ func (c *config) flags() *flag.FlagSet {
 	f := flag.NewFlagSet("llopt cost", flag.ContinueOnError)
 	f.Func("passes", "optimize with the comma-separated `LIST` of passes (default: default); 'default<O2>' is llopt -O2", func(list string) (err error) {
 		c.optimize.Pipeline, err = passes.ParsePipeline(list)
+		c.measure.PipelineName = list
 		return err
 	})
 	f.BoolVar(&c.optimize.IgnoreOptnone, "ignore-optnone", false, "optimize optnone functions too, as clang -O0 marks them")

@@ -50,6 +50,9 @@ func (c *config) measureFolders(ctx context.Context, stderr io.Writer) (report *
 		case m.Report != nil:
 			printWarnings(bar.Above(stderr), m.Report)
 		}
+		if m.err != nil {
+			m.Reason = m.err.Error()
+		}
 		parts = append(parts, m.Part)
 	})
 	if ctx.Err() != nil {
