@@ -20,7 +20,7 @@ type Func struct {
 	Symbol string
 	// Blocks is in layout order, with the entry first.
 	Blocks []Block
-	// Listing has the labels, instructions and jump tables, without directives for the tools.
+	// Listing has the labels, instructions, jump tables and constant pool, without directives for the tools.
 	Listing []string
 	// TableBytes is the size of the jump tables, and CodeBytes is set by [File.Assemble].
 	TableBytes, CodeBytes int

@@ -14,6 +14,7 @@ type region int
 const (
 	outside   region = iota
 	header           // before the function's label
+	constant         // an entry of the constant pool, which is part of the header
 	body             // code, and what follows it
 	inlineAsm        // text that the user wrote, where comments and labels mean nothing
 	jumpTable
@@ -25,6 +26,8 @@ type parser struct {
 	in    region
 	fn    *Func
 	table string // the label of the jump table that is being read
+	// pool lists the function's constants. llc prints them before the code, and the listing after it.
+	pool []string
 	// prefix is a lock or rep that stood on a line of its own, and waits for its instruction.
 	prefix string
 	// open is set while the next instruction continues the block's last stretch.
@@ -67,12 +70,15 @@ func (p *parser) read(line string) error {
 		p.in = header
 	case p.in == outside:
 		p.readAlias(code)
-	case p.in == header:
+	case p.in == constant && isData(code):
+		p.readConstant(code, comment)
+	case p.in == header || p.in == constant:
 		p.readHeader(code, comment)
 	case p.in == inlineAsm:
 		p.readInline(code, comment)
 	case comment == "-- End function":
-		p.in = outside
+		p.fn.Listing = append(p.fn.Listing, p.pool...)
+		p.in, p.pool = outside, nil
 	case strings.HasPrefix(code, ".section\t.llvm_bb_addr_map"):
 		p.in = addressMap
 	case p.in == addressMap && comment == "basic block frequency":
@@ -102,11 +108,25 @@ func (p *parser) readAlias(code string) {
 func (p *parser) readHeader(code, comment string) {
 	symbol, isSymbol := strings.CutPrefix(comment, "@")
 	label, isLabel := strings.CutSuffix(code, ":")
-	if isSymbol && isLabel {
+	switch {
+	case isSymbol && isLabel:
 		p.fn = &Func{Symbol: symbol, label: label, first: len(p.lines), last: len(p.lines), tables: map[string][]string{}}
 		p.Funcs = append(p.Funcs, p.fn)
 		p.in = body
+	case isLabel && strings.HasPrefix(strings.TrimPrefix(label, "."), "LCPI"):
+		// Microsoft's targets need no such entry: there a constant's label spells its value.
+		p.in, p.pool = constant, append(p.pool, code)
+	case code != "":
+		p.in = header
 	}
+}
+
+// readConstant keeps the comment, in which llc gives a float in decimal.
+func (p *parser) readConstant(code, comment string) {
+	if comment != "" {
+		code += "\t# " + comment
+	}
+	p.pool = append(p.pool, "\t"+code)
 }
 
 // readEntry reads an entry of a jump table, such as ".long .LBB0_2-.LJTI0_0".
@@ -255,6 +275,16 @@ func isInstruction(code string) bool {
 func isBlockLabel(label string) bool {
 	numbers, ok := strings.CutPrefix(label, "LBB")
 	return ok && strings.Trim(numbers, "0123456789") == "_"
+}
+
+// isData reports whether code is a directive that lays down bytes.
+func isData(code string) bool {
+	directive, _, _ := strings.Cut(code, "\t")
+	switch directive {
+	case ".byte", ".short", ".long", ".quad", ".zero", ".space", ".fill", ".ascii", ".asciz":
+		return true
+	}
+	return false
 }
 
 // entrySize returns the size of a jump table entry, or 0 if code is not one.
