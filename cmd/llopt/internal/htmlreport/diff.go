@@ -1,9 +1,6 @@
 package htmlreport
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
@@ -16,61 +13,41 @@ type comparison struct {
 	Edits [][4]int `json:"edits"`
 }
 
-// serialPrefixes come before the numbers that LLVM hands out in order. One deleted instruction or
-// block shifts all that follow, which is no difference worth marking.
-var serialPrefixes = []string{"%", "!", "#", "%bb.", "LBB", "LJTI", "LCPI", "Ltmp"}
-
-func compare(before, after string) comparison {
+// compare finds the lines that differ once the numbered names of before are renamed, one to one,
+// to those of after. One deleted instruction or block shifts all the numbers that follow, which
+// is no difference worth marking. Two operands that trade places are one.
+//
+// It aligns the texts without their numbers, guesses the renaming from the lines that match, and
+// compares again under that renaming. A poor guess marks more lines, and hides none.
+func compare(before, after string, lang language) comparison {
 	c := comparison{Before: before, Edits: [][4]int{}}
 	if before == after {
 		return c
 	}
 	c.After = &after
-	left, right := keys(before), keys(after)
-	c.addEdits(left, right, lcs.Diff{End: len(left), ReplEnd: len(right)})
+	left, right := lang.lines(before), lang.lines(after)
+	leftKeys, rightKeys := guessRenaming(left, right).keys(left, right)
+	for _, d := range differences(leftKeys, rightKeys) {
+		c.Edits = append(c.Edits, [4]int{d.Start, d.End, d.ReplStart, d.ReplEnd})
+	}
 	return c
 }
 
-// addEdits compares a range of lines on each side. One search gives up after some fifty
-// differences and returns the rest as one, so each result is searched again.
-func (c *comparison) addEdits(left, right []string, in lcs.Diff) {
-	for _, d := range lcs.DiffLines(left[in.Start:in.End], right[in.ReplStart:in.ReplEnd]) {
-		d = lcs.Diff{Start: in.Start + d.Start, End: in.Start + d.End, ReplStart: in.ReplStart + d.ReplStart, ReplEnd: in.ReplStart + d.ReplEnd}
-		if d == in {
-			c.Edits = append(c.Edits, [4]int{d.Start, d.End, d.ReplStart, d.ReplEnd})
-		} else {
-			c.addEdits(left, right, d)
+// differences returns the ranges in which two lists differ, in order. One search gives up after
+// some fifty differences and returns the rest as one, so each result is searched again.
+func differences(left, right []string) []lcs.Diff {
+	var found []lcs.Diff
+	var search func(in lcs.Diff)
+	search = func(in lcs.Diff) {
+		for _, d := range lcs.DiffLines(left[in.Start:in.End], right[in.ReplStart:in.ReplEnd]) {
+			d = lcs.Diff{Start: in.Start + d.Start, End: in.Start + d.End, ReplStart: in.ReplStart + d.ReplStart, ReplEnd: in.ReplStart + d.ReplEnd}
+			if d == in {
+				found = append(found, d)
+			} else {
+				search(d)
+			}
 		}
 	}
-}
-
-// keys returns the lines of text as they are compared.
-func keys(text string) []string {
-	if text == "" {
-		return nil
-	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		line, _, _ = strings.Cut(line, "; preds =")
-		lines[i] = withoutSerials(strings.TrimRight(line, " "))
-	}
-	return lines
-}
-
-func withoutSerials(line string) string {
-	var key strings.Builder
-	for {
-		start := strings.IndexAny(line, "0123456789")
-		if start < 0 {
-			return key.String() + line
-		}
-		lead, rest := line[:start], strings.TrimLeft(line[start:], "0123456789_")
-		isLabel := lead == ""
-		if isLabel || slices.ContainsFunc(serialPrefixes, func(prefix string) bool { return strings.HasSuffix(lead, prefix) }) {
-			key.WriteString(lead)
-		} else {
-			key.WriteString(strings.TrimSuffix(line, rest))
-		}
-		line = rest
-	}
+	search(lcs.Diff{End: len(left), ReplEnd: len(right)})
+	return found
 }

@@ -73,7 +73,7 @@ func Write(w io.Writer, r *x86check.Report) error {
 			Name: fn.Name, Demangled: fn.Demangled, File: fn.File,
 			Status: fn.Status, StatusWords: fn.Status.Words(), Incomparable: fn.Incomparable,
 			Before: figures(fn.Before), After: figures(fn.After), Against: figures(fn.Against),
-			IR: compare(before.IR, after.IR), Assembly: compare(before.Assembly, after.Assembly),
+			IR: compare(before.IR, after.IR, llvmIR), Assembly: compare(before.Assembly, after.Assembly, assembly),
 			Heat: [2]map[string]heat{heatOf(before), heatOf(after)},
 		})
 	}

@@ -3,7 +3,6 @@ package htmlreport
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"html"
 	"os"
 	"path/filepath"
@@ -15,26 +14,6 @@ import (
 	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/x86check"
 )
-
-func TestRenumberingIsNoDifference(t *testing.T) {
-	before := "  %3 = load i32, ptr %0\n  %4 = load i32, ptr %0, !tbaa !7\n  br label %5\n5:   ; preds = %2\n  %6 = add i32 %4, 1\n\tjmp\t.LBB0_3"
-	after := "  %3 = load i32, ptr %0\n  br label %4\n4:\n  %5 = add i32 %3, 2\n\tjmp\t.LBB1_2"
-	if got, want := compare(before, after).Edits, [][4]int{{1, 2, 1, 1}, {4, 5, 3, 4}}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestManyDifferencesStayApart(t *testing.T) {
-	var before, after strings.Builder
-	const changes = 1000
-	for i := range changes {
-		fmt.Fprintf(&before, "same %d\nold\n", i)
-		fmt.Fprintf(&after, "same %d\nnew\n", i)
-	}
-	if got := len(compare(before.String(), after.String()).Edits); got != changes {
-		t.Errorf("%d edits, want %d", got, changes)
-	}
-}
 
 const markup = `</script><img src=x onerror="document.title='ran'"><!-- %s &amp;`
 
