@@ -19,7 +19,7 @@ var ErrCrossesFunctions = errors.New("wins are kept function by function, and th
 // The result is itself compiled and measured, so the report describes the text that is returned,
 // and has no regression. The arguments are those of [Optimize].
 func KeepWins(ctx context.Context, input File, how passes.Options, opts Options) ([]byte, *Report, error) {
-	if how.Pipeline != nil && how.Pipeline.CrossesFunctions() {
+	if how.WholeProgram || how.Pipeline != nil && how.Pipeline.CrossesFunctions() {
 		return nil, nil, ErrCrossesFunctions
 	}
 	s, err := open(ctx, input, opts)

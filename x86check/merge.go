@@ -35,7 +35,7 @@ func Merge(before, after string, files []Part) *Report {
 		}
 		r.Files[i].Total = &part.Total
 		r.LLVM, r.LLCFlags, r.Flat, r.Metric, r.Against = part.LLVM, part.LLCFlags, part.Flat, part.Metric, part.Against
-		r.Pipeline = part.Pipeline
+		r.Pipeline, r.endsDiffer = part.Pipeline, r.endsDiffer || part.endsDiffer
 		if part.Frequencies != Estimated {
 			r.Frequencies = part.Frequencies
 		}

@@ -49,6 +49,8 @@ type Report struct {
 	Files []Part `json:"files,omitempty"`
 	// Functions is ordered by status, and within one by the size of the change, largest first.
 	Functions []Function `json:"functions"`
+
+	endsDiffer bool
 }
 
 // Frequencies says from where a report knows how often each block runs.
@@ -203,6 +205,9 @@ func (r *Report) Summary() string {
 	return fmt.Sprintf("Functions by %s: %s. %s Cycles of the mean function: %s.",
 		r.Metric, strings.Join(parts, ", "), total, cmp.Or(Percent(1, r.CycleRatio), "the same"))
 }
+
+// EndedAlike reports whether the versions ended alike, so that [Run.IgnoreOutput] would leave no [Report.Difference].
+func (r *Report) EndedAlike() bool { return !r.endsDiffer }
 
 // Regressions returns the functions that grew by more than percent in the report's metric, and
 // whether the total did, or the mean function where there is no total. What cannot be compared is no regression.

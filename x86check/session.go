@@ -5,10 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/llopt/llopt/llirext"
+	"github.com/llopt/llopt/llirext/link"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check/internal/mca"
 	"github.com/llopt/llopt/x86check/internal/prepare"
@@ -34,6 +37,8 @@ type session struct {
 	meter  meter
 	stdin  *program.Input
 
+	// modules is what the input was linked from, under [OptimizeProgram].
+	modules []link.Input
 	// cpuNote is set if the input's CPU could not be used.
 	cpuNote string
 	// before and against are measured once, however many versions are compared with them.
@@ -48,6 +53,9 @@ type session struct {
 
 func open(ctx context.Context, input File, opts Options) (s *session, err error) {
 	opts.OptLevel, opts.Timeout = cmp.Or(opts.OptLevel, "2"), cmp.Or(opts.Timeout, DefaultTimeout)
+	if opts.Workers < 1 {
+		opts.Workers = runtime.GOMAXPROCS(0)
+	}
 	opts.Metric, err = ParseMetric(string(cmp.Or(opts.Metric, Bytes)))
 	if err != nil {
 		return nil, err
@@ -93,6 +101,7 @@ func (s *session) chooseCPU(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	s.model.Workers = s.opts.Workers
 	s.tune = cmp.Or(tune, s.model.CPU)
 	return nil
 }
@@ -140,20 +149,22 @@ func (s *session) compare(ctx context.Context, after source) (*Report, error) {
 // their order is returned: a fault of the input is not laid to what was made from it.
 func (s *session) buildAll(ctx context.Context, sources []source) ([]*version, error) {
 	versions, errs := make([]*version, len(sources)), make([]error, len(sources))
-	var group sync.WaitGroup
+	var group errgroup.Group
+	group.SetLimit(s.opts.Workers)
 	for i, source := range sources {
 		later, stopLater := context.WithCancel(ctx)
 		defer stopLater()
 		own := ctx
-		group.Go(func() {
+		group.Go(func() error {
 			versions[i], errs[i] = s.build(own, source, compileShare/float64(len(sources)))
 			if errs[i] != nil {
 				stopLater()
 			}
+			return nil
 		})
 		ctx = later
 	}
-	group.Wait()
+	_ = group.Wait() // The errors are in errs, in order.
 	return versions, cmp.Or(errs...)
 }
 
@@ -173,10 +184,12 @@ func (s *session) report(versions []*version) *Report {
 
 	var weights [][]weighed
 	if s.opts.Run != nil {
-		r.Frequencies, r.Difference = Counted, difference(versions)
+		r.Frequencies, r.Difference = Counted, difference(versions, s.opts.Run.IgnoreOutput)
+		r.endsDiffer = difference(versions, true) != ""
 		for _, v := range versions {
 			weights = append(weights, v.weighRun())
 		}
+		note(r.Difference == "" && difference(versions, false) != "", "The sides printed different output, which was ignored.")
 		note(r.Difference == "" && !s.before.outcome.Succeeded, fmt.Sprintf("Each side ended with %s.", s.before.outcome.Status))
 	} else {
 		some := slices.ContainsFunc(versions, func(v *version) bool { return v.facts.Profiled })

@@ -33,8 +33,15 @@ func (s *session) optimized(how passes.Options, only func(function string) bool)
 	if how.Pipeline == nil {
 		s.pipeline = "default"
 	}
+	if how.Pool == nil {
+		how.Pool = passes.NewPool(s.opts.Workers)
+	}
 	return func(ctx context.Context) (_ string, _ *llirext.Module, err error) {
-		s.optimization, err = passes.Optimize(ctx, s.input.Text, how)
+		if s.modules != nil { // Linked anew, so that its messages name the files that the user has.
+			s.optimization, err = passes.OptimizeProgram(ctx, s.modules, how)
+		} else {
+			s.optimization, err = passes.Optimize(ctx, s.input.Text, how)
+		}
 		if err != nil {
 			return "", nil, err
 		}

@@ -29,7 +29,7 @@ type Options struct {
 	Triple string
 	// CPU replaces the CPU of every function. Empty means the one that the input names most often.
 	CPU string
-	// OptLevel is llc's level, "0" to "3". Empty means "2".
+	// OptLevel is llc's level, "0" to "3". Empty means "2". llopt's own is the pipeline of [passes.Options].
 	OptLevel string
 	// PIC compiles position-independent code.
 	PIC bool
@@ -52,6 +52,9 @@ type Options struct {
 	Run *Run
 	// Timeout is how long one run of a tool or of a version may take.
 	Timeout time.Duration
+	// Workers limits how many versions are compiled at once, and how many functions are optimized or
+	// simulated. Less than 1 means one for each CPU.
+	Workers int
 	// Progress, if set, is told the percentage of the work that is done. Calls do not overlap.
 	Progress func(percent int)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/llopt/llopt/cmd/llopt/internal/complete"
 	"github.com/llopt/llopt/cmd/llopt/internal/costcmd"
 	"github.com/llopt/llopt/passes"
+	"github.com/llopt/llopt/x86check"
 )
 
 // completions answers a completion script. The last of the words is under the cursor.
@@ -17,6 +18,9 @@ func completions(words []string) string {
 	values := map[string][]complete.Choice{}
 	for _, shell := range complete.Shells() {
 		values["completion"] = append(values["completion"], complete.Choice{Word: shell})
+	}
+	for _, metric := range []x86check.Metric{x86check.Bytes, x86check.Cycles, x86check.Executed} {
+		values["metric"] = append(values["metric"], complete.Choice{Word: string(metric)})
 	}
 	for _, pass := range passes.Catalog() {
 		values["passes"] = append(values["passes"], complete.Choice{Word: pass.Name, Help: pass.Summary})

@@ -69,6 +69,17 @@ func TestProgressAndSummaryOnATerminal(t *testing.T) {
 	term.until(": 2 changed, 1 unchanged, 1 failed")
 }
 
+func TestCostFitsTheTerminal(t *testing.T) {
+	llvmtest.Tool(t, "llc-22")
+	f := newFolder(t, files{"in.ll": "define void @f() {\n  ret void\n}\n"})
+	cmd := f.command("sh", "-c", `unset COLUMNS; stty cols 50; "$0" cost in.ll 2>log`, binary)
+	for line := range strings.SplitSeq(f.onTerminal(cmd).until("same."), "\r\n") {
+		if len(line) > 50 {
+			t.Errorf("too wide: %s", line)
+		}
+	}
+}
+
 func TestReportsSurviveTheBar(t *testing.T) {
 	f := newFolder(t, numbered("src", before, 50))
 	shown := f.onTerminal(f.command(binary, "--check", "src")).until("50 would change")
@@ -92,6 +103,8 @@ var typed = map[string]string{
 	"llopt -passes=gvn\\<no-c":       "-passes=gvn<no-coerce>",
 	"llopt --completion z":           "zsh",
 	"llopt cos":                      "cost",
+	"llopt cost --llc":               "--llc-level",
+	"llopt cost --metric ex":         "executed",
 	"llopt -o out.ll inp":            "input.ll",
 	"llopt --files-from=inp":         "--files-from=input.ll",
 	"llopt input.ll --function f -S": "-S",

@@ -3,7 +3,6 @@ package mca
 import (
 	"context"
 	"iter"
-	"runtime"
 	"strings"
 	"sync/atomic"
 
@@ -34,7 +33,7 @@ func (m *Model) Simulate(ctx context.Context, pieces [][]string, rounds int, pro
 
 	var done atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(m.Workers)
 	start := func(regions []string, q query) []Cost {
 		measured := make([]Cost, len(regions))
 		for first, batch := range batches(regions) {

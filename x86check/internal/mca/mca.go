@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -34,6 +35,8 @@ type Cost struct {
 type Model struct {
 	// CPU is the CPU's name. It is never "native".
 	CPU string
+	// Workers limits how many runs of llvm-mca overlap. It starts as the number of CPUs.
+	Workers int
 
 	llvm   *tool.LLVM
 	triple string
@@ -44,7 +47,7 @@ type Model struct {
 
 // Open returns the model of a CPU. The error wraps [ErrNoModel] if there is none.
 func Open(ctx context.Context, llvm *tool.LLVM, triple, cpu string) (*Model, error) {
-	m := &Model{CPU: cpu, llvm: llvm, triple: triple}
+	m := &Model{CPU: cpu, Workers: runtime.GOMAXPROCS(0), llvm: llvm, triple: triple}
 	answer, err := m.ask(ctx, []string{"jmp x\n"}, query{rounds: 1, perInstruction: true})
 	if tool.Said(err, "not a recognized processor") || tool.Said(err, "scheduling information") || cpu == "help" {
 		return nil, fmt.Errorf("LLVM %s has %w %q; '%s -mtriple=x86_64 -mcpu=help' lists the CPUs, of which the oldest have none",

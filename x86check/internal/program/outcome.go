@@ -36,15 +36,15 @@ func (s *stream) Write(p []byte) (int, error) {
 }
 
 // Difference says how another run's outcome differs from o, or is empty if it does not.
-func (o *Outcome) Difference(other *Outcome) string {
+func (o *Outcome) Difference(other *Outcome, ignoreOutput bool) string {
 	var found []string
 	if o.Status != other.Status {
 		found = append(found, fmt.Sprintf("%s against %s", o.Status, other.Status))
 	}
-	if !o.stdout.equal(other.stdout) {
+	if !ignoreOutput && !o.stdout.equal(other.stdout) {
 		found = append(found, "standard output "+o.stdout.difference(other.stdout))
 	}
-	if !o.stderr.equal(other.stderr) {
+	if !ignoreOutput && !o.stderr.equal(other.stderr) {
 		found = append(found, "standard error "+o.stderr.difference(other.stderr))
 	}
 	return strings.Join(found, "; ")

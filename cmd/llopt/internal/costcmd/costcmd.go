@@ -4,6 +4,7 @@ package costcmd
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/llopt/llopt/cmd/llopt/internal/batch"
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 	"github.com/llopt/llopt/cmd/llopt/internal/htmlreport"
 	"github.com/llopt/llopt/passes"
@@ -56,7 +58,7 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 	if err != nil {
 		return err
 	}
-	if err := c.functions.Unmatched("--function", "function"); err != nil {
+	if err := cmp.Or(c.functions.Unmatched("--function", "function"), c.exports.Unmatched("--export", "external symbol")); err != nil {
 		return err
 	}
 	printWarnings(stderr, report)
@@ -73,6 +75,8 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 		return err
 	}
 	switch {
+	case report.Difference != "" && report.EndedAlike():
+		return errors.New(report.Difference + "\nif the program prints a time or an address, --ignore-output compares only the exit status")
 	case report.Difference != "":
 		return errors.New(report.Difference)
 	case failed > 0:
@@ -83,11 +87,11 @@ func (c *config) run(ctx context.Context, stdin io.Reader, stdout, stderr io.Wri
 
 func printWarnings(stderr io.Writer, report *x86check.Report) {
 	for _, warning := range report.Warnings {
-		cli.Printf(stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", report.Before, warning.Line, warning.Message)))
+		cli.Printf(stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", cmp.Or(warning.File, report.Before), warning.Line, warning.Message)))
 	}
 }
 
-// measureOne measures the command line's file, or pair of files, behind a progress bar.
+// measureOne measures the command line's file, pair of files or program, behind a progress bar.
 func (c *config) measureOne(ctx context.Context, stdin io.Reader, stderr io.Writer) (module rewrite, report *x86check.Report, err error) {
 	bar := cli.NewProgress(stderr, "measuring", 100)
 	defer bar.Close()
@@ -97,20 +101,45 @@ func (c *config) measureOne(ctx context.Context, stdin io.Reader, stderr io.Writ
 	if c.running && (!isFile || !cli.IsTerminal(file)) {
 		opts.Run.Stdin = stdin
 	}
-	return c.measureFiles(ctx, c.inputs, stdin, opts)
+	if !c.wholeProgram {
+		return c.measureFiles(ctx, c.inputs, stdin, opts)
+	}
+	paths, err := batch.Members(c.inputs, "")
+	if err != nil {
+		return module, nil, err
+	}
+	module, report, err = c.measureFiles(ctx, paths, stdin, opts)
+	if err == nil {
+		report.Before = programName(c.inputs)
+	}
+	return module, report, err
 }
 
-// measureFiles reads and measures one file or two.
+// programName is what a report calls the program that is linked from some paths.
+func programName(paths []string) string {
+	if len(paths) == 1 {
+		return cli.InputName(paths[0]) + ", linked"
+	}
+	return fmt.Sprintf("%s and %d more, linked", cli.InputName(paths[0]), len(paths)-1)
+}
+
+// measureFiles reads and measures one file, two versions, or the files of a program.
 func (c *config) measureFiles(ctx context.Context, paths []string, stdin io.Reader, opts x86check.Options) (module rewrite, report *x86check.Report, err error) {
 	var files []x86check.File
+	size := int64(0)
 	for _, path := range paths {
 		text, err := cli.ReadInput(path, stdin, passes.MaxInput)
 		if err != nil {
 			return module, nil, err
 		}
 		files = append(files, x86check.File{Name: cli.InputName(path), Text: text})
+		if size += int64(len(text)); c.wholeProgram && size > passes.MaxInput { // enough for the linker to refuse
+			break
+		}
 	}
 	switch {
+	case c.wholeProgram:
+		report, err = x86check.OptimizeProgram(ctx, files, c.optimize, opts)
 	case c.keepWins:
 		module.input = files[0].Text
 		module.output, report, err = x86check.KeepWins(ctx, files[0], c.optimize, opts)
@@ -138,7 +167,7 @@ func (c *config) writeReports(report *x86check.Report, out io.Writer) error {
 			return err
 		}
 	} else {
-		writeTable(&text, report)
+		view{Report: report, all: c.all, width: terminalWidth(out)}.write(&text)
 	}
 	if err := cli.WriteOutput(cli.Stdio, out, &text); err != nil || c.html == "" {
 		return err
@@ -156,7 +185,7 @@ func (g gate) judge(report *x86check.Report) error {
 	functions, total := report.Regressions(g.percent)
 	var grown []string
 	if len(functions) > 0 {
-		name := displayName(functions[0])
+		name := cli.Printable(functions[0].Short)
 		if functions[0].File != "" {
 			name += " of " + functions[0].File
 		}
@@ -165,7 +194,10 @@ func (g gate) judge(report *x86check.Report) error {
 	if len(functions) > 1 {
 		grown = append(grown, fmt.Sprintf("%d more", len(functions)-1))
 	}
-	if total {
+	switch {
+	case total && metricColumn(report).Averaged:
+		grown = append(grown, "the mean function")
+	case total:
 		grown = append(grown, "the total")
 	}
 	if !g.on || len(grown) == 0 {

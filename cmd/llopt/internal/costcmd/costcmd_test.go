@@ -52,6 +52,7 @@ func workspace(t *testing.T) {
 	t.Helper()
 	llvmtest.Tool(t, "llc-22")
 	t.Chdir(t.TempDir())
+	t.Setenv("COLUMNS", "")
 	const declare = "declare void @g()\n"
 	writeFiles(t, map[string]string{
 		"in.ll": reload,
@@ -114,9 +115,10 @@ func wantInOrder(t *testing.T, text string, parts ...string) {
 
 func TestTable(t *testing.T) {
 	workspace(t)
-	out, _ := cost(t, cli.ExitOK, "a.ll", "-O3", "b.ll", "--mcpu=skylake", "--html", "report.html")
+	out, _ := cost(t, cli.ExitOK, "a.ll", "--llc-level=3", "b.ll", "--mcpu=skylake", "--html", "report.html")
 	wantInOrder(t, out, "a.ll -> b.ll\nLLVM ", "CPU skylake, llc -O3",
-		" 108 ", " +5 ", `</script>\x1b[2J\n"$(x)`+"\n", " 8 ", " -40 ", "shrinks\n", " -35 ", "(total)\n", "1 regressed, 1 improved, 1 unchanged")
+		"\nshrinks ", " 8 ", " -40 ", "-83.3%", `</script>\x1b[2J\n"$(x)`, " 108 ", " +5 ", "+4.9%", "(total)", " -35 ",
+		"1 more of 3 functions", "1 regressed, 1 improved, 1 unchanged")
 	if strings.Contains(out, "same") || strings.Contains(out, "flat") {
 		t.Errorf("the table shows what was not asked for:\n%s", out)
 	}
@@ -164,10 +166,36 @@ func TestOptimizesOneFile(t *testing.T) {
 	}
 }
 
+// rawCall is a front end's raw output: the default passes keep its call, and a level inlines it.
+const rawCall = `define internal i32 @twice(i32 %x) {
+  %y = add i32 %x, %x
+  ret i32 %y
+}
+define i32 @f(i32 %x) {
+  %y = call i32 @twice(i32 %x)
+  ret i32 %y
+}
+`
+
+func TestLevelsAreLLOpts(t *testing.T) {
+	slow(t)
+	workspace(t)
+	writeFiles(t, map[string]string{"raw.ll": rawCall})
+	for level, inlines := range map[string]bool{"O0": false, "O2": true, "Oz": true} {
+		r := costJSON(t, "raw.ll", "-"+level, "-j1")
+		removed := slices.ContainsFunc(r.Functions, func(fn x86check.Function) bool { return fn.Status == x86check.Removed })
+		if r.Pipeline != "default<"+level+">" || r.LLCFlags[0] != "-O2" || removed != inlines {
+			t.Errorf("-%s: %+v", level, r)
+		}
+	}
+	out, _ := cost(t, cli.ExitOK, "raw.ll")
+	wantInOrder(t, out, "Pipeline default; LLVM")
+}
+
 func TestKeepWinsWritesTheModule(t *testing.T) {
 	workspace(t)
 	module, table := cost(t, cli.ExitOK, "in.ll", "--keep-wins", "-o=-")
-	wantInOrder(t, table, "reload\n", "Kept 1 of the 1")
+	wantInOrder(t, table, "\nreload ", "Kept 1 of the 1")
 	llvmtest.Verify(t, module)
 
 	cost(t, cli.ExitOK, "in.ll", "--keep-wins", "-o", "./in.ll")
@@ -203,14 +231,24 @@ func TestInterruptedRunIsSilent(t *testing.T) {
 func TestWrongUsage(t *testing.T) {
 	for args, want := range map[string]string{
 		"":                                       "name one .ll file",
-		"a b c":                                  "not 3",
+		"a b c":                                  "not 3\n--whole-program",
 		"- -":                                    "only one file",
 		"a b --keep-wins -o c":                   "cannot be mixed safely",
 		"a b -passes=gvn":                        "compared as they are",
 		"a --keep-wins":                          "go together",
 		"a -o b":                                 "go together",
 		"a -passes=nonesuch":                     "nonesuch",
-		"a -O4":                                  "levels are",
+		"a --llc-level 4":                        "levels are",
+		"a -O 2":                                 "--llc-level",
+		"a b -O2":                                "--llc-level",
+		"a -O2 -passes=gvn":                      "cannot be used together",
+		"a -O2 --keep-wins -o b":                 "works across functions",
+		"a -j -1":                                "negative",
+		"a --export f":                           "needs --whole-program",
+		"a --whole-program --keep-wins -o b":     "cannot be used with --whole-program",
+		". --whole-program --html b.ll":          "overwrite",
+		"a --metric executed":                    "needs --run",
+		"a --ignore-output":                      "is for --run",
 		"a --metric joules":                      "bytes, cycles or executed",
 		"a --fail-on-regression=-1":              "percentage",
 		"a --fail-on-regression=NaN":             "percentage",

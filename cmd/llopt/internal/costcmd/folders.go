@@ -1,6 +1,7 @@
 package costcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -32,10 +33,12 @@ func (c *config) measureFolders(ctx context.Context, stderr io.Writer) (report *
 	for _, name := range slices.Sorted(maps.Keys(sides)) {
 		names = append(names, batch.Job{Input: name})
 	}
-	inFlight := max(runtime.GOMAXPROCS(0)/2, 1) // Each compiles two sides at once.
+	workers := cmp.Or(c.measure.Workers, runtime.GOMAXPROCS(0))
+	inFlight := max(min(workers/2, len(names)), 1) // Each compiles two sides at once.
 	if c.running {
 		inFlight = 1 // The programs may write the same files.
 	}
+	c.measure.Workers = workers / inFlight
 
 	bar := cli.NewProgress(stderr, "measuring", len(names))
 	defer bar.Close()

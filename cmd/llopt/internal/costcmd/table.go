@@ -1,185 +1,163 @@
 package costcmd
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
 	"github.com/llopt/llopt/x86check"
 )
 
-// maxName keeps the name of a C++ template from filling the screen.
-const maxName = 80
+// notComparable stands for the change of cycles that cannot be compared.
+const notComparable = "n/a"
 
-// table writes rows of figures. The name comes last, where its length moves nothing.
-type table struct {
-	*tabwriter.Writer
-	columns []x86check.Column
-	// against is the column that is repeated for the third version, if there is one.
-	against *x86check.Column
+// view is a report as text.
+type view struct {
+	*x86check.Report
+	// all asks for every row and column.
+	all bool
+	// width is that of the terminal, or 0 if there is none.
+	width int
 }
 
-// cells returns the two cells of a column.
-type cells func(column x86check.Column, before, after x86check.Figures) []string
+// column is a figure of one version: its value there, and its change in percent.
+type column struct {
+	x86check.Column
+	// against chooses the third version.
+	against bool
+	// difference adds the change itself.
+	difference bool
+}
 
-// writeTable writes a row for each function that changed, or for each file of a folder: every
-// figure after, and its change.
-func writeTable(out *bytes.Buffer, r *x86check.Report) {
-	if r.Difference != "" {
-		cli.Printf(out, "%s\n\n", cli.Printable(r.Difference))
+func (v view) write(out io.Writer) {
+	if v.Difference != "" {
+		cli.Printf(out, "%s\n\n", cli.Printable(v.Difference))
 	}
-	cli.Printf(out, "%s\n%s\n\n", cli.Printable(r.Before+" -> "+r.After), cli.Printable(r.Setup()))
-
-	t := table{Writer: tabwriter.NewWriter(out, 0, 0, 1, ' ', tabwriter.AlignRight), columns: r.Columns()}
-	if r.Against != "" {
-		t.against = &t.columns[slices.IndexFunc(t.columns, func(c x86check.Column) bool { return c.Key == string(r.Metric) })]
+	v.writeProse(out, v.Before+" -> "+v.After)
+	v.writeProse(out, v.Setup())
+	if v.Files != nil {
+		v.writeTable(out, "file", fileRows(v.Report))
 	}
-	if r.Files == nil {
-		t.functions(r.Functions)
-	} else {
-		t.files(r)
+	if v.Files == nil || v.all {
+		v.writeTable(out, "function", functionRows(v.Report))
 	}
-	t.row(total, r.Total, "(total)")
-	if r.Total.Before != r.Total.After {
-		t.row(percentage, r.Total, "(total, relative)")
+	cli.Printf(out, "\n")
+	v.writeProse(out, v.Summary())
+	if v.Against != "" {
+		v.writeProse(out, fmt.Sprintf("The column \"against\" is the %s after %s.", v.Metric, v.Against))
 	}
-	_ = t.Flush() // A bytes.Buffer does not fail.
-
-	cli.Printf(out, "\n%s\n", r.Summary())
-	if r.Against != "" {
-		cli.Printf(out, "The column \"against\" is the %s after %s.\n", r.Metric, cli.Printable(r.Against))
-	}
-	for _, note := range r.Notes {
-		cli.Printf(out, "%s\n", cli.Printable(note))
+	for _, note := range v.Notes {
+		v.writeProse(out, note)
 	}
 }
 
-func (t table) functions(functions []x86check.Function) {
-	t.headings("function")
-	for _, fn := range functions {
-		sides := x86check.Totals{Before: fn.Before.Cost(), After: fn.After.Cost(), Against: new(fn.Against.Cost())}
-		switch {
-		case fn.Status == x86check.Unchanged:
-		case fn.Status == x86check.Added || fn.Status == x86check.Removed:
-			t.row(withoutWeightedChange, sides, fmt.Sprintf("%s (%s)", displayName(fn), fn.Status.Words()))
-		case fn.Incomparable != "":
-			t.row(withoutWeightedChange, sides, fmt.Sprintf("%s (cycles not comparable: %s)", displayName(fn), fn.Incomparable))
-		default:
-			t.row(valueAndChange, sides, displayName(fn))
+// writeTable writes the rows that matter, which are of a kind such as "function", and the total.
+func (v view) writeTable(out io.Writer, kind string, rows []row) {
+	shown, rest := v.chooseRows(rows)
+	columns := v.chooseColumns()
+	lines := []line{{name: kind}}
+	for _, c := range columns {
+		lines[0].cells = append(lines[0].cells, c.cells(c.Title, "", "change")...)
+	}
+	for _, r := range append(shown, row{name: "(total)", sides: &v.Total, isTotal: true}) {
+		next := line{name: r.name, remark: r.remark}
+		for _, c := range columns {
+			next.cells = append(next.cells, c.cells(v.figure(r, c))...)
+		}
+		lines = append(lines, next)
+	}
+	cli.Printf(out, "\n")
+	v.writeLines(out, lines)
+
+	if rest > 0 {
+		v.writeProse(out, fmt.Sprintf("%d more of %d %ss: --all shows every row and column.", rest, len(rows), kind))
+	}
+	if !v.all && slices.ContainsFunc(shown, func(r row) bool { return r.incomparable }) {
+		v.writeProse(out, notComparable+": the cycles are not comparable, and --all says why.")
+	}
+}
+
+func metricColumn(r *x86check.Report) x86check.Column {
+	columns := r.Columns()
+	return columns[slices.IndexFunc(columns, func(c x86check.Column) bool { return c.Key == string(r.Metric) })]
+}
+
+// chooseColumns returns the figures that decide, or under --all each one.
+func (v view) chooseColumns() (chosen []column) {
+	deciding := []string{string(x86check.Bytes), string(x86check.Executed), string(x86check.Cycles), "flatCycles"}
+	for _, c := range v.Columns() {
+		if v.all || slices.Contains(deciding, c.Key) {
+			ordersRows := c.Key == string(v.Metric) && v.Frequencies != x86check.Counted
+			chosen = append(chosen, column{Column: c, difference: v.all || ordersRows})
 		}
 	}
+	if v.Against != "" {
+		third := metricColumn(v.Report)
+		third.Title, third.TotalChange = "against", third.AgainstChange
+		chosen = append(chosen, column{Column: third, against: true, difference: v.all})
+	}
+	return chosen
 }
 
-func (t table) files(r *x86check.Report) {
-	incomparable := map[string]int{}
-	for _, fn := range r.Functions {
-		if fn.Incomparable != "" {
-			incomparable[fn.File]++
-		}
+func (c column) cells(value, difference, percent string) []string {
+	if c.difference {
+		return []string{value, difference, percent}
 	}
-	t.headings("file")
-	for _, file := range r.Files {
-		name := cli.Printable(file.Name)
-		switch {
-		case file.Total == nil:
-			t.row(blank, x86check.Totals{Against: new(x86check.Figures)}, fmt.Sprintf("%s (%s)", name, cli.Printable(file.Omitted)))
-		case incomparable[file.Name] > 0:
-			t.row(total, *file.Total, fmt.Sprintf("%s (functions whose cycles are not comparable: %d)", name, incomparable[file.Name]))
-		default:
-			t.row(total, *file.Total, name)
-		}
-	}
+	return []string{value, percent}
 }
 
-func (t table) headings(name string) {
-	var headings []string
-	for _, column := range t.columns {
-		headings = append(headings, column.Title, "")
-	}
-	if t.against != nil {
-		headings = append(headings, "against", "")
-	}
-	t.write(headings, name)
-}
-
-func (t table) row(format cells, sides x86check.Totals, name string) {
-	var row []string
-	for _, column := range t.columns {
-		row = append(row, format(column, sides.Before, sides.After)...)
-	}
-	if t.against != nil {
-		row = append(row, format(*t.against, sides.Before, *sides.Against)...)
-	}
-	t.write(row, name)
-}
-
-func (t table) write(row []string, name string) {
-	cli.Printf(t, "%s\t  %s\n", strings.Join(row, "\t"), name)
-}
-
-func blank(x86check.Column, x86check.Figures, x86check.Figures) []string { return []string{"", ""} }
-
-func total(column x86check.Column, before, after x86check.Figures) []string {
-	if column.PerFunction {
-		return blank(column, before, after)
-	}
-	return valueAndChange(column, before, after)
-}
-
-// withoutWeightedChange is for a row whose estimates have nothing to be compared with.
-func withoutWeightedChange(column x86check.Column, before, after x86check.Figures) []string {
+// figure returns what a row says in a column.
+func (v view) figure(r row, c column) (value, difference, percent string) {
 	switch {
-	case column.Weighted && after == (x86check.Figures{}):
-		return blank(column, before, after)
-	case column.Weighted:
-		before = after
+	case r.sides == nil, c.PerFunction && r.status == "":
+		return "", "", ""
+	case r.isTotal && c.Averaged:
+		return "mean", "", c.TotalChange
 	}
-	return valueAndChange(column, before, after)
+	side := r.sides.After
+	if c.against {
+		side = *r.sides.Against
+	}
+	before, after := c.Of(r.sides.Before), c.Of(side)
+	value = v.number(after, c)
+	if r.hasChange(c.Column) && after != before {
+		difference = v.number(after-before, c)
+		if after > before {
+			difference = "+" + difference
+		}
+	}
+	switch {
+	case r.status != "" && side == (x86check.Figures{}) && r.sides.Before != side:
+		if c.Weighted || c.Key == string(x86check.Executed) {
+			return "", difference, ""
+		}
+		return "", difference, "gone"
+	case r.status == x86check.Added && !c.against && c.Key == string(x86check.Bytes):
+		return value, difference, "new"
+	case r.incomparable && c.Weighted:
+		return value, difference, notComparable
+	}
+	return value, difference, x86check.Percent(before, after)
 }
 
-func valueAndChange(column x86check.Column, before, after x86check.Figures) []string {
-	pair := []string{" " + number(column.Of(after), column), ""}
-	change := column.Of(after) - column.Of(before)
-	if change > 0 {
-		pair[1] = "+" + number(change, column)
-	} else if change < 0 {
-		pair[1] = number(change, column)
-	}
-	return pair
-}
-
-func percentage(column x86check.Column, before, after x86check.Figures) []string {
-	from, to := column.Of(before), column.Of(after)
-	if from == 0 || from == to || column.PerFunction {
-		return []string{"", ""}
-	}
-	return []string{"", fmt.Sprintf("%+.1f%%", 100*(to-from)/from)}
-}
-
-// number keeps the columns of estimates narrow, although each level of loops multiplies them by about 32.
-func number(x float64, column x86check.Column) string {
+// number keeps a column narrow, although a run executes billions and each level of loops multiplies an estimate by about 32.
+func (v view) number(x float64, c column) string {
 	size := math.Abs(x)
 	switch {
-	case !column.Estimate:
-	case size >= 1e8:
-		return fmt.Sprintf("%.2e", x)
-	case size < 0.1 && size > 0:
+	case size >= 1e12 && (c.Estimate || !v.all):
+		return strings.Replace(fmt.Sprintf("%.1e", x), "e+", "e", 1)
+	case size >= 1e9 && !v.all:
+		return fmt.Sprintf("%.1fG", x/1e9)
+	case size >= 1e6 && !v.all:
+		return fmt.Sprintf("%.1fM", x/1e6)
+	case !c.Estimate || size == 0:
+	case size < 0.1:
 		return fmt.Sprintf("%.2f", x)
 	case size < 100:
 		return fmt.Sprintf("%.1f", x)
 	}
 	return fmt.Sprintf("%.0f", x)
-}
-
-func displayName(fn x86check.Function) string {
-	name := []rune(cli.Printable(cmp.Or(fn.Demangled, fn.Name)))
-	if len(name) <= maxName {
-		return string(name)
-	}
-	return string(name[:maxName/2]) + "…" + string(name[len(name)-maxName/2+1:])
 }
