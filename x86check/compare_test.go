@@ -274,7 +274,7 @@ func TestErrors(t *testing.T) {
 		{"both sides", named(file(avx512), "a.ll"), named(file("nonsense"), "b.ll"), x86check.Options{}, []string{"cannot compile a.ll"}},
 		{"triple", good, good, x86check.Options{Triple: "riscv64"}, []string{"riscv64 is not for x86"}},
 		{"no tools", good, good, x86check.Options{LLVMBin: t.TempDir()}, []string{"no llc in", "install"}},
-		{"metric", good, good, x86check.Options{Metric: "joules"}, []string{"joules", "bytes or cycles"}},
+		{"metric", good, good, x86check.Options{Metric: "joules"}, []string{"joules", "bytes, cycles or executed"}},
 		{"peer fails", good, good, x86check.Options{Against: []string{opt, "-passes=nonesuch"}}, []string{"opt-22 failed", "nonesuch"}},
 		{"peer is silent", good, good, x86check.Options{Against: []string{opt, "-disable-output"}}, []string{"printed nothing"}},
 		{"peer is missing", good, good, x86check.Options{Against: []string{"no-such-optimizer"}}, []string{"cannot run no-such-optimizer"}},
