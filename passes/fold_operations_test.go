@@ -82,8 +82,8 @@ func integerIntrinsics() (ops []operation) {
 		binary := operation{notation: intrinsic, params: []foldType{t, t}, result: t, optional: isWide}
 		ops = append(ops, binary.named("smin, smax, umin, umax")...)
 		if t.bits == typeI8.bits {
-			ops = append(ops, binary.ifAtAll().named("sadd.sat, uadd.sat, ssub.sat, usub.sat, scmp.i8, ucmp.i8")...)
-			funnel := operation{notation: intrinsic, params: []foldType{t, t, t}, result: t, optional: true}
+			ops = append(ops, binary.named("sadd.sat, uadd.sat, ssub.sat, usub.sat, scmp.i8, ucmp.i8")...)
+			funnel := operation{notation: intrinsic, params: []foldType{t, t, t}, result: t}
 			ops = append(ops, funnel.named("fshl, fshr")...)
 		}
 		binary.overflows, binary.optional = true, false
@@ -98,7 +98,7 @@ func floatOperations() (ops []operation) {
 	for _, t := range floatTypes {
 		binary := operation{params: []foldType{t, t}, result: t, optional: t.bits == typeHalf.bits}
 		ops = append(ops, binary.named("fadd, fsub, fmul, fdiv, fadd nnan, fsub ninf, fmul nnan ninf")...)
-		ops = append(ops, binary.ifAtAll().named("frem")...)
+		ops = append(ops, binary.named("frem")...)
 
 		compare := binary
 		compare.result = typeI1
@@ -111,8 +111,12 @@ func floatOperations() (ops []operation) {
 		ops = append(ops, unary.named("fneg")...)
 
 		unary.notation, binary.notation = intrinsic, intrinsic
-		ops = append(ops, unary.ifAtAll().named("fabs, floor, ceil, trunc, round")...)
-		ops = append(ops, binary.ifAtAll().named("copysign, minimum, maximum")...)
+		ops = append(ops, unary.named("fabs, floor, ceil, trunc, round, roundeven, rint, nearbyint")...)
+		ops = append(ops, binary.named("copysign, minimum, maximum, minnum, maxnum")...)
+		if t.bits == typeFloat.bits {
+			ternary := operation{notation: intrinsic, params: []foldType{t, t, t}, result: t, optional: true}
+			ops = append(ops, ternary.named("fma, fmuladd")...)
+		}
 	}
 	return ops
 }

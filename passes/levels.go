@@ -31,7 +31,7 @@ var optimizingStages = []stage{
 	// Inlining leaves slots whose address no longer escapes.
 	{"sroa,simplifycfg", ifChanged},
 	// A callee's result is often a phi of constants that its caller tests.
-	{"gvn,instcombine,jump-threading", always},
+	{"gvn,aggressive-instcombine,instcombine,jump-threading", always},
 	// Calls may have become direct, or their arguments constant.
 	{"inline,sroa,gvn", ifChangedEnough},
 	// Rotation makes a loop's body sure to run, which licm needs. The counters' limits are then invariant, which the rest needs.
@@ -46,14 +46,16 @@ var optimizingStages = []stage{
 	// Callers inline the function as it is here. The rest runs only on the functions that stay, once all
 	// callers are known, so it is also the place for whatever would make a body harder to inline or to optimize again.
 	{"ipsccp,globalopt<late>,function-specialization,inline<late>,deadargelim,lower-constant-intrinsics", always},
-	{"sroa,gvn", ifChangedEnough},
+	// A constant argument may be a trip count.
+	{"sroa,gvn,loop-deletion,loop-unroll-full", ifChangedEnough},
 	// Slots that were only passed as dead arguments no longer escape.
 	{"dse,sroa", ifChanged},
 	{"licm,loop-vectorize", always},
 	// The checks of neighbouring loops have much in common, and a loop that stays scalar may reload what it has just stored.
 	{"gvn", ifChangedEnough},
+	{"licm", ifChanged},
 	{"slp-vectorizer,indvars<exit-tests>,loop-unroll", always},
-	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,dce,tailcallelim", always},
+	{"instcombine,gvn-hoist,simplifycfg<sink-common-insts;switch-to-lookup>,div-rem-pairs,dce,tailcallelim", always},
 }
 
 // level is a pipeline that has a name.

@@ -43,7 +43,7 @@ func resolveAlias(name string) string {
 var lacking = func() map[string]string {
 	advice := map[string]string{}
 	for text, names := range map[string]string{
-		"try instcombine": `aggressive-instcombine bdce nary-reassociate slsr float2int div-rem-pairs vector-combine infer-alignment
+		"try instcombine": `bdce nary-reassociate slsr float2int vector-combine infer-alignment
 			alignment-from-assumptions separate-const-offset-from-gep libcalls-shrinkwrap`,
 		"try gvn":                        "loop-load-elim called-value-propagation",
 		"try gvn-hoist":                  "speculative-execution",

@@ -97,7 +97,8 @@ func TestMemorySSAAsOptPrintsIt(t *testing.T) {
 func TestClobbersAsOptPrintsThem(t *testing.T) {
 	// A scope that is declared in a loop holds within one iteration, but opt's printer relies on it across them.
 	// And opt lets a release clobber a slot that no other thread knows. It also sees that two phis which swap their arrays always differ.
-	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full|^clean-cfg/|before-release|swapped-arrays`), func(printed string) string { return accesses(printed, true) })
+	// It takes any int for errno.
+	printedByBoth(t, "print<memoryssa>", regexp.MustCompile(`^traps/|^loop-unroll/full|^clean-cfg/|before-release|swapped-arrays|may-not-return`), func(printed string) string { return accesses(printed, true) })
 }
 
 func TestRemarksGiveReasons(t *testing.T) {

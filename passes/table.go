@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/passes/internal/scalar/divrem"
+	"github.com/llopt/llopt/passes/internal/scalar/expandstrcmp"
+
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/gvn"
@@ -134,6 +137,8 @@ var table = []row{
 	withOptions("gvn-hoist", "hoist what all paths compute; split a switch where that pays", []string{"no-split", "always-split"}, newHoist),
 	plain[mem2reg.Pass]("mem2reg", "turn stack slots into SSA values"),
 	plain[instcombine.Pass]("instcombine", "rewrite short runs of instructions into cheaper ones"),
+	plain[expandstrcmp.Pass]("aggressive-instcombine", "compare a string with a short constant one byte by byte"),
+	plain[divrem.Pass]("div-rem-pairs", "put a division beside the remainder of the same operands"),
 	plain[lowerexpect.Pass]("lower-expect", "turn llvm.expect into branch weights"),
 	withOptions("lower-constant-intrinsics", "fold llvm.is.constant and llvm.objectsize", []string{"keep-unknown"}, newLowerConstant),
 	plain[sroa.Pass]("sroa", "split stack slots by how they are used, and turn the pieces into SSA values"),
@@ -151,13 +156,13 @@ var table = []row{
 	withOptions("indvars", "widen loop counters, and compute their last values", []string{"exit-tests"}, newIndVars),
 	withOptions("simple-loop-unswitch", "move a branch out of a loop in which its condition is fixed", nil, newUnswitch),
 	plain[loopidiom.Pass]("loop-idiom", "turn loops that fill or copy into memset and memcpy"),
-	plain[loopdelete.Pass]("loop-deletion", "delete loops that have no effect"),
+	withOptions("loop-deletion", "delete loops that have no effect", nil, newLoopDelete),
 	plain[loopvectorize.Pass]("loop-vectorize", "run several iterations of a loop or a nest at once, on vectors"),
 	plain[slp.Pass]("slp-vectorizer", "do on vectors what straight code does to neighbouring values"),
 	plain[unroll.Full]("loop-unroll-full", "unroll short loops completely"),
 	withOptions("loop-unroll", "let several copies of a small loop's body share one test", nil, newUnroll),
 
-	plain[inline.Pass]("inline", "replace calls by their callees' bodies where that pays").withModule(newModule[inline.Candidates]).with(inlines),
+	withOptions("inline", "replace calls by their callees' bodies where that pays", nil, newInline).withModule(newModule[inline.Candidates]).with(inlines),
 	withOptions("always-inline", "inline only what is marked alwaysinline", nil, newAlwaysInline).withModule(newModule[inline.Candidates]).with(inlines),
 	plain[funcattrs.Pass]("function-attrs", "infer what each function may do").with(crosses),
 	plain[ipsccp.DeadArgs]("deadargelim<poison-only>", "pass poison for parameters that are not used").withModule(newModule[ipsccp.DeadParams]),
@@ -201,7 +206,13 @@ func newIndVars(options []string) edit.Pass {
 
 func newUnswitch([]string) edit.Pass { return &unswitch.Pass{Hoist: new(licm.Pass)} }
 
+func newLoopDelete([]string) edit.Pass { return &loopdelete.Pass{Hoist: new(licm.Pass)} }
+
 func newUnroll([]string) edit.Pass { return &unroll.Partial{Hoist: new(licm.Pass)} }
+
+func newInline([]string) edit.Pass {
+	return &inline.Pass{Merge: &gvn.Pass{Options: gvn.Options{NoPRE: true, NoLoadPRE: true}}}
+}
 
 func newAlwaysInline([]string) edit.Pass { return &inline.Pass{OnlyAlways: true} }
 

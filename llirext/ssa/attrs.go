@@ -75,6 +75,8 @@ const (
 	AttrNoJumpTables
 	AttrNoTailCalls
 	AttrNoImplicitFloat
+	// AttrNoIPA hides a body from its callers, and them from it, except for inlining.
+	AttrNoIPA
 	// AttrUnknown stands for an attribute that llopt does not know.
 	AttrUnknown
 )
@@ -177,12 +179,12 @@ var attrKinds = func() map[string]attrKind {
 		AttrNoInline: "noinline", AttrAlwaysInline: "alwaysinline", AttrInlineHint: "inlinehint", AttrCold: "cold",
 		AttrNoReturn: "noreturn", AttrMustProgress: "mustprogress", AttrNoRecurse: "norecurse",
 		AttrNullIsValid: "null_pointer_is_valid", AttrCoroutine: "presplitcoroutine", AttrFlushesDenormals: "denormal_fpenv",
-		AttrNoImplicitFloat: "noimplicitfloat", AttrAllocPtr: "allocptr",
+		AttrNoImplicitFloat: "noimplicitfloat", AttrNoIPA: "noipa", AttrAllocPtr: "allocptr",
 		AttrSanitized: "sanitize_address sanitize_hwaddress sanitize_memtag sanitize_thread sanitize_memory",
 		0: `alignstack allocalign allockind allocsize byref coro_elide_safe
 			coro_only_destroy_when_complete disable_sanitizer_instrumentation elementtype flatten fn_ret_thunk_extern
 			hot hybrid_patchable inreg jumptable nest nocallback nocf_check
-			nocreateundeforpoison nodivergencesource noext noipa nonlazybind nooutline
+			nocreateundeforpoison nodivergencesource noext nonlazybind nooutline
 			noprofile noredzone nosanitize_bounds nosanitize_coverage optdebug optforfuzzing
 			prefalign safestack sanitize_alloc_token sanitize_numerical_stability sanitize_realtime
 			sanitize_realtime_blocking sanitize_realtime_unsafe sanitize_type shadowcallstack signext skipprofile

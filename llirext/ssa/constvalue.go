@@ -1,6 +1,7 @@
 package ssa
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -84,6 +85,14 @@ func (f *Func) BigInt(t *Type, x *big.Int) *Value {
 		return f.Number(t, uint64(x.Int64()))
 	}
 	return f.Const(NewInteger(t, x))
+}
+
+// FloatNumber returns the float or the double that is nearest to x.
+func (f *Func) FloatNumber(t *Type, x float64) *Value {
+	if t.Bits == 32 {
+		return f.Number(t, uint64(math.Float32bits(float32(x))))
+	}
+	return f.Number(t, math.Float64bits(x))
 }
 
 // Bool returns true or false.

@@ -139,7 +139,7 @@ func (v *Value) CanMove() bool {
 	case OpCall:
 		// The other intrinsics mark a place, or have rules on where they may stand.
 		id := v.Call.Intrinsic
-		known := id == NotIntrinsic || id.IsTransfer() || id.IsArithmetic() ||
+		known := id == NotIntrinsic || id.IsTransfer() || id.IsArithmetic() || id == IntrinsicLibm ||
 			id == IntrinsicOther && v.Call.Attrs.Has(AttrSpeculatable)
 		return known && !v.Call.Fixed && !v.Volatile
 	}

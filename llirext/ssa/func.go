@@ -319,6 +319,17 @@ func (f *Func) Constants(naming func(*Global) bool) (found []*Value) {
 	return found
 }
 
+// Expressions returns the operands of kind [ConstExpr], in the order of their IDs.
+func (f *Func) Expressions() (found []*Value) {
+	for _, v := range f.mem.consts.slots {
+		if v != nil && v.Const.Kind == ConstExpr && v.IsUsed() {
+			found = append(found, v)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Value) int { return int(a.ID - b.ID) })
+	return found
+}
+
 // HasAddressedBlocks reports whether the address of any block is taken.
 func (f *Func) HasAddressedBlocks() bool {
 	for b := f.entry; b != nil; b = b.next {

@@ -190,9 +190,9 @@ func (g *Global) SetLinkage(linkage Linkage) {
 }
 
 // IsExact reports whether the module's definition is the very one that will run. Another module's copy of a
-// linkonce_odr function means the same, but may have been optimized less, and so may do more.
+// linkonce_odr function means the same, but may have been optimized less, and so may do more. noipa asks to be taken for such a one.
 func (g *Global) IsExact() bool {
-	return g.Defined && !g.Replaceable && (g.Linkage == LinkageExternal || g.Linkage.IsLocal())
+	return g.Defined && !g.Replaceable && !g.Attrs.Has(AttrNoIPA) && (g.Linkage == LinkageExternal || g.Linkage.IsLocal())
 }
 
 // Ident spells the global's name, with its @.

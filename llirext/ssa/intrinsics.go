@@ -50,6 +50,8 @@ const (
 	IntrinsicUCmp
 	IntrinsicIsConstant
 	IntrinsicObjectSize
+	// IntrinsicLibm is a pure one that becomes a call of the C library, such as sin or pow.
+	IntrinsicLibm
 	// IntrinsicCommutes is any other pure intrinsic whose first two operands may be swapped.
 	IntrinsicCommutes
 	// IntrinsicArithmetic is any other pure intrinsic.
@@ -72,6 +74,7 @@ var intrinsicNames = func() map[string]Intrinsic {
 		IntrinsicSMax: "smax", IntrinsicSMin: "smin", IntrinsicUMax: "umax", IntrinsicUMin: "umin", IntrinsicAbs: "abs", IntrinsicCtPop: "ctpop", IntrinsicCtLZ: "ctlz", IntrinsicCtTZ: "cttz",
 		IntrinsicBSwap: "bswap", IntrinsicCommutes: "sadd.sat uadd.sat fma fmuladd minimum maximum",
 		IntrinsicArithmetic: "ssub.sat usub.sat fshl fshr bitreverse fabs sqrt floor ceil trunc round roundeven rint nearbyint copysign minnum maxnum",
+		IntrinsicLibm:       "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow",
 		IntrinsicSCmp:       "scmp", IntrinsicUCmp: "ucmp", IntrinsicIsConstant: "is.constant", IntrinsicObjectSize: "objectsize",
 	} {
 		for name := range strings.FieldsSeq(names) {
@@ -186,7 +189,7 @@ func (id Intrinsic) imply(a *Attrs) {
 		a.add(Attrs{Set: finishes, ruledOut: ^ArgMem})
 	case id == IntrinsicAssume || id == IntrinsicScopeDecl:
 		*a = Attrs{Set: finishes, ruledOut: ^InaccessibleMem}
-	case id.IsArithmetic() || id == IntrinsicExpect:
+	case id.IsArithmetic() || id == IntrinsicLibm || id == IntrinsicExpect:
 		a.add(Attrs{Set: finishes | AttrNoSync | AttrSpeculatable, ruledOut: AnyMem})
 	}
 }

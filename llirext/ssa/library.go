@@ -31,6 +31,8 @@ const (
 	LibraryIsDigit
 	LibrarySqrt
 	LibraryPow
+	// LibraryElementary is sin, exp, log or their kin.
+	LibraryElementary
 )
 
 // libraryRow is what the standard says about some functions.
@@ -91,6 +93,8 @@ var libraryTable = [...]libraryRow{
 	{LibraryIsDigit, "isdigit", "ii", anyMemory},
 	{LibrarySqrt, "sqrt sqrtf", "ff", anyMemory},
 	{LibraryPow, "pow powf", "fff", anyMemory},
+	{LibraryElementary, "sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 log10", "ff", anyMemory},
+	{LibraryElementary, "sinf cosf tanf asinf acosf atanf sinhf coshf tanhf expf exp2f logf log2f log10f", "ff", anyMemory},
 }
 
 var libraryByName = sync.OnceValue(func() map[string][]*libraryRow {

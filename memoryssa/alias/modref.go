@@ -1,6 +1,10 @@
 package alias
 
-import "github.com/llopt/llopt/llirext/ssa"
+import (
+	"strings"
+
+	"github.com/llopt/llopt/llirext/ssa"
+)
 
 const (
 	mod = ssa.Mod
@@ -118,10 +122,11 @@ func (a *Analysis) callTags(call *ssa.Value) *Tags {
 
 func isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == ssa.OpAlloca }
 
-// mayBeErrno: errno is an int, and is neither on the stack nor freshly allocated.
+// mayBeErrno: errno is an int, and is neither on the stack, nor freshly allocated, nor a variable that the module defines under another name.
 func (a *Analysis) mayBeErrno(loc *Location) bool {
-	v := loc.Object.Value
-	return loc.Size <= 4 && (loc.Object.kind != local || v.Op == ssa.OpParam)
+	v, g := loc.Object.Value, loc.Object.Global
+	isOwnVariable := g != nil && g.Kind == ssa.GlobalVariable && g.Defined && !g.ThreadLocal && g.Type.Kind != ssa.StructType && !strings.Contains(g.Name, "errno")
+	return loc.Size <= 4 && !isOwnVariable && (loc.Object.kind != local || v.Op == ssa.OpParam)
 }
 
 // anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.

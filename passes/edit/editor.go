@@ -102,6 +102,7 @@ func (e *Editor) Refresh() {
 	e.stops, e.memoryInUse = e.stops[:0], false
 	if e.HasStaleCalls() {
 		e.DescribeCalls()
+		e.AskForAnotherLook() // a call that has become direct may be inlined
 	}
 	if e.dom.IsPatched() {
 		e.domAt, e.memoryAt = stale, stale

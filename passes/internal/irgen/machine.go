@@ -60,7 +60,7 @@ const (
 )
 
 // comdat matches what gives a function a section of its own, through which lli cannot unwind.
-var comdat = regexp.MustCompile(`(?m)^(define .*) comdat\b`)
+var comdat = regexp.MustCompile(`(?m)^(define .*) comdat\b(\(.*?\))?`)
 
 // Run puts a module through passes of opt, and runs it. The output has a line for each
 // program: its seed and its checksum.

@@ -6,3 +6,7 @@
 @y = internal global i32 0
 @s = constant { [5 x i8], ptr } { [5 x i8] c"#dbg_", ptr @x }
 @t = constant { [10 x i8], ptr } { [10 x i8] c"@llvm.dbg.", ptr @y }
+
+define ptr @table() {
+  ret ptr @s
+}

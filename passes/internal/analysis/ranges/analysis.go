@@ -201,6 +201,7 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 
 	full := Full(phi.Type)
 	r, started, rises := full, false, false
+	supposed := false // that the phi was not negative in the round before
 	for i := range phi.NumOperands() {
 		x := phi.Operand(i)
 		if x == phi || a.rises(phi, x, depth) {
@@ -208,6 +209,9 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 			continue
 		}
 		input := a.rangeOf(x, depth)
+		if x.Op == ssa.OpSRem && input.SMin < 0 && a.keepsSign(phi, x.Operand(0), 0) {
+			input, supposed = input.Given(ssa.PredSigned|ssa.PredGT|ssa.PredEQ, Exactly(0, x.Type)).Tightened(x.Type), true
+		}
 		if input.isFull(phi.Type) {
 			return full
 		}
@@ -215,6 +219,9 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 			input = r.Union(input)
 		}
 		r, started = input, true
+	}
+	if supposed && r.SMin < 0 {
+		return full
 	}
 	if rises {
 		full.SMin = r.SMin
@@ -233,6 +240,17 @@ func (a *Analysis) rises(phi, next *ssa.Value, depth int) bool {
 		x, step = step, x
 	}
 	return x == phi && a.rangeOf(step, depth).SMin >= 0
+}
+
+// keepsSign reports whether v is not negative as long as a phi is not, like the next number of a random generator.
+func (a *Analysis) keepsSign(phi, v *ssa.Value, depth int) bool {
+	if v == phi {
+		return true
+	}
+	if (v.Op == ssa.OpAdd || v.Op == ssa.OpMul) && v.Flags&ssa.FlagNSW != 0 && depth < maxDepth {
+		return a.keepsSign(phi, v.Operand(0), depth+1) && a.keepsSign(phi, v.Operand(1), depth+1)
+	}
+	return a.rangeOf(v, maxDepth+1).SMin >= 0
 }
 
 // constantPhi bounds a phi of a few constants. Other operands may not have been numbered yet.

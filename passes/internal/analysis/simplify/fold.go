@@ -184,15 +184,11 @@ func isTiny(x float64, t *ssa.Type) bool {
 
 // float returns x rounded to a type. NaNs, and tiny numbers that a target may flush, are left to the target.
 func (s *Simplifier) float(t *ssa.Type, x float64) *ssa.Value {
-	switch {
-	case !t.IsFloat() || math.IsNaN(x) || isTiny(x, t):
-		return nil
-	case t.Bits == 64:
-		return s.F.Number(t, math.Float64bits(x))
-	case math.Abs(x) > math.MaxFloat32 && !math.IsInf(x, 0):
+	overflows := t.Bits == 32 && math.Abs(x) > math.MaxFloat32 && !math.IsInf(x, 0)
+	if !t.IsFloat() || math.IsNaN(x) || isTiny(x, t) || overflows {
 		return nil
 	}
-	return s.F.Number(t, uint64(math.Float32bits(float32(x))))
+	return s.F.FloatNumber(t, x)
 }
 
 // foldFloat works in double precision, which for these operations rounds a float the same as float does.
@@ -213,6 +209,8 @@ func (s *Simplifier) foldFloat(e *Expr, a, b *ssa.Const, t *ssa.Type) *ssa.Value
 		return s.float(t, x*y)
 	case ssa.OpFDiv:
 		return s.float(t, x/y)
+	case ssa.OpFRem:
+		return s.float(t, math.Mod(x, y))
 	case ssa.OpFPExt, ssa.OpFPTrunc:
 		return s.float(t, x)
 	case ssa.OpFCmp:

@@ -1,7 +1,9 @@
 package simplify
 
 import (
+	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/facts"
@@ -24,10 +26,16 @@ func (s *Simplifier) intrinsic(e *Expr) *ssa.Value {
 	switch {
 	case id == ssa.IntrinsicExpect && e.Args[1].Const != nil: // otherwise it is a hint that must stay
 		return e.Args[1]
-	case !isExtreme && !id.IsUnary() || !e.Type.IsInt():
+	case !id.IsArithmetic():
+		return nil
+	case e.Type.IsFloat():
+		return s.foldFloatIntrinsic(e)
+	case !e.Type.IsInt():
 		return nil
 	case isExtreme:
 		return s.extreme(wins, e.Args[1], e.Args[2])
+	case !id.IsUnary():
+		return s.foldIntIntrinsic(e)
 	}
 	n, ok := e.Args[1].Int()
 	if !ok {
@@ -69,4 +77,48 @@ func (s *Simplifier) overflow(op ssa.Op, signed bool, x, y *ssa.Value, pair *ssa
 	wrapped := s.F.BigInt(x.Type, &s.z)
 	overflows := load(&s.x, wrapped.Const, signed).Cmp(&s.z) != 0
 	return s.F.Aggregate(pair, []*ssa.Value{wrapped, s.F.Bool(overflows)})
+}
+
+// foldIntIntrinsic evaluates funnel shifts, saturating sums and three-way compares.
+func (s *Simplifier) foldIntIntrinsic(e *Expr) *ssa.Value {
+	args, t := e.Args[1:], e.Type
+	if len(args) < 2 || slices.ContainsFunc(args, func(x *ssa.Value) bool { return !x.IsConst(ssa.ConstInt) }) {
+		return nil
+	}
+	name := e.Inst.IntrinsicName()
+	signed := name[0] == 's'
+	x, y := load(&s.x, args[0].Const, signed), load(&s.y, args[1].Const, signed)
+	switch name {
+	case "scmp", "ucmp":
+		return s.F.Number(t, uint64(x.Cmp(y)))
+	case "sadd.sat", "uadd.sat":
+		return s.saturated(s.z.Add(x, y), t, signed)
+	case "ssub.sat", "usub.sat":
+		return s.saturated(s.z.Sub(x, y), t, signed)
+	case "fshl", "fshr":
+		width := uint64(t.Bits)
+		left := args[len(args)-1].Const.Bits % width
+		if name == "fshr" {
+			left = width - left
+		}
+		return s.F.Number(t, args[0].Const.Bits<<left|args[1].Const.Bits>>(width-left))
+	}
+	return nil
+}
+
+// saturated returns the number of a type that is nearest to z.
+func (s *Simplifier) saturated(z *big.Int, t *ssa.Type, signed bool) *ssa.Value {
+	wrapped := s.F.BigInt(t, z)
+	side := z.Cmp(load(&s.x, wrapped.Const, signed))
+	if side == 0 {
+		return wrapped
+	}
+	largest := t.Mask()
+	if signed {
+		largest >>= 1
+	}
+	if side > 0 {
+		return s.F.Number(t, largest)
+	}
+	return s.F.Number(t, ^largest)
 }

@@ -109,6 +109,9 @@ func (s *Simplifier) cast(e *Expr) *ssa.Value {
 			return s.F.Number(e.Type, b.One)
 		}
 	}
+	if e.Op == ssa.OpPtrToInt && (x.Op == ssa.OpGEP || x.Const != nil) {
+		return s.addressFromNull(x, e.Type)
+	}
 	if !x.Op.IsCast() {
 		return nil
 	}

@@ -107,7 +107,7 @@ func callCost(v *ssa.Value) Cost {
 	id := v.Call.Intrinsic
 	_, isExtreme := id.Extreme()
 	switch {
-	case id == ssa.NotIntrinsic || id.IsTransfer() && v.Operand(3).Const == nil:
+	case id == ssa.NotIntrinsic || id == ssa.IntrinsicLibm || id.IsTransfer() && v.Operand(3).Const == nil:
 		return Cost{call.Size + int(v.Call.NumArgs), call.Time, call.Bytes}
 	case id.IsTransfer():
 		return transfer

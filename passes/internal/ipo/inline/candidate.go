@@ -9,6 +9,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/internal/analysis/program"
 	"github.com/llopt/llopt/passes/internal/analysis/target"
+	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 )
 
 // maxKept bounds the cost of a function whose body is kept for calls whose arguments might fold most of it away.
@@ -50,10 +51,22 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 		}
 		c.Body = keep()
 		if f.Entry() != f.LastBlock() {
-			c.Loops = len(cfg.Dominators(f).Loops())
+			countLoops(c, cfg.Dominators(f))
 		}
 	}
 	return c
+}
+
+// maxKernelBlocks bounds the blocks of a loop that the late passes are likely to take.
+const maxKernelBlocks = 2
+
+func countLoops(c *program.Candidate, dom *cfg.Tree) {
+	for _, loop := range dom.Loops() {
+		c.Loops++
+		if loops.IsKernel(loop) && len(loop.Blocks) <= maxKernelBlocks {
+			c.Kernels++
+		}
+	}
 }
 
 // isFixedSlot reports whether an alloca runs once in each call of its function, and has a constant size.

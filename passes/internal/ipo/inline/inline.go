@@ -14,6 +14,7 @@ package inline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/internal/slab"
@@ -29,6 +30,8 @@ type Pass struct {
 	OnlyAlways bool
 	// Late inlines, after the barrier, the calls that had no turn before: those that close a cycle, or that have become direct.
 	Late bool
+	// Merge, if not nil, is gvn. It makes one of two equal calls, which once inlined would be two loops that nothing merges.
+	Merge edit.Pass
 
 	ed          *edit.Editor
 	program     *program.Program
@@ -72,21 +75,20 @@ func (p *Pass) Use(of *program.Program) { p.program, p.fits = of, map[[2]*ssa.At
 
 // Run inlines into the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
-	p.ed, p.room, p.work = ed, baseRoom+roomPerValue*ed.NumValues(), p.work[:0]
-	for v := range ed.Instructions() {
-		if v.Call != nil && p.takes(v.Call.Callee) && (!p.Late || p.hadNoTurn(v.Call.Callee)) {
-			p.work = append(p.work, site{call: v})
-		}
+	p.ed, p.room = ed, baseRoom+roomPerValue*ed.NumValues()
+	p.findCalls()
+	if p.Merge != nil && !ed.Attrs.Has(ssa.AttrOptNone) && slices.ContainsFunc(p.work, p.mayRepeatALoop) {
+		p.Merge.Run(ed)
+		ed.Refresh()
+		p.findCalls()
 	}
 	if len(p.work) == 0 {
 		return
 	}
 	p.mixesStrict, p.estimator.target = false, ed.Target()
 	p.frequencies.Estimate(ed.Func, ed.Dom())
-	p.repeats = slab.Emptied(p.repeats)
 	for i, s := range p.work {
 		p.work[i].frequency = p.frequencies.Of(s.call.Block)
-		p.repeats[s.call.Call.Callee]++
 	}
 	// Taking a block's calls from the last one up moves each instruction once, however many split it.
 	for len(p.work) > 0 {
@@ -98,6 +100,26 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if p.mixesStrict {
 		constrainAll(ed)
 	}
+}
+
+func (p *Pass) findCalls() {
+	p.work, p.repeats = p.work[:0], slab.Emptied(p.repeats)
+	for v := range p.ed.Instructions() {
+		if v.Call != nil && p.takes(v.Call.Callee) && (!p.Late || p.hadNoTurn(v.Call.Callee)) {
+			p.work = append(p.work, site{call: v})
+			p.repeats[v.Call.Callee]++
+		}
+	}
+}
+
+// mayRepeatALoop reports whether a call is one of several of a function that only reads, has a loop, and may be inlined.
+func (p *Pass) mayRepeatALoop(s site) bool {
+	callee := s.call.Call.Callee
+	if p.repeats[callee] < 2 || !s.call.IsRepeatable() {
+		return false
+	}
+	summary := p.program.Summary(p.ed.Global, callee)
+	return summary != nil && summary.Inline != nil && summary.Inline.Loops > 0
 }
 
 // takes reports whether calls of a function, which may be nil, are for this pass. After the barrier, only
@@ -143,9 +165,9 @@ func (p *Pass) consider(s site) {
 // weigh inlines a call that can be inlined, if that pays.
 func (p *Pass) weigh(s site, callee *program.Candidate) {
 	node := p.program.Node(p.ed.Global)
-	limit := threshold(p.ed, s, p.repeats[callee.Body.Global])
+	limit := p.threshold(s, p.repeats[callee.Body.Global])
 	share := p.share(s, callee)
-	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share + loopCost*callee.Loops
+	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share + loopCost*callee.Kernels
 	switch {
 	case callee.Dynamic:
 		p.refuse(s, "it allocates a variable amount of stack")

@@ -153,7 +153,7 @@ func canBeCopied(f *ssa.Func) bool {
 			return false
 		}
 	}
-	return size <= maxSpecialized && !f.Replaceable && !f.Attrs.Has(ssa.AttrCoroutine|ssa.AttrOptSize) && f.Prefix == nil && f.Prologue == nil
+	return size <= maxSpecialized && !f.Replaceable && !f.Attrs.Has(ssa.AttrCoroutine|ssa.AttrOptSize|ssa.AttrNoIPA) && f.Prefix == nil && f.Prologue == nil
 }
 
 func (s *Specializer) freeName(name string) string {

@@ -17,21 +17,21 @@ const (
 	hotThreshold      = 85
 )
 
-// loopCost is added for each loop of a callee. The late passes widen or unroll every copy, and a call costs little beside a loop.
+// loopCost is added for each simple innermost loop of a callee. The late passes widen or unroll every copy, and a call costs little beside a loop.
 const loopCost = 15
 
 // threshold returns that of a call, given how many of the same callee the function has.
 // Past a few they share their allowance: they multiply the growth, and are seldom all hot.
-func threshold(ed *edit.Editor, s site, repeats int) int {
+func (p *Pass) threshold(s site, repeats int) int {
 	const few = 4
-	alone := thresholdByHeat(ed, s)
+	alone := thresholdByHeat(p.ed, s, p.program.Node(p.ed.Global).Recursive)
 	if repeats <= few || alone <= rareThreshold {
 		return alone
 	}
 	return max(rareThreshold, alone*few/repeats)
 }
 
-func thresholdByHeat(ed *edit.Editor, s site) int {
+func thresholdByHeat(ed *edit.Editor, s site, isRecursive bool) int {
 	switch callee := &s.call.Call.Attrs; {
 	case ed.Attrs.Has(ssa.AttrMinSize):
 		return 0
@@ -45,7 +45,7 @@ func thresholdByHeat(ed *edit.Editor, s site) int {
 		return hotThreshold
 	case s.frequency == frequency.Rare:
 		return rareThreshold
-	case callee.Has(ssa.AttrInlineHint):
+	case callee.Has(ssa.AttrInlineHint), isRecursive: // a cycle of calls is a loop too
 		return hintedThreshold
 	}
 	return warmThreshold

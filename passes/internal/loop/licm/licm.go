@@ -93,17 +93,21 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 // hoistAll goes through the loop in order. A block is certain to run if no edge so far leads past it.
 func (p *Pass) hoistAll() {
 	reach, never, latch := 0, len(p.loop.Blocks), p.loop.Latch()
+	written := false // by what has been passed
 	for i, b := range p.loop.Blocks {
 		likely := len(p.loop.Blocks) <= maxSmallLoop || latch != nil && p.dom.Dominates(b, latch)
 		for v := range b.Instructions() {
 			certain := reach <= i
-			if (certain || likely) && p.canHoist(v, certain) {
+			// If a call does not return, it must not show that it was made early.
+			mayBeEarly := !v.MayNotReturn() || certain && !written && v.Op == ssa.OpCall
+			if (certain || likely) && mayBeEarly && p.canHoist(v, certain) {
 				p.hoist(v, certain)
 				continue
 			}
 			if certain && (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) {
 				p.certain = append(p.certain, v)
 			}
+			written = written || v.Memory()&ssa.Mod != 0 && !v.IsLifetimeMarker()
 			if reach < never && v.MayNotReturn() {
 				reach = never
 			}
@@ -148,7 +152,7 @@ func (p *Pass) canHoist(v *ssa.Value, certain bool) bool {
 			return false
 		}
 	}
-	if !v.IsRepeatable() || !v.CanMove() || v.MayNotReturn() {
+	if !v.IsRepeatable() || !v.CanMove() {
 		return false
 	}
 	if !certain && !p.ed.Motion().CanSpeculate(v, p.preheader.Term()) {

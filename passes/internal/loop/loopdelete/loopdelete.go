@@ -15,6 +15,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
+	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 	"github.com/llopt/llopt/passes/internal/rewrite/phis"
 	"github.com/llopt/llopt/passes/internal/rewrite/region"
@@ -22,6 +23,9 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
+	// Hoist is licm, for the closed form of an inner loop.
+	Hoist edit.Pass
+
 	ed          *edit.Editor
 	dom         *cfg.Tree
 	recurrences *affine.Analysis
@@ -29,6 +33,9 @@ type Pass struct {
 	// idle says, by the ID of its header, that a loop has no effect and ends.
 	idle []bool
 	dead []deadLoop
+	// nested is set if a loop that goes is part of another.
+	nested bool
+	clean  cleancfg.Pass
 }
 
 // deadLoop is a loop that may give way to its exit, which is edge way of the block from.
@@ -39,6 +46,19 @@ type deadLoop struct {
 
 // Run deletes the dead loops of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
+	for range loops.MaxHeight {
+		p.nested = false
+		p.deleteAll(ed)
+		if !p.nested {
+			return
+		}
+		p.clean.Run(ed)
+		ed.Refresh()
+		p.Hoist.Run(ed) // the loop around may now have a closed form too
+	}
+}
+
+func (p *Pass) deleteAll(ed *edit.Editor) {
 	all := loops.Canonical(ed)
 	if len(all) == 0 {
 		return
@@ -115,7 +135,7 @@ func (p *Pass) plan(loop *cfg.Loop) {
 		}
 	}
 	p.ed.Remarkf(loop.Header.Label(), "loop removed: it has no effect")
-	p.dead = append(p.dead, d)
+	p.dead, p.nested = append(p.dead, d), p.nested || loop.Parent != nil
 }
 
 // onlyExit finds an exit, if all lead to one block and give its phis the same values.

@@ -36,6 +36,8 @@ type fullPlan struct {
 const (
 	// maxFull bounds the size of an unrolled loop, and maxForced does so if a hint asks for unrolling.
 	maxFull, maxForced = 100, 16 << 10
+	// maxFullKernel takes the place of maxFull for a loop without calls inside another, which is likely to be hot.
+	maxFullKernel = 200
 	// maxLevels bounds the levels of a nest that are unrolled.
 	maxLevels = 4
 	// baseRoom is how much any function may grow. A large one may also double.
@@ -89,6 +91,8 @@ func (p *Full) plan(loop *cfg.Loop) bool {
 		limit = maxForced
 	case ed.WantsSmall():
 		limit = 0
+	case loop.Parent != nil && loops.IsKernel(loop):
+		limit = min(maxFullKernel, p.room)
 	}
 	if !p.run.simulate(ed, loop, max(limit, size)) || !region.CanCopy(loop.Blocks) {
 		return false

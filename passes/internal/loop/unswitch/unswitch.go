@@ -175,7 +175,7 @@ func (p *Pass) allowance(loop *cfg.Loop, c candidate) int {
 		return least
 	}
 	limit := maxGrowth
-	if loop.Height == 0 && !hasCall(loop) {
+	if loops.IsKernel(loop) {
 		limit = maxKernelGrowth
 	}
 	// Each further condition would double the versions. So a loop that has many is left alone, however often the pass runs.
@@ -199,16 +199,6 @@ func (p *Pass) isHot(b *ssa.Block) bool {
 		p.estimated = true
 	}
 	return p.frequencies.Of(b) == frequency.Hot
-}
-
-// hasCall reports whether a loop calls anything but intrinsics.
-func hasCall(loop *cfg.Loop) bool {
-	for v := range loop.Instructions() {
-		if v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic {
-			return true
-		}
-	}
-	return false
 }
 
 // measure notes the sizes of a loop's blocks, and reports whether it may be copied.

@@ -109,3 +109,16 @@ func Rehinted(old *ssa.Node, dropped []string, added ...[]string) *ssa.Metadata 
 func MustProgress(ed *edit.Editor, loop *cfg.Loop) bool {
 	return ed.Attrs.Has(ssa.AttrMustProgress|ssa.AttrWillReturn) || Hint(ed, loop, "mustprogress") != nil
 }
+
+// IsKernel reports whether a loop is innermost, and calls nothing but intrinsics.
+func IsKernel(loop *cfg.Loop) bool {
+	if loop.Height > 0 {
+		return false
+	}
+	for v := range loop.Instructions() {
+		if v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic {
+			return false
+		}
+	}
+	return true
+}

@@ -231,6 +231,26 @@ func divideChain(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.withConst(v.Op, v.Flags&inner.Flags, x, m*n)
 }
 
+// x - x / y * y => x % y
+func remainderOfQuotient(p *Pass, v *ssa.Value) *ssa.Value {
+	x, product := operands(v)
+	if product.Op != ssa.OpMul || !product.HasOneUse() {
+		return nil
+	}
+	for i := range 2 {
+		quotient, y := product.Operand(i), product.Operand(1-i)
+		isDivision := quotient.Op == ssa.OpSDiv || quotient.Op == ssa.OpUDiv
+		if !isDivision || !quotient.HasOneUse() || quotient.Operand(0) != x || quotient.Operand(1) != y {
+			continue
+		}
+		if quotient.Op == ssa.OpSDiv {
+			return p.binary(ssa.OpSRem, 0, x, y)
+		}
+		return p.binary(ssa.OpURem, 0, x, y)
+	}
+	return nil
+}
+
 // zext(x) / zext(y) => zext(x / y)
 func narrowDivision(p *Pass, v *ssa.Value) *ssa.Value {
 	x, y := operands(v)

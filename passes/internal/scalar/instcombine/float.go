@@ -2,6 +2,8 @@ package instcombine
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -18,7 +20,7 @@ func (p *Pass) asSingle(v *ssa.Value, single *ssa.Type) *ssa.Value {
 	if x != 0 && math.Abs(x) < 0x1p-126 || math.Abs(x) > math.MaxFloat32 || float64(float32(x)) != x {
 		return nil
 	}
-	return p.ed.Number(single, uint64(math.Float32bits(float32(x))))
+	return p.ed.FloatNumber(single, x)
 }
 
 // mayUseSingle reports whether work may move from a double to a float.
@@ -57,16 +59,26 @@ func narrowFloatCompare(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.builder().Insert(v.Spec(), a.Operand(0), y)
 }
 
-// pow(x, 2) => x * x. As with other compilers, an overflow then leaves errno alone.
-func square(p *Pass, v *ssa.Value) *ssa.Value {
-	c := v.Call
-	if c.NumArgs != 2 || !v.Operand(2).IsConst(ssa.ConstFloat) || v.Operand(2).Const.Float() != 2 || v.Operand(1).Type != v.Type {
+// pow(x, 2) => x * x, and likewise for the powers 1, 0 and -1. As with other compilers, an overflow of the square leaves errno alone.
+func smallPower(p *Pass, v *ssa.Value) *ssa.Value {
+	if v.Call.NumArgs != 2 || !v.Operand(2).IsConst(ssa.ConstFloat) || v.Operand(1).Type != v.Type || p.ed.Attrs.Has(ssa.AttrStrictFP) {
 		return nil
 	}
-	if p.libraryCall(v) != ssa.LibraryPow && !calls(v, "pow") {
+	if p.ed.LibraryCall(v) != ssa.LibraryPow && !calls(v, "pow") {
 		return nil
 	}
-	return p.binary(ssa.OpFMul, v.Flags, v.Operand(1), v.Operand(1))
+	x, one := v.Operand(1), p.ed.FloatNumber(v.Type, 1)
+	switch power := v.Operand(2).Const.Float(); {
+	case power == 2:
+		return p.binary(ssa.OpFMul, v.Flags, x, x)
+	case power == 1:
+		return x
+	case power == 0:
+		return one
+	case power == -1 && v.Memory() == 0:
+		return p.binary(ssa.OpFDiv, v.Flags, one, x)
+	}
+	return nil
 }
 
 // negated returns a value whose negation v is, if v is an fneg or a constant, or else nil.
@@ -127,8 +139,52 @@ func isNeverBelowZero(v *ssa.Value, depth int) bool {
 
 // sqrt(x*x + y*y) cannot set errno, so it is the intrinsic, which needs no check.
 func squareRoot(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.libraryCall(v) != ssa.LibrarySqrt || v.Type != v.Operand(1).Type || !isNeverBelowZero(v.Operand(1), 0) {
+	if p.ed.LibraryCall(v) != ssa.LibrarySqrt || v.Type != v.Operand(1).Type || !isNeverBelowZero(v.Operand(1), 0) {
 		return nil
 	}
 	return p.intrinsic("sqrt", v.Operand(1))
+}
+
+// x / 2^C => x * 2^-C, which is exact. Under arcp that goes for any constant.
+func divideByConstant(p *Pass, v *ssa.Value) *ssa.Value {
+	x, y := operands(v)
+	if !y.IsConst(ssa.ConstFloat) || p.ed.Attrs.Has(ssa.AttrStrictFP|ssa.AttrFlushesDenormals) {
+		return nil
+	}
+	const farthest = 100 // both it and its reciprocal are then normal floats
+	fraction, exponent := math.Frexp(y.Const.Float())
+	isOrdinary := math.Abs(fraction) >= 0.5 && math.Abs(fraction) < 1 && max(exponent, -exponent) < farthest
+	if !isOrdinary || math.Abs(fraction) != 0.5 && v.Flags&ssa.FlagARcp == 0 {
+		return nil
+	}
+	return p.binary(ssa.OpFMul, v.Flags, x, p.ed.FloatNumber(v.Type, 1/y.Const.Float()))
+}
+
+// exactValues are those of the C library's functions that need no rounding, or that programs call to get a known constant.
+var exactValues = []struct {
+	names  string
+	at, is float64
+}{
+	{"sin tan asin atan sinh tanh", 0, 0}, {"cos cosh exp exp2", 0, 1}, {"log log2 log10 acos", 1, 0},
+	{"atan", 1, math.Pi / 4}, {"asin", 1, math.Pi / 2}, {"acos", 0, math.Pi / 2}, {"acos", -1, math.Pi},
+	{"exp", 1, math.E}, {"log", 2, math.Ln2}, {"log", 10, math.Ln10}, {"log2", 2, 1}, {"log10", 10, 1},
+}
+
+// atan(1) => pi / 4, and the other values on which all C libraries agree
+func knownValue(p *Pass, v *ssa.Value) *ssa.Value {
+	if v.Call.NumArgs != 1 || !v.Operand(1).IsConst(ssa.ConstFloat) || v.Operand(1).Type != v.Type || p.ed.Attrs.Has(ssa.AttrStrictFP) {
+		return nil
+	}
+	name := ""
+	if p.ed.LibraryCall(v) == ssa.LibraryElementary {
+		name = strings.TrimSuffix(v.Call.Callee.Name, "f")
+	} else if v.Is(ssa.IntrinsicLibm) && !v.Call.Fixed {
+		name = v.IntrinsicName()
+	}
+	for _, known := range exactValues {
+		if v.Operand(1) == p.ed.FloatNumber(v.Type, known.at) && slices.Contains(strings.Fields(known.names), name) {
+			return p.ed.FloatNumber(v.Type, known.is)
+		}
+	}
+	return nil
 }

@@ -48,6 +48,11 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.ed, p.dom = ed, ed.Dom() // it stays true when a branch swaps its ways
 	p.simp.Reset(ed.Func, nil)
 	p.simp.Thorough, p.facts = true, nil
+	for _, expression := range ed.Expressions() {
+		if number := p.simp.Expression(expression.Const); number != nil {
+			ed.Replace(expression, number)
+		}
+	}
 	p.done = slab.Zeroed(p.done, ed.NumValues())
 	p.budget = rewritesPerValue * ed.NumValues()
 	for _, b := range p.dom.Order() {

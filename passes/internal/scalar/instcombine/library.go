@@ -7,46 +7,9 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
-// libraryCall returns the library's function that v calls, if the call may be replaced by other code.
-func (p *Pass) libraryCall(v *ssa.Value) ssa.Library {
-	c := v.Call
-	if c.Library == ssa.NotLibrary || c.Fixed || c.Site.Convention != "" || p.ed.Attrs.Has(ssa.AttrSanitized) {
-		return ssa.NotLibrary
-	}
-	for i := 1; i < v.NumOperands(); i++ {
-		if v.Operand(i).Type.AddrSpace != 0 {
-			return ssa.NotLibrary
-		}
-	}
-	return c.Library
-}
-
-// constantBytes returns the bytes from a pointer to the end of the constant string that it points into.
-func (p *Pass) constantBytes(pointer *ssa.Value) (string, bool) {
-	if !pointer.IsConst(ssa.ConstAddress) || !pointer.Const.Global.Constant {
-		return "", false
-	}
-	init, offset := p.ed.Module.Initializer(pointer.Const.Global), pointer.Const.Offset
-	switch {
-	case init == nil || offset < 0 || offset >= init.Typ.Size:
-	case init.Kind == ssa.ConstString:
-		return init.Data[offset:], true
-	case init.Kind == ssa.ConstZero && init.Typ.Elem == p.ed.Module.Types.I8:
-		return "\x00", true
-	}
-	return "", false
-}
-
-// constantString returns the C string that a pointer points to, without its terminator.
-func (p *Pass) constantString(pointer *ssa.Value) (string, bool) {
-	bytes, _ := p.constantBytes(pointer)
-	text, _, ends := strings.Cut(bytes, "\x00")
-	return text, ends
-}
-
 // firstByte loads the byte at a pointer, as an unsigned integer of a type.
 func (p *Pass) firstByte(pointer *ssa.Value, t *ssa.Type) *ssa.Value {
-	if bytes, ok := p.constantBytes(pointer); ok {
+	if bytes, ok := p.ed.Module.ConstantBytes(pointer); ok {
 		return p.ed.Number(t, uint64(bytes[0]))
 	}
 	return p.resize(ssa.OpZExt, p.builder().Load(p.ed.Module.Types.I8, pointer, 1), t)
@@ -60,16 +23,16 @@ func isOnlyTestedForZero(v *ssa.Value) bool {
 
 // strlen("abc") => 3, and strlen(s) == 0 => *s == 0
 func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.libraryCall(v) != ssa.LibraryStrLen || v.Type.Bits < 16 {
+	if p.ed.LibraryCall(v) != ssa.LibraryStrLen || v.Type.Bits < 16 {
 		return nil
 	}
 	s := v.Operand(1)
-	if text, ok := p.constantString(s); ok {
+	if text, ok := p.ed.Module.ConstantString(s); ok {
 		return p.like(v, uint64(len(text)))
 	}
 	if s.Op == ssa.OpSelect {
-		yes, ok := p.constantString(s.Operand(1))
-		no, also := p.constantString(s.Operand(2))
+		yes, ok := p.ed.Module.ConstantString(s.Operand(1))
+		no, also := p.ed.Module.ConstantString(s.Operand(2))
 		if ok && also {
 			return p.chooseLike(s, p.like(v, uint64(len(yes))), p.like(v, uint64(len(no))))
 		}
@@ -82,10 +45,10 @@ func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
 
 // memcmp, bcmp, strcmp and strncmp of two constants are folded. If they look at one byte, they are a subtraction.
 func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
-	limit, known, read := ^uint64(0), true, p.constantString
-	switch p.libraryCall(v) {
+	limit, known, read := ^uint64(0), true, p.ed.Module.ConstantString
+	switch p.ed.LibraryCall(v) {
 	case ssa.LibraryMemCmp:
-		read = p.constantBytes
+		read = p.ed.Module.ConstantBytes
 		fallthrough
 	case ssa.LibraryStrNCmp:
 		limit, known = v.Operand(int(v.Call.NumArgs)).Int()
@@ -113,11 +76,11 @@ func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
 
 // strcpy(p, "abc") => memcpy(p, "abc", 4)
 func copyString(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.libraryCall(v) != ssa.LibraryStrCpy || v.Type != v.Operand(1).Type {
+	if p.ed.LibraryCall(v) != ssa.LibraryStrCpy || v.Type != v.Operand(1).Type {
 		return nil
 	}
 	to, from := v.Operand(1), v.Operand(2)
-	text, ok := p.constantString(from)
+	text, ok := p.ed.Module.ConstantString(from)
 	if !ok {
 		return nil
 	}
@@ -130,7 +93,7 @@ func copyString(p *Pass, v *ssa.Value) *ssa.Value {
 
 // abs(x) is the intrinsic, and isdigit(c) a range check.
 func integerFunction(p *Pass, v *ssa.Value) *ssa.Value {
-	switch id := p.libraryCall(v); {
+	switch id := p.ed.LibraryCall(v); {
 	case id == ssa.NotLibrary || v.Type != v.Operand(1).Type || v.Type.Bits < 16:
 	case id == ssa.LibraryAbs:
 		return p.intrinsic("abs", v.Operand(1), p.ed.Bool(true))
@@ -145,9 +108,9 @@ func transferToIntrinsic(p *Pass, v *ssa.Value) *ssa.Value {
 	var made *ssa.Value
 	switch {
 	case v.Call.NumArgs != 3 || v.Type != v.Operand(1).Type && v.Type.Kind != ssa.VoidType:
-	case p.libraryCall(v) == ssa.LibraryMemCpy:
+	case p.ed.LibraryCall(v) == ssa.LibraryMemCpy:
 		made = p.builder().MemCopy(v.Operand(1), 1, v.Operand(2), 1, v.Operand(3))
-	case p.libraryCall(v) == ssa.LibraryMemSet:
+	case p.ed.LibraryCall(v) == ssa.LibraryMemSet:
 		made = p.builder().MemSet(v.Operand(1), 1, p.resize(ssa.OpZExt, v.Operand(2), p.ed.Module.Types.I8), v.Operand(3))
 	}
 	switch {

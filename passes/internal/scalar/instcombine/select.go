@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/analysis/facts"
 	"github.com/llopt/llopt/passes/internal/analysis/poison"
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
@@ -319,4 +320,48 @@ func foldIntoSelect(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	return p.chooseLike(choice, x, y)
+}
+
+// c ? x : y => x, for a use that only one way of the branch on c that follows leads to
+func selectBehindBranch(p *Pass, v *ssa.Value) *ssa.Value {
+	const mostUses = 8
+	cond := v.Operand(0)
+	if term := v.Block.Term(); term.Op != ssa.OpCondBr || term.Operand(0) != cond || cond.Const != nil {
+		return nil
+	}
+	changed, seen := false, 0
+	for u := range v.Uses() {
+		if seen++; seen > mostUses {
+			break
+		}
+		arm := v.Operand(2)
+		switch p.verdictAt(u, cond) {
+		case facts.Undecided:
+			continue
+		case facts.TrueUnlessPoison:
+			arm = v.Operand(1)
+		}
+		if arm.Type == v.Type {
+			p.revisit(u.User())
+			p.ed.SetUse(u, arm)
+			changed = true
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return v
+}
+
+// verdictAt says whether a condition holds wherever an operand is needed.
+func (p *Pass) verdictAt(u *ssa.Use, cond *ssa.Value) facts.Verdict {
+	user := u.User()
+	switch {
+	case user.Block == nil || !p.dom.Has(u.Block()):
+	case user.Op == ssa.OpPhi:
+		return p.known().DecideOnEdge(user.Block, u.Index(), ssa.PredEQ, cond, p.ed.Bool(true))
+	case user.Block != u.Value().Block:
+		return p.known().Decide(user, ssa.PredEQ, cond, p.ed.Bool(true))
+	}
+	return facts.Undecided
 }
