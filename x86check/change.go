@@ -33,21 +33,3 @@ func (r *Report) meanRatio(of func(Figures) float64, version func(Function) *Cod
 
 func afterOf(fn Function) *Code   { return fn.After }
 func againstOf(fn Function) *Code { return fn.Against }
-
-// totalChanges fills in how the whole report changed in a column.
-func (r *Report) totalChanges(c *Column) {
-	if c.PerFunction {
-		return
-	}
-	c.Averaged = c.Weighted && r.averages()
-	change := func(total Figures, version func(Function) *Code) string {
-		if c.Averaged {
-			return Percent(1, r.meanRatio(c.Of, version))
-		}
-		return Percent(c.Of(r.Total.Before), c.Of(total))
-	}
-	c.TotalChange = change(r.Total.After, afterOf)
-	if r.Total.Against != nil {
-		c.AgainstChange = change(*r.Total.Against, againstOf)
-	}
-}

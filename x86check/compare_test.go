@@ -13,7 +13,7 @@ import (
 )
 
 func TestSwitchSplitSavesBytesButNoTime(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	report, err := x86check.Optimize(t.Context(), read(t, "switch.ll"), passes.Options{},
 		x86check.Options{LLVMBin: binOf(t, "22"), CPU: "skylake", Flat: true})
 	if err != nil {
@@ -78,7 +78,7 @@ func TestForwardingAStoreSavesALoadAndCycles(t *testing.T) {
 }
 
 func TestACallDoesNotCostAHundredCycles(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(calls("f", 1), declareG)
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		if cycles := compare(t, module, module, x86check.Options{LLVMBin: bin}).Total.Before.Cycles; cycles < 1 || cycles > 30 {
@@ -116,7 +116,7 @@ func TestOrderAndRegressions(t *testing.T) {
 }
 
 func TestOneCPUForBothSides(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	// Only a CPU with BMI has andn.
 	with := func(cpu string) x86check.File {
 		return file("define i32 @f(i32 %a, i32 %b) #0 {\n  %n = xor i32 %a, -1\n  %r = and i32 %n, %b\n  ret i32 %r\n}",
@@ -144,7 +144,7 @@ func TestOneCPUForBothSides(t *testing.T) {
 }
 
 func TestAsWrittenShowsWhatLLCWouldMerge(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(`define i32 @f(i1 %c, i32 %a, i32 %b, ptr %p) {
   %x = mul i32 %a, %b
   store i32 %x, ptr %p
@@ -166,7 +166,7 @@ out:
 }
 
 func TestInstructionWithoutAModel(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(`define <16 x i32> @f(<16 x i32> %a, <16 x i32> %b) "target-features"="+avx512f" {`,
 		"  %r = add <16 x i32> %a, %b\n  ret <16 x i32> %r\n}")
 	report := compare(t, module, module, x86check.Options{LLVMBin: binOf(t, "22"), CPU: "btver2"})
@@ -206,7 +206,7 @@ func TestAnyNameIsMeasured(t *testing.T) {
 }
 
 func TestAgainstAndOnly(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file("define i32 @f(i32 %x) {\n  %p = alloca i32\n  store i32 %x, ptr %p\n  %v = load i32, ptr %p\n  ret i32 %v\n}",
 		calls("other", 1), declareG)
 	report := compare(t, module, module, x86check.Options{
@@ -229,7 +229,7 @@ const avx512 = `define <16 x float> @f(<16 x float> %a) {
 declare <16 x float> @llvm.x86.avx512.rcp14.ps.512(<16 x float>, <16 x float>, i16)`
 
 func TestTriple(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(calls("f", 1), declareG)
 	for _, c := range []struct{ stated, chosen, want string }{
 		{"unknown-unknown-unknown", "", "x86_64-unknown-linux-gnu"},
@@ -242,7 +242,7 @@ func TestTriple(t *testing.T) {
 }
 
 func TestAPrefixIsNoInstruction(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file("@t = external thread_local global i32\ndefine i32 @f() {\n  %v = load i32, ptr @t\n  ret i32 %v\n}")
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		// A push, a lea, a call, a load, a pop and a return.
@@ -254,7 +254,7 @@ func TestAPrefixIsNoInstruction(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	good, opt := file(calls("f", 1), declareG), llvmtest.Tool(t, "opt-22")
 	recent := file("define i64 @f(i32 %x) {\n  %r = zext nneg i32 %x to i64\n  ret i64 %r\n}")
 	signed := file(string(recent.Text), `!llvm.ident = !{!0}`, `!0 = !{!"clang version 22.1.8"}`)

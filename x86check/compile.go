@@ -14,7 +14,7 @@ import (
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
 
-// build makes a version, compiles it and sizes its functions. That is share of the work.
+// build makes a version, compiles it and sizes its functions. It advances the progress by share.
 func (s *session) build(ctx context.Context, from source, share float64) (*version, error) {
 	name, module, err := from(ctx)
 	if err != nil {
@@ -28,7 +28,7 @@ func (s *session) build(ctx context.Context, from source, share float64) (*versi
 		return nil, fmt.Errorf("%s is for %s, but %s is for %s: both sides need one target, which --mtriple can give them",
 			s.input.Name, s.target, name, t)
 	}
-	s.meter.advance(share * 0.1)
+	s.progress.advance(share * sourceShare)
 
 	plain := module.Source()
 	if s.opts.Run != nil {
@@ -54,21 +54,21 @@ func (s *session) build(ctx context.Context, from source, share float64) (*versi
 	if readErr != nil {
 		return nil, fmt.Errorf("cannot find the loops of %s: %w", name, readErr)
 	}
-	s.meter.advance(share * 0.8)
+	s.progress.advance(share * llcShare)
 
 	file, err := asm.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read what %s made of %s: %w", s.llvm.LLC.Name(), name, err)
 	}
 	v := s.newVersion(name, module, file, known)
-	if strings.TrimSpace(text) == "" || len(file.Funcs) == 0 && len(module.Funcs) > len(v.borrowed) {
+	if strings.TrimSpace(text) == "" || len(file.Funcs) == 0 && len(module.Funcs) > len(v.availableExternally) {
 		return nil, fmt.Errorf("%s printed no code for %s; check that %s is LLVM's llc, or choose another with --llvm-bin",
 			s.llvm.LLC.Name(), name, s.llvm.LLC.Path)
 	}
 	if err := file.Assemble(ctx, s.llvm.MC, string(s.target)); err != nil {
 		return nil, fmt.Errorf("cannot assemble the code of %s: %w", name, restate(err, "assembly of "+name))
 	}
-	s.meter.advance(share * 0.1)
+	s.progress.advance(share * assemblerShare)
 	return v, nil
 }
 
@@ -95,5 +95,5 @@ func (s *session) llc(ctx context.Context, text string) (string, error) {
 	if tool.Said(err, "only supported in -opaque-pointers mode") { // LLVM 14, given a ptr
 		out, err = s.llvm.LLC.Run(ctx, text, append(args, "-opaque-pointers")...)
 	}
-	return string(out.Stdout), err
+	return string(out), err
 }

@@ -17,9 +17,9 @@ var unknownCallee = work{cycles: 10, uops: 10, throughput: 2.5}
 type estimator struct {
 	*version
 	recursion
-	// foreign holds the callees that some version only declares.
-	foreign  map[string]bool
-	profiled bool
+	// undefined holds the callees that some version only declares. No version follows them.
+	undefined map[string]bool
+	profiled  bool
 
 	componentOf []int
 	// whole is a call of each function. In a cycle of calls, round is its part in one round.
@@ -31,25 +31,26 @@ type estimate struct {
 	weighed
 	// mayEnd is set unless every way through the function fails.
 	mayEnd bool
-	// recurses is set if it leads to a lasting head, whose work is not yet in its total.
+	// recurses is set if it leads to a head that is always recursive, whose work is not yet in its total.
 	recurses bool
 }
 
 // estimateAll weighs the functions of the versions, under rules that are the same for all.
 func estimateAll(versions []*version, profiled bool) [][]weighed {
-	cuts, foreign := findRecursion(versions), map[string]bool{}
+	cuts, undefined := findRecursion(versions), map[string]bool{}
 	for _, v := range versions {
 		for name := range v.external {
-			foreign[name] = true
+			undefined[name] = true
 		}
 	}
 	all := make([][]weighed, len(versions))
 	for i, v := range versions {
 		e := estimator{
-			version: v, recursion: cuts, foreign: foreign, profiled: profiled,
+			version: v, recursion: cuts, undefined: undefined, profiled: profiled,
 			whole: make([]*estimate, len(v.funcs)), round: make([]*estimate, len(v.funcs)),
 		}
-		components := v.callGraph(func(callee *compiled) bool { return foreign[callee.name] || cuts.lasting[callee.name] }).Components()
+		isCut := func(callee *compiled) bool { return undefined[callee.name] || cuts.alwaysRecursive[callee.name] }
+		components := v.callGraph(isCut).Components()
 		e.componentOf = graph.Membership(components)
 		for _, component := range components {
 			if component.Cyclic {
@@ -64,7 +65,7 @@ func estimateAll(versions []*version, profiled bool) [][]weighed {
 	return all
 }
 
-// withRecursion returns the functions with the rounds of each lasting head that they reach, once.
+// withRecursion returns the functions with the rounds of each always recursive head that they reach, once.
 // How often they call it is not counted, since inlining a recursive function changes that freely.
 func (e *estimator) withRecursion() []weighed {
 	succs := make(graph.Graph, len(e.funcs))
@@ -80,7 +81,7 @@ func (e *estimator) withRecursion() []weighed {
 	var heads []*estimate
 	bitOf := map[int]int{}
 	for i, fn := range e.funcs {
-		if e.lasting[fn.name] {
+		if e.alwaysRecursive[fn.name] {
 			bitOf[i] = len(heads)
 			heads = append(heads, e.whole[i])
 		}
@@ -109,7 +110,7 @@ func (e *estimator) withRecursion() []weighed {
 		for _, node := range component.Nodes {
 			all[node] = e.whole[node].weighed
 			all[node].total.add(rounds, 1)
-			if e.lasting[e.funcs[node].name] && component.Cyclic {
+			if e.alwaysRecursive[e.funcs[node].name] && component.Cyclic {
 				all[node].own.add(all[node].own, facts.Iterations)
 			}
 		}
@@ -117,9 +118,9 @@ func (e *estimator) withRecursion() []weighed {
 	return all
 }
 
-func (e *estimator) follows(c call) bool { return c.callee != nil && !e.foreign[c.name] }
+func (e *estimator) follows(c call) bool { return c.callee != nil && !e.undefined[c.name] }
 
-// weighCycle weighs the heads of a cycle of calls that does not last. Another version may have a
+// weighCycle weighs the heads of a cycle of calls that some version lacks. That one may have a
 // loop in its place, so like a loop it runs some rounds each time it is entered. A round is one
 // call of each head, up to the next call of a head.
 func (e *estimator) weighCycle(nodes []int) {
@@ -139,7 +140,7 @@ func (e *estimator) weighCycle(nodes []int) {
 
 func (e *estimator) wholeCall(fn *compiled) *estimate {
 	if e.whole[fn.index] == nil {
-		e.whole[fn.index] = e.weigh(fn, e.wholeCall, func(*compiled) bool { return false })
+		e.whole[fn.index] = e.weigh(fn, e.wholeCall, noFunction)
 	}
 	return e.whole[fn.index]
 }
@@ -179,7 +180,7 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 			case !e.follows(c):
 				callee.total = unknownCallee
 				callee.total.add(c.unfollowed(), 1)
-			case e.lasting[c.name]:
+			case e.alwaysRecursive[c.name]:
 				callee.recurses = true
 			default:
 				callee = follow(c.callee)
@@ -221,7 +222,8 @@ func (e *estimator) weigh(fn *compiled, follow func(*compiled) *estimate, recurs
 
 // exits reports whether a function that does not return is an ordinary end of a program.
 func exits(name string) bool {
-	return slices.Contains([]string{"exit", "_exit", "_Exit", "quick_exit"}, name) || strings.Contains(name, "3std7process4exit")
+	const rustExit = "3std7process4exit" // std::process::exit, in either mangling
+	return slices.Contains([]string{"exit", "_exit", "_Exit", "quick_exit"}, name) || strings.Contains(name, rustExit)
 }
 
 // countLoops gives each loop of machine code the count of the IR loop that it was made from:

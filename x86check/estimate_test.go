@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )
@@ -73,7 +74,7 @@ func TestO2IsMeasuredAsLloptWritesIt(t *testing.T) {
 }
 
 func TestAChosenFunctionIncludesItsCallees(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(loop("internal "+exportedF, "%n", "call void @alias(ptr %p, i64 %i)"), divide, "@alias = alias void (ptr, i64), ptr @divide")
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		report := compare(t, module, module, x86check.Options{LLVMBin: bin, Only: func(name string) bool { return name == "f" }})
@@ -92,7 +93,7 @@ func TestRustsOwnMainIsAnEntryPoint(t *testing.T) {
 }
 
 func TestTheSameLoopGetsTheSameCount(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	plain := loop(exportedF, "%n", store)
 	const exit = "%never = icmp eq i64 %i, %n\n  br i1 %never, label %done, label %on\non:\n  " + store
 	for name, other := range map[string]string{
@@ -162,7 +163,7 @@ func TestInliningARecursiveFunctionIsNoLoss(t *testing.T) {
 }
 
 func TestAWayThatFailsIsNotTaken(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := clang(t, "c", `void abort(void), exit(int), g(void);
 static __attribute__((noinline)) void fail(void) { for (int i = 0; i < 99; i++) g(); abort(); }
 int checks(int x) { if (x) fail(); return 1; }
@@ -174,7 +175,7 @@ int exits(int x) { if (x) return 1; for (int i = 0; i < 99; i++) g(); exit(0); }
 }
 
 func TestEveryCaseOfASwitchIsReached(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := read(t, "switch.ll")
 	for _, opts := range []x86check.Options{{}, {PIC: true}, {OptLevel: "0"}, {Triple: "x86_64-apple-macosx11"}, {Triple: "i686-linux-gnu", PIC: true}, {Triple: "x86_64-pc-windows-msvc"}} {
 		opts.LLVMBin = binOf(t, "22")
@@ -203,7 +204,7 @@ func TestWhatCannotBeComparedIsKeptOut(t *testing.T) {
 }
 
 func TestDeepCallsStayFinite(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	const depth = 300
 	text := []string{loop(fmt.Sprintf("void @f%d(ptr %%p, i64 %%n)", depth), "%n", store)}
 	for i := range depth {

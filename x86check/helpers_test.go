@@ -35,14 +35,6 @@ func eachRelease(t *testing.T, test func(t *testing.T, release, bin string)) {
 	}
 }
 
-// slow skips, under -short, a test that starts many tools.
-func slow(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it starts many tools")
-	}
-}
-
 func read(t *testing.T, name string) x86check.File {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", name))

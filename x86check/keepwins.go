@@ -26,7 +26,7 @@ func KeepWins(ctx context.Context, input File, how passes.Options, opts Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	s.meter.span = 50
+	s.progress.span = 50 // There are two comparisons, unless a win has to be dropped.
 	trial, err := s.compare(ctx, s.optimized(how, opts.Only))
 	if err != nil {
 		return nil, nil, err
@@ -78,7 +78,7 @@ func (s *session) keep(ctx context.Context, how passes.Options, wins map[string]
 			return nil, fmt.Errorf("the %s of %q depend on the form of other functions, and grew with only the wins kept",
 				s.opts.Metric, grown[0].Name)
 		}
-		s.meter.span = 0 // The bar is full.
+		s.progress.span = 0 // The bar is full.
 	}
 }
 

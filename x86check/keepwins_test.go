@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/passes"
 	"github.com/llopt/llopt/x86check"
 )
@@ -40,7 +41,7 @@ out:
 )
 
 func TestKeepWins(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	input := file(wins, trades, ties)
 	eachRelease(t, func(t *testing.T, _, bin string) {
 		all, err := x86check.Optimize(t.Context(), input, passes.Options{}, x86check.Options{LLVMBin: bin})
@@ -84,7 +85,7 @@ func TestKeepWinsRefusesToMixAcrossFunctions(t *testing.T) {
 }
 
 func TestOptnoneIsNoted(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	input := file(strings.Replace(ties, ") {", ") noinline optnone {", 1))
 	report, err := x86check.Optimize(t.Context(), input, passes.Options{}, x86check.Options{LLVMBin: binOf(t, "22")})
 	if err != nil {

@@ -1,6 +1,9 @@
 package x86check
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Metric is the figure by which two forms of a function are ranked.
 type Metric string
@@ -13,9 +16,12 @@ const (
 	Executed Metric = "executed"
 )
 
+// Metrics returns every metric.
+func Metrics() []Metric { return []Metric{Bytes, Cycles, Executed} }
+
 // ParseMetric returns the metric of that name.
 func ParseMetric(name string) (Metric, error) {
-	if m := Metric(name); m == Bytes || m == Cycles || m == Executed {
+	if m := Metric(name); slices.Contains(Metrics(), m) {
 		return m, nil
 	}
 	return "", fmt.Errorf("unknown metric %q: choose %s, %s or %s", name, Bytes, Cycles, Executed)

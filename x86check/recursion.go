@@ -9,16 +9,17 @@ import (
 
 // recursion is where the cycles of calls are cut, by function name.
 type recursion struct {
+	// heads holds functions such that every cycle of calls passes one, as every loop passes its header.
 	heads map[string]bool
-	// lasting holds the heads that are recursive in every version.
-	lasting map[string]bool
+	// alwaysRecursive holds the heads that are recursive in every version.
+	alwaysRecursive map[string]bool
 }
 
 func findRecursion(versions []*version) recursion {
-	r := recursion{heads: recursionHeads(versions), lasting: map[string]bool{}}
+	r := recursion{heads: recursionHeads(versions), alwaysRecursive: map[string]bool{}}
 	cyclicIn := map[string]int{}
 	for _, v := range versions {
-		for _, component := range v.callGraph(func(*compiled) bool { return false }).Components() {
+		for _, component := range v.callGraph(noFunction).Components() {
 			if !component.Cyclic {
 				continue
 			}
@@ -28,10 +29,14 @@ func findRecursion(versions []*version) recursion {
 		}
 	}
 	for name := range r.heads {
-		r.lasting[name] = cyclicIn[name] == len(versions)
+		r.alwaysRecursive[name] = cyclicIn[name] == len(versions)
 	}
 	return r
 }
+
+// functionsPerHead is how many functions of a cycle earn it a further head in the same round. With
+// one head a round, cutting a large cycle would take quadratic time.
+const functionsPerHead = 64
 
 // recursionHeads chooses functions, by name, such that every cycle of calls in every version
 // passes one. It prefers those that all versions have, so that a cycle is cut at the same place
@@ -69,8 +74,7 @@ func recursionHeads(versions []*version) map[string]bool {
 				candidates := slices.SortedFunc(slices.Values(component.Nodes), func(a, b int) int {
 					return cmp.Or(missing(v.funcs[a])-missing(v.funcs[b]), callers[b]-callers[a], cmp.Compare(v.funcs[a].name, v.funcs[b].name))
 				})
-				// Several at once from a large component, which bounds the rounds.
-				for _, node := range candidates[:1+len(candidates)/64] {
+				for _, node := range candidates[:1+len(candidates)/functionsPerHead] {
 					heads[v.funcs[node].name] = true
 				}
 			}

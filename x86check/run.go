@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/llopt/llopt/internal/graph"
 	"github.com/llopt/llopt/x86check/internal/program"
 	"github.com/llopt/llopt/x86check/internal/tool"
 )
@@ -84,46 +83,18 @@ func (s *session) linkAdvice(err error) string {
 	return ""
 }
 
-// weighRun weighs a version's functions by their counts, over the whole run.
-//
-// The counts do not tell for whom a function ran. As in gprof, its callers share its work by the
-// number of their calls, and functions that call each other are taken as one.
-func (v *version) weighRun() []weighed {
-	all := make([]weighed, len(v.funcs))
-	components := v.callGraph(func(*compiled) bool { return false }).Components()
-	componentOf := graph.Membership(components)
-	works, entries := make([]work, len(components)), make([]float64, len(components))
-	for at, component := range components {
-		for _, node := range component.Nodes {
-			fn, w := v.funcs[node], &all[node]
-			for i, block := range fn.asm.Blocks {
-				count, calls := float64(block.Count), float64(fn.asm.Blocks[0].Count)
-				if i == 0 {
-					entries[at] += calls
-				}
-				w.frequencies = append(w.frequencies, count/max(calls, 1))
-				w.own.add(workOf(fn.blocks[i]), count)
-				for _, c := range fn.calls[i] {
-					switch {
-					case c.callee == nil:
-						works[at].add(c.unfollowed(), count)
-					case componentOf[c.callee.index] == at:
-						entries[at] -= count
-					default:
-						callee := componentOf[c.callee.index]
-						works[at].add(works[callee], min(count/max(entries[callee], 1), 1))
-					}
-				}
-			}
-			works[at].add(w.own, 1)
-		}
-		for _, node := range component.Nodes {
-			if len(v.funcs[node].blocks) > 0 && v.funcs[node].asm.Blocks[0].Count > 0 {
-				all[node].total = works[at]
-			}
-		}
+// compareOutcomes records how the versions behaved in their runs.
+func (r *Report) compareOutcomes(versions []*version, ignoreOutput bool) {
+	r.Difference, r.endsDiffer = difference(versions, ignoreOutput), difference(versions, true) != ""
+	if r.Difference != "" {
+		return
 	}
-	return all
+	if difference(versions, false) != "" {
+		r.notef("The sides printed different output, which was ignored.")
+	}
+	if outcome := versions[0].outcome; !outcome.Succeeded {
+		r.notef("Each side ended with %s.", outcome.Status)
+	}
 }
 
 // difference says how the other versions behaved unlike the first, or is empty.

@@ -57,7 +57,7 @@ func callgrind(t *testing.T, module x86check.File, report *x86check.Report, link
 }
 
 func TestExecutedIsWhatCallgrindCounts(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	programs := map[string]func(t *testing.T) (x86check.File, []string){
 		"C": func(t *testing.T) (x86check.File, []string) {
 			return clang(t, "c", `#include <setjmp.h>
@@ -97,7 +97,7 @@ int main() { std::vector<int> v; for (int i = 0; i < 3000; i++) try { v.push_bac
 }
 
 func TestBlocksAreCounted(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := clang(t, "c", `#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -142,7 +142,7 @@ int main(int argc, char **argv) {
 }
 
 func TestADifferenceIsReported(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	prints := func(stream, text string) x86check.File {
 		return clang(t, "c", "#include <stdio.h>\nint main(int c, char **v) { puts(v[0]); fputs(\""+text+"\", "+stream+"); }")
 	}
@@ -159,7 +159,7 @@ func TestADifferenceIsReported(t *testing.T) {
 }
 
 func TestAnInlineOnlyFunctionLinks(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := file(`define available_externally i32 @only() #0 { ret i32 0 }
 define i32 @main() { %r = call i32 @only()  ret i32 %r }
 attributes #0 = { alwaysinline }`)
@@ -169,7 +169,7 @@ attributes #0 = { alwaysinline }`)
 }
 
 func TestRunErrors(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	good := named(file("define i32 @main() { ret i32 0 }"), "good.ll")
 	for _, c := range []struct {
 		after x86check.File

@@ -27,15 +27,15 @@ const firstProfileRelease = 19
 
 // session is one input, and the one release, target and CPU that measure every version of it.
 type session struct {
-	opts   Options
-	input  File
-	module *llirext.Module
-	target target
-	llvm   *tool.LLVM
-	model  *mca.Model
-	tune   string
-	meter  meter
-	stdin  *program.Input
+	opts     Options
+	input    File
+	module   *llirext.Module
+	target   target
+	llvm     *tool.LLVM
+	model    *mca.Model
+	tune     string
+	progress progress
+	stdin    *program.Input
 
 	// modules is what the input was linked from, under [OptimizeProgram].
 	modules []link.Input
@@ -63,7 +63,7 @@ func open(ctx context.Context, input File, opts Options) (s *session, err error)
 	if opts.Metric == Executed && opts.Run == nil {
 		return nil, errors.New("the metric executed is counted in a run, so it needs Options.Run")
 	}
-	s = &session{opts: opts, input: input, meter: meter{report: opts.Progress, span: 100}}
+	s = &session{opts: opts, input: input, progress: progress{report: opts.Progress, span: 100}}
 	s.module, err = llirext.Parse(input.Name, input.Text)
 	if err != nil {
 		return nil, err
@@ -175,41 +175,52 @@ func (s *session) report(versions []*version) *Report {
 		Weighted: true, Frequencies: Estimated, Flat: s.opts.Flat, Metric: s.opts.Metric,
 		Pipeline: s.pipeline, WholeProgram: s.wholeProgram,
 	}
-	note := func(applies bool, text string) {
-		if applies {
-			r.Notes = append(r.Notes, text)
-		}
+	if s.cpuNote != "" {
+		r.Notes = append(r.Notes, s.cpuNote)
 	}
-	note(s.cpuNote != "", s.cpuNote)
-
 	var weights [][]weighed
 	if s.opts.Run != nil {
-		r.Frequencies, r.Difference = Counted, difference(versions, s.opts.Run.IgnoreOutput)
-		r.endsDiffer = difference(versions, true) != ""
+		r.Frequencies = Counted
+		r.compareOutcomes(versions, s.opts.Run.IgnoreOutput)
 		for _, v := range versions {
 			weights = append(weights, v.weighRun())
 		}
-		note(r.Difference == "" && difference(versions, false) != "", "The sides printed different output, which was ignored.")
-		note(r.Difference == "" && !s.before.outcome.Succeeded, fmt.Sprintf("Each side ended with %s.", s.before.outcome.Status))
 	} else {
-		some := slices.ContainsFunc(versions, func(v *version) bool { return v.facts.Profiled })
-		all := !slices.ContainsFunc(versions, func(v *version) bool { return !v.facts.Profiled })
-		if all && s.readsProfiles() {
-			r.Frequencies = Profiled
-		}
+		r.chooseFrequencies(versions, s.readsProfiles())
 		weights = estimateAll(versions, r.Frequencies == Profiled)
-		note(some && !all, "Branch weights are ignored, since only one side has them.")
-		note(all && !s.readsProfiles(), fmt.Sprintf("Branch weights are ignored: they need LLVM %d or newer and an ELF target.", firstProfileRelease))
 	}
 	r.fill(versions, weights, s.opts.Only != nil)
 
-	note(r.Flat, FlatMeaning)
-	note(r.Total.Before.Unmodelled+r.Total.After.Unmodelled > 0,
-		fmt.Sprintf("llvm-mca left out instructions that it cannot model on this CPU: %d before, %d after.",
-			r.Total.Before.Unmodelled, r.Total.After.Unmodelled))
+	if r.Flat {
+		r.Notes = append(r.Notes, FlatMeaning)
+	}
+	if before, after := r.Total.Before.Unmodelled, r.Total.After.Unmodelled; before+after > 0 {
+		r.notef("llvm-mca left out instructions that it cannot model on this CPU: %d before, %d after.", before, after)
+	}
 	if result := s.optimization; result != nil {
 		r.Warnings = result.Warnings
-		note(result.Optnone > 0, fmt.Sprintf("Functions marked optnone were not optimized: %d of %d.", result.Optnone, result.Functions))
+		if result.Optnone > 0 {
+			r.notef("Functions marked optnone were not optimized: %d of %d.", result.Optnone, result.Functions)
+		}
 	}
 	return r
+}
+
+// chooseFrequencies takes the branch weights if every version has a profile and llc can read it.
+func (r *Report) chooseFrequencies(versions []*version, readsProfiles bool) {
+	profiled := 0
+	for _, v := range versions {
+		if v.facts.Profiled {
+			profiled++
+		}
+	}
+	switch {
+	case profiled == 0:
+	case profiled < len(versions):
+		r.notef("Branch weights are ignored, since only one side has them.")
+	case !readsProfiles:
+		r.notef("Branch weights are ignored: they need LLVM %d or newer and an ELF target.", firstProfileRelease)
+	default:
+		r.Frequencies = Profiled
+	}
 }

@@ -26,7 +26,7 @@ func (s *session) simulate(ctx context.Context, versions []*version) error {
 		}
 	}
 	// One round: more would treat each block as a loop, and invent dependencies between rounds.
-	costs, err := s.model.Simulate(ctx, blocks, 1, s.meter.stage(share))
+	costs, err := s.model.Simulate(ctx, blocks, 1, s.progress.stage(share))
 	if err != nil {
 		return err
 	}
@@ -51,7 +51,7 @@ func (s *session) simulateFlat(ctx context.Context, funcs []*compiled, share flo
 			bodies[i] = append(bodies[i], block.Instructions...)
 		}
 	}
-	costs, err := s.model.Simulate(ctx, bodies, flatRounds, s.meter.stage(share))
+	costs, err := s.model.Simulate(ctx, bodies, flatRounds, s.progress.stage(share))
 	for i, cost := range costs {
 		funcs[i].flatCycles = cost.Cycles
 	}

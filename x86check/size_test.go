@@ -39,7 +39,7 @@ func sectionSizes(t *testing.T, release, object string) map[string]int {
 }
 
 func TestBytesAreThoseOfLLVMSize(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	cases := []struct {
 		triple string
 		opts   x86check.Options
@@ -75,7 +75,7 @@ func TestBytesAreThoseOfLLVMSize(t *testing.T) {
 }
 
 func TestOtherObjectFormats(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	eachRelease(t, func(t *testing.T, release, bin string) {
 		for _, triple := range []string{"x86_64-apple-macosx11", "x86_64-pc-windows-msvc", "i686-pc-windows-msvc"} {
 			module := withTriple(read(t, "switch-split.ll"), triple)
@@ -90,7 +90,7 @@ func TestOtherObjectFormats(t *testing.T) {
 
 // Mach-O keeps a jump table among the code, behind padding that does not count.
 func TestMachOJumpTable(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	module := withTriple(read(t, "switch.ll"), "x86_64-apple-macosx11")
 	report := compare(t, module, module, x86check.Options{LLVMBin: binOf(t, "22")})
 	section := sectionSizes(t, "22", compile(t, "22", module))["__text"]

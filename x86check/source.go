@@ -61,9 +61,9 @@ func (s *session) piped(command []string) source {
 			return "", nil, restate(err, s.input.Name)
 		}
 		name := strings.Join(command, " ")
-		if len(out.Stdout) == 0 {
+		if len(out) == 0 {
 			return "", nil, fmt.Errorf("%s printed nothing; it must write the module to its standard output", name)
 		}
-		return given(File{name, out.Stdout})(ctx)
+		return given(File{name, out})(ctx)
 	}
 }

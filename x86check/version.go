@@ -22,9 +22,9 @@ type version struct {
 
 	funcs  []*compiled // the chosen functions and all that they call
 	byName map[string]*compiled
-	// external holds the callees that it does not define, and borrowed the functions whose
-	// body it has only to inline: those that are available_externally.
-	external, borrowed map[string]bool
+	// external holds the callees that it does not define. availableExternally holds the
+	// functions whose body it has only to inline, for which llc makes no code.
+	external, availableExternally map[string]bool
 }
 
 // compiled is a function's assembly, and what has been found out about it.
@@ -53,7 +53,7 @@ type call struct {
 func (s *session) newVersion(name string, module *llirext.Module, file *asm.File, known *facts.Module) *version {
 	v := &version{
 		name: name, file: file, facts: known,
-		byName: map[string]*compiled{}, external: map[string]bool{}, borrowed: map[string]bool{},
+		byName: map[string]*compiled{}, external: map[string]bool{}, availableExternally: map[string]bool{},
 	}
 	all := make(map[*asm.Func]*compiled, len(file.Funcs))
 	for _, code := range file.Funcs {
@@ -66,7 +66,7 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 	}
 	for _, global := range module.Funcs {
 		if global.Linkage == ssa.LinkageAvailableExternally {
-			v.borrowed[global.Name] = true
+			v.availableExternally[global.Name] = true
 		}
 		if fn := v.byName[global.Name]; fn != nil {
 			fn.ir, fn.exported = module.Text(global), !global.Linkage.IsDiscardable()
@@ -77,7 +77,12 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 			fn.exported = true
 		}
 	}
+	v.resolveCalls(all, s.target)
+	return v
+}
 
+// resolveCalls fills in the calls of each function, and adds the callees that were not chosen to funcs.
+func (v *version) resolveCalls(all map[*asm.Func]*compiled, t target) {
 	listed := map[*compiled]bool{}
 	for i := 0; i < len(v.funcs); i++ {
 		fn := v.funcs[i]
@@ -86,10 +91,10 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 			for _, site := range block.Calls {
 				c := call{callee: all[site.Func]}
 				if c.callee == nil {
-					c.name = prepare.Name(s.target.symbolOf(site.Label))
+					c.name = prepare.Name(t.symbolOf(site.Label))
 					v.external[c.name] = true
 					// llc also calls through a register when it has spilled a known address.
-					c.opaque = v.borrowed[c.name] || c.name == "" && known.Indirect[fn.name]
+					c.opaque = v.availableExternally[c.name] || c.name == "" && v.facts.Indirect[fn.name]
 				} else {
 					c.name = c.callee.name
 				}
@@ -101,7 +106,6 @@ func (s *session) newVersion(name string, module *llirext.Module, file *asm.File
 			}
 		}
 	}
-	return v
 }
 
 // rustMains returns the functions that a Rust program's main hands to the runtime. They are its
@@ -125,6 +129,8 @@ func rustMains(module *llirext.Module) []*ssa.Global {
 	}
 	return handed
 }
+
+func noFunction(*compiled) bool { return false }
 
 // callGraph returns the direct calls between the version's functions, but those to a callee that
 // is skipped. Its nodes are their indexes.

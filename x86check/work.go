@@ -10,7 +10,7 @@ import (
 // work is what running some code takes: the figures that add up along calls.
 type work struct {
 	cycles, uops, throughput float64
-	// unmodelled counts the instructions that llvm-mca left out, and opaque such calls.
+	// unmodelled counts the instructions that llvm-mca left out, and opaque the calls that are [call.opaque].
 	unmodelled, opaque float64
 }
 
@@ -42,6 +42,9 @@ type weighed struct {
 	own, total work
 }
 
+// unmodelledSlack lets the weighted counts of the same unmodelled instructions differ by 1%, as frequencies shift.
+const unmodelledSlack = 1.01
+
 // incomparable says why the work of two forms of a function cannot be compared, or is empty.
 // Work that was not seen only matters on the side that looks cheaper.
 func incomparable(a, b work) string {
@@ -52,7 +55,7 @@ func incomparable(a, b work) string {
 	switch {
 	case dearer.cycles >= flow.Limit:
 		return "its loops nest too deeply"
-	case cheaper.unmodelled > 1.01*dearer.unmodelled:
+	case cheaper.unmodelled > unmodelledSlack*dearer.unmodelled:
 		return "llvm-mca has no model of instructions on the cheaper side"
 	case cheaper.opaque > 0 && dearer.opaque == 0 && round(cheaper.cycles) < round(dearer.cycles):
 		return "the cheaper side has calls that cannot be followed"

@@ -19,7 +19,7 @@ func completions(words []string) string {
 	for _, shell := range complete.Shells() {
 		values["completion"] = append(values["completion"], complete.Choice{Word: shell})
 	}
-	for _, metric := range []x86check.Metric{x86check.Bytes, x86check.Cycles, x86check.Executed} {
+	for _, metric := range x86check.Metrics() {
 		values["metric"] = append(values["metric"], complete.Choice{Word: string(metric)})
 	}
 	for _, pass := range passes.Catalog() {

@@ -18,9 +18,7 @@ var fencedBlock = regexp.MustCompile("(?ms)^```(\\w+) ?(\\S*)\n(.*?)^```$")
 
 // The guide's blocks that name a file are written to it, and those of a console are run.
 func TestFrontEndGuide(t *testing.T) {
-	if testing.Short() {
-		t.Skip("compiles and links")
-	}
+	llvmtest.SkipIfShort(t)
 	llvmtest.Tool(t, "llc-22")
 	llvmtest.Tool(t, "clang-22")
 	llvmtest.Tool(t, "cc")

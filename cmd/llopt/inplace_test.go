@@ -94,7 +94,7 @@ func TestTextThatNeverSettles(t *testing.T) {
 				t.Fatal(err)
 			}
 			rerun := func(text []byte) (*passes.Result, error) {
-				return again(t.Context(), []byte(change(string(text))), passes.Options{})
+				return optimizeAgain(t.Context(), []byte(change(string(text))), passes.Options{})
 			}
 			got, unsettled, err := settle(len(before), first, rerun)
 			if err != nil || !unsettled || !got.Changed || string(got.Text()) != after {

@@ -47,7 +47,7 @@ func runLink(ctx context.Context, args []string) int {
 	case err == nil && len(cfg.inputs) == 0 && cfg.filesFrom == "":
 		err = errors.New("name the .ll files or the folders to link")
 	case err == nil:
-		cfg.wholeProgram = true // for the inputs have one output
+		cfg.wholeProgram = true // As under --whole-program, several inputs have one output.
 		err = cmp.Or(cfg.chooseJobs(), cfg.chooseDestination())
 	}
 	if err != nil {
@@ -69,7 +69,7 @@ func linkAll(ctx context.Context, cfg *config) error {
 		return err
 	}
 	for _, w := range linked.Warnings {
-		cli.Printf(os.Stderr, "%s\n", cli.Printable(fmt.Sprintf("%s:%d: %s", w.File, w.Line, w.Message)))
+		cli.Printf(os.Stderr, "%s", cli.LineMessage(w.File, w.Line, w.Message))
 	}
 	return cli.WriteOutput(cfg.output, os.Stdout, strings.NewReader(linked.Text))
 }

@@ -136,11 +136,10 @@ func (o optimizer) rewrite(ctx context.Context, job batch.Job, file *report.File
 		return err
 	}
 	if result.Changed && (o.inPlace || o.diff) {
-		result, file.Unsettled, err = settle(len(src), result, func(text []byte) (*passes.Result, error) { return again(ctx, text, options) })
+		result, file.Unsettled, err = settle(len(src), result, func(text []byte) (*passes.Result, error) { return optimizeAgain(ctx, text, options) })
 		if err != nil {
 			return err
 		}
-
 	}
 	if err := o.unmatched(); err != nil && o.alone {
 		return err

@@ -44,8 +44,8 @@ func settle(inputSize int, first *passes.Result, run func(text []byte) (*passes.
 	return first, true, nil
 }
 
-// again runs a pipeline on its own output.
-func again(ctx context.Context, text []byte, options passes.Options) (*passes.Result, error) {
+// optimizeAgain runs a pipeline on its own output.
+func optimizeAgain(ctx context.Context, text []byte, options passes.Options) (*passes.Result, error) {
 	options.Name += " (once optimized)"
 	options.Explain = false
 	return passes.Optimize(ctx, text, options)

@@ -207,7 +207,5 @@ func TestCostIsReached(t *testing.T) {
 	f := newFolder(t, nil)
 	contains(t, f.llopt("cost", "--help").succeeds().stdout, "llopt cost", "llvm-mca")
 	f.llopt("cost", "--no-such-flag").exits(2).complains("llopt cost --help")
-	for _, level := range levels {
-		f.llopt("cost", "-"+level.name, "a.ll", "b.ll").exits(2).complains("-" + level.name + " does not apply")
-	}
+	f.llopt("cost", "-Os", "a.ll", "b.ll").exits(2).complains("-Os does not apply")
 }

@@ -6,6 +6,9 @@ import (
 	"iter"
 )
 
+// counterBytes is the size of a counter, which is a uint64.
+const counterBytes = 8
+
 // counter adds one to a counter, from any thread. It changes no register and no flag, and steps
 // over the red zone. The addb overflows if the flag that seto saved was set.
 const counter = `	leaq	-128(%%rsp), %%rsp
@@ -46,7 +49,7 @@ func (f *File) Counting(symbol string) (text string, size int) {
 	counters := insertions{}
 	for _, s := range f.stretches() {
 		counters[s.line] += fmt.Sprintf(counter, symbol, size)
-		size += 8
+		size += counterBytes
 	}
 	return f.with(counters).String(), size
 }
@@ -55,7 +58,7 @@ func (f *File) Counting(symbol string) (text string, size int) {
 func (f *File) ReadCounts(array []byte) {
 	for block, s := range f.stretches() {
 		count := binary.LittleEndian.Uint64(array)
-		array = array[8:]
+		array = array[counterBytes:]
 		if s == &block.stretches[0] {
 			block.Count = count
 		}

@@ -87,7 +87,7 @@ func (fn *Func) connect() {
 	}
 	held := addresses{}
 	used := map[string]bool{}
-	var lost []*Block // those that end in a jump through a table that is not known
+	var unresolved []*Block // those that end in a jump through a table that is not known
 	for i := range fn.Blocks {
 		block := &fn.Blocks[i]
 		fallsThrough := true
@@ -111,7 +111,7 @@ func (fn *Func) connect() {
 				block.addSuccs(index, fn.tables[target]...)
 				used[target] = true
 			case strings.HasPrefix(operands, "*"):
-				lost = append(lost, block)
+				unresolved = append(unresolved, block)
 			default:
 				block.addSuccs(index, target)
 			}
@@ -121,7 +121,7 @@ func (fn *Func) connect() {
 		}
 	}
 
-	for _, block := range lost {
+	for _, block := range unresolved {
 		for table, labels := range fn.tables {
 			if !used[table] {
 				block.addSuccs(index, labels...)

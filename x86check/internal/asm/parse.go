@@ -54,7 +54,7 @@ func Parse(text string) (*File, error) {
 		return nil, errors.New("the assembly ends inside a function")
 	}
 	for _, fn := range p.Funcs {
-		if err := fn.weigh(); err != nil {
+		if err := fn.setFrequencies(); err != nil {
 			return nil, err
 		}
 		fn.connect()
@@ -239,8 +239,8 @@ func (p *parser) addInstruction(code string) {
 
 func (p *parser) list(code string) { p.fn.Listing = append(p.fn.Listing, "\t"+code) }
 
-// weigh gives each block the frequency in the address map, if there is one, relative to the entry.
-func (fn *Func) weigh() error {
+// setFrequencies gives each block the frequency in the address map, if there is one, relative to the entry.
+func (fn *Func) setFrequencies() error {
 	if len(fn.frequencies) > 0 && len(fn.frequencies) != len(fn.Blocks) {
 		return fmt.Errorf("@%s has %d blocks but %d frequencies", fn.Symbol, len(fn.Blocks), len(fn.frequencies))
 	}

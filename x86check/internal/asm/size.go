@@ -57,8 +57,7 @@ func (f *File) Assemble(ctx context.Context, mc tool.Program, triple string) err
 
 // Object assembles text with llvm-mc.
 func Object(ctx context.Context, mc tool.Program, triple, text string) ([]byte, error) {
-	out, err := mc.Run(ctx, text, "-filetype=obj", "-triple="+triple, "-o", "-")
-	return out.Stdout, err
+	return mc.Run(ctx, text, "-filetype=obj", "-triple="+triple, "-o", "-")
 }
 
 // insertions holds the text that goes before some lines of a file.

@@ -17,7 +17,8 @@ type exits struct {
 	stride float64
 	// remainderOf is the factor of the unrolled loop whose leftover iterations this one does, or 0.
 	remainderOf float64
-	fromZero    bool
+	// fromZero is set if a counter starts at 0, as that of a vector loop does and that of its remainder does not.
+	fromZero bool
 }
 
 func (f function) readExits(loop *flow.Loop) exits {
@@ -140,7 +141,7 @@ func (t exitTest) limit() float64 {
 
 // remainderOf returns 8 for a counter that runs between 0 and n & 7, and 0 for other counters.
 func (t exitTest) remainderOf() float64 {
-	const largestUnrolling = 16
+	const largestUnrolling = 16 // A wider mask is more likely the program's own.
 	zero, other := t.start, t.bound
 	if t.step < 0 {
 		zero, other = other, zero

@@ -99,6 +99,7 @@ func (f function) unrolling(loop *flow.Loop) float64 {
 
 // loopBefore returns a loop with the same parent that leads to this one within a few edges, or nil.
 func (f function) loopBefore(loop *flow.Loop) *flow.Loop {
+	// The guards between a loop and its remainder are a few two-way branches. The width bounds the search at a large switch.
 	const edges, widest = 4, 8
 	frontier := []*ssa.Block{f.blocks[loop.Header]}
 	for range edges {

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// shortcut bounds what a two-way branch saves by having a cheaper way, in the unit of the costs.
+// maxSaving bounds what a two-way branch saves by having a cheaper way, in the unit of the costs.
 // It is about what the branch itself costs in cycles, so that folding one that is never taken
 // does not make the code look slower.
-const shortcut = 2
+const maxSaving = 2
 
 // end stands for the end of an iteration, or of the function.
 const end = -1
@@ -135,7 +135,7 @@ func divide(ways []way, rest []float64) float64 {
 	for i, w := range ways {
 		if i != costliest {
 			saving := most - costOf(w)
-			ways[i].share = 2 * shortcut / (saving + 2*shortcut) / float64(len(ways))
+			ways[i].share = 2 * maxSaving / (saving + 2*maxSaving) / float64(len(ways))
 			left -= ways[i].share
 			mean -= ways[i].share * saving
 		}

@@ -116,7 +116,7 @@ func (m *Model) ask(ctx context.Context, regions []string, q query) (*answer, er
 		return nil, err
 	}
 	var a answer
-	if err := json.Unmarshal(out.Stdout, &a); err != nil {
+	if err := json.Unmarshal(out, &a); err != nil {
 		return nil, fmt.Errorf("cannot read the output of %s: %w", m.llvm.MCA.Name(), err)
 	}
 	return &a, nil

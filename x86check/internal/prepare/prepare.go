@@ -77,7 +77,7 @@ func Module(module, cpu, tune string) string {
 		case isPlain(w.text[1:]):
 			plain[w.text] = true
 		default:
-			e.replace(w.Span, w.text[:1]+disguise(w.text[1:]))
+			e.replace(w.Span, w.text[:1]+encode(w.text[1:]))
 		}
 	}
 	return e.result()

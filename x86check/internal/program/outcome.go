@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc64"
 	"strings"
+	"sync"
 )
 
 // Outcome is how a run ended and what it printed.
@@ -16,12 +17,12 @@ type Outcome struct {
 	stdout, stderr stream
 }
 
-// kept is how much of a stream is held to show where two differ. The rest is only summed.
-const kept = 1 << 20
+// maxHead is how much of a stream is held to show where two differ. The rest is only summed.
+const maxHead = 1 << 20
 
-var crcTable = crc64.MakeTable(crc64.ECMA)
+var crcTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(crc64.ECMA) })
 
-// stream stands for any amount of output.
+// stream is the start, the size and the checksum of what a program wrote.
 type stream struct {
 	head []byte
 	size int64
@@ -29,9 +30,9 @@ type stream struct {
 }
 
 func (s *stream) Write(p []byte) (int, error) {
-	s.head = append(s.head, p[:min(len(p), kept-len(s.head))]...)
+	s.head = append(s.head, p[:min(len(p), maxHead-len(s.head))]...)
 	s.size += int64(len(p))
-	s.sum = crc64.Update(s.sum, crcTable, p)
+	s.sum = crc64.Update(s.sum, crcTable(), p)
 	return len(p), nil
 }
 
@@ -54,13 +55,13 @@ func (s stream) equal(other stream) bool { return s.size == other.size && s.sum 
 
 func (s stream) difference(other stream) string {
 	if bytes.Equal(s.head, other.head) {
-		return fmt.Sprintf("differs after its first %d bytes", kept)
+		return fmt.Sprintf("differs after its first %d bytes", maxHead)
 	}
 	at := 0
 	for at < len(s.head) && at < len(other.head) && s.head[at] == other.head[at] {
 		at++
 	}
-	const margin = 40
+	const margin = 40 // the bytes shown on each side of the first difference
 	start := max(bytes.LastIndexByte(s.head[:at], '\n')+1, at-margin)
 	excerpt := func(text []byte) []byte {
 		if end := bytes.IndexByte(text[at:], '\n'); end >= 0 {

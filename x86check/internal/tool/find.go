@@ -174,7 +174,7 @@ func version(ctx context.Context, p Program) (full string, major int, err error)
 	if err != nil {
 		return "", 0, err
 	}
-	_, rest, _ := strings.Cut(string(out.Stdout), "LLVM version ")
+	_, rest, _ := strings.Cut(string(out), "LLVM version ")
 	if _, err := fmt.Sscanf(rest, "%d.", &major); err != nil {
 		return "", 0, fmt.Errorf("%s --version names no LLVM release", p.Path)
 	}

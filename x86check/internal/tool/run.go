@@ -23,12 +23,6 @@ type Program struct {
 	Env []string
 }
 
-// Output is what a program printed.
-type Output struct {
-	Stdout []byte
-	Stderr string
-}
-
 // ExitError reports a program that failed, in its own words.
 type ExitError struct {
 	Program, Status, Stderr string
@@ -57,9 +51,9 @@ func Said(err error, phrases ...string) bool {
 // Name returns the program's name without its folder.
 func (p Program) Name() string { return filepath.Base(p.Path) }
 
-// Run pipes input through the program. When ctx ends or the time is up, it kills the program
-// and waits for it. A failure of the program itself is an [*ExitError].
-func (p Program) Run(ctx context.Context, input string, args ...string) (Output, error) {
+// Run pipes input through the program, and returns its standard output. When ctx ends or the time is up,
+// it kills the program and waits for it. A failure of the program itself is an [*ExitError].
+func (p Program) Run(ctx context.Context, input string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	err := p.Exec(ctx, args, func(cmd *exec.Cmd) {
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
@@ -68,10 +62,13 @@ func (p Program) Run(ctx context.Context, input string, args ...string) (Output,
 		exit.Stderr = stderr.String()
 	}
 	if err != nil {
-		return Output{}, err
+		return nil, err
 	}
-	return Output{stdout.Bytes(), stderr.String()}, nil
+	return stdout.Bytes(), nil
 }
+
+// pipeGrace is how long a program's pipes may stay open after it has ended, as when a descendant outlives it.
+const pipeGrace = 5 * time.Second
 
 // Exec is [Program.Run] for a caller that connects the streams itself.
 func (p Program) Exec(ctx context.Context, args []string, connect func(*exec.Cmd)) error {
@@ -81,7 +78,7 @@ func (p Program) Exec(ctx context.Context, args []string, connect func(*exec.Cmd
 
 	cmd := exec.CommandContext(ctx, p.Path, args...)
 	cmd.Env = append(cmd.Environ(), p.Env...)
-	cmd.WaitDelay = 5 * time.Second // A descendant that outlives it may hold the pipes open.
+	cmd.WaitDelay = pipeGrace
 	killDescendantsToo(cmd)
 	connect(cmd)
 

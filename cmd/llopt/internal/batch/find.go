@@ -16,7 +16,7 @@ type source struct {
 }
 
 // find returns the files in paths, and the .ll files under the folders in paths.
-func find(here place, paths []string, outDir string) []source {
+func find(here workDir, paths []string, outDir string) []source {
 	var sources []source
 	for _, path := range paths {
 		if IsFolder(path) {

@@ -63,15 +63,15 @@ func joinable(dir string) string {
 	return filepath.Clean(dir)
 }
 
-// place is the working directory, free of symbolic links.
-type place string
+// workDir is the working directory, free of symbolic links.
+type workDir string
 
-func newPlace() place {
+func currentDir() workDir {
 	dir, _ := os.Getwd() // Without one, relative paths fail on their own.
-	return place(resolve(dir))
+	return workDir(resolve(dir))
 }
 
-func (here place) absolute(path string) string {
+func (here workDir) absolute(path string) string {
 	path = resolve(path)
 	if filepath.IsAbs(path) {
 		return path
@@ -82,14 +82,14 @@ func (here place) absolute(path string) string {
 // identity is the same for all the paths through which a write would reach one file.
 type identity string
 
-func (here place) identify(path string) identity {
+func (here workDir) identify(path string) identity {
 	return identity(cli.FoldCase(here.absolute(path)))
 }
 
 // nameOf returns the path, under an output folder, of a file that was itself named: its path
 // from here, or its base name if it lies elsewhere. That does not depend on the other inputs,
 // so a batch can be split between processes.
-func (here place) nameOf(path string) string {
+func (here workDir) nameOf(path string) string {
 	if filepath.IsLocal(path) {
 		return path
 	}

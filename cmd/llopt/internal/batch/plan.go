@@ -34,7 +34,7 @@ func Plan(paths []string, to Destination) ([]Job, error) {
 	if to.File != "" {
 		return []Job{{Input: paths[0], Output: to.File, InPlace: isInput(to.File, paths[0])}}, nil
 	}
-	here := newPlace()
+	here := currentDir()
 	sources := find(here, paths, to.Dir)
 	if to.Dir != "" {
 		return planFolder(here, sources, joinable(to.Dir))
@@ -60,7 +60,7 @@ func Plan(paths []string, to Destination) ([]Job, error) {
 }
 
 // planFolder sends each source to its name under dir.
-func planFolder(here place, sources []source, dir string) ([]Job, error) {
+func planFolder(here workDir, sources []source, dir string) ([]Job, error) {
 	inputs := make(map[identity]string, len(sources))
 	for _, source := range sources {
 		inputs[here.identify(source.path)] = source.path

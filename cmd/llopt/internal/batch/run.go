@@ -6,14 +6,14 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// lead is how many results, for each job in flight, may wait for an earlier one. It bounds
+// backlogPerJob is how many results, for each job in flight, may wait for an earlier one. It bounds
 // their memory, and lets small files pass a large one.
-const lead = 32
+const backlogPerJob = 32
 
 // Run calls work on the jobs, at most inFlight at once, and passes each result to emit in the
 // jobs' order, on the calling goroutine. Once ctx is cancelled, it starts no more jobs.
 func Run[Result any](ctx context.Context, jobs []Job, inFlight int, work func(Job) Result, emit func(Result)) {
-	pending := make(chan chan Result, lead*inFlight)
+	pending := make(chan chan Result, backlogPerJob*inFlight)
 	go func() {
 		defer close(pending)
 		var workers errgroup.Group

@@ -13,7 +13,7 @@ func TestRunBoundsWorkAndKeepsOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const inFlight = 3
 		var jobs []Job
-		for i := range 10 * lead * inFlight {
+		for i := range 10 * backlogPerJob * inFlight {
 			jobs = append(jobs, Job{Input: strconv.Itoa(i)})
 		}
 		var started atomic.Int64
@@ -34,8 +34,8 @@ func TestRunBoundsWorkAndKeepsOrder(t *testing.T) {
 		}
 		close(others)
 		synctest.Wait()
-		if started.Load() != 1+lead*inFlight {
-			t.Errorf("%d jobs passed a slow one, want %d", started.Load()-1, lead*inFlight)
+		if started.Load() != 1+backlogPerJob*inFlight {
+			t.Errorf("%d jobs passed a slow one, want %d", started.Load()-1, backlogPerJob*inFlight)
 		}
 		close(first)
 		synctest.Wait()

@@ -19,10 +19,7 @@ func Parse(flags *flag.FlagSet, args []string) (files []string, err error) {
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}
 
-	var tail []string
-	if end := slices.Index(args, "--"); end >= 0 {
-		args, tail = args[:end], args[end+1:]
-	}
+	args, tail := CutAtDashes(args)
 	args = slices.Clone(args)
 	for i, arg := range args {
 		// -j8, as make and ninja take it.
@@ -42,6 +39,14 @@ func Parse(flags *flag.FlagSet, args []string) (files []string, err error) {
 		}
 		files, args = append(files, flags.Arg(0)), flags.Args()[1:]
 	}
+}
+
+// CutAtDashes returns the arguments before the first "--", and those after it.
+func CutAtDashes(args []string) (before, after []string) {
+	if end := slices.Index(args, "--"); end >= 0 {
+		return args[:end], args[end+1:]
+	}
+	return args, nil
 }
 
 // NonEmpty returns a flag's setter that refuses an empty value, which is usually an unset shell

@@ -52,6 +52,11 @@ func UsageError(stderr io.Writer, command string, err error) int {
 	return ExitUsage
 }
 
+// LineMessage returns a warning or a remark on a line of a file, ready to print.
+func LineMessage(file string, line int, message string) string {
+	return Printable(fmt.Sprintf("%s:%d: %s", file, line, message)) + "\n"
+}
+
 // Printable escapes the control characters and stray bytes in a name from the user's files,
 // so that it cannot break a line or a table, or drive a terminal.
 func Printable(name string) string { return escape(name, "") }

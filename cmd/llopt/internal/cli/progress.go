@@ -15,6 +15,9 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+// barWidth leaves room for the label and the counts on a terminal of 80 columns.
+const barWidth = 40
+
 // Progress is a progress bar that shows only on a terminal. It is safe for concurrent use.
 // The zero value shows nothing.
 type Progress struct {
@@ -27,7 +30,7 @@ func NewProgress(stderr io.Writer, label string, total int) *Progress {
 	if !IsTerminal(stderr) {
 		return &Progress{}
 	}
-	screen := mpb.New(mpb.WithOutput(stderr), mpb.WithWidth(40))
+	screen := mpb.New(mpb.WithOutput(stderr), mpb.WithWidth(barWidth))
 	// A bar that is made with a total cannot change it.
 	bar := screen.AddBar(0,
 		mpb.PrependDecorators(decor.Name(label)),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -35,11 +36,11 @@ func (s *Selector) Add(text string) error {
 	return nil
 }
 
-// Chooses reports whether a pattern matches a function's name.
-func (s Selector) Chooses(function string) bool {
+// Chooses reports whether a pattern matches a name.
+func (s Selector) Chooses(name string) bool {
 	chosen := false
 	for _, p := range s {
-		if p.regexp.MatchString(function) {
+		if p.regexp.MatchString(name) {
 			p.matched.Store(true)
 			chosen = true
 		}
@@ -47,8 +48,12 @@ func (s Selector) Chooses(function string) bool {
 	return chosen
 }
 
-// Unmatched returns an error if a pattern of a flag has chosen nothing so far. The flag chooses what, such as a function.
-func (s Selector) Unmatched(flag, what string) error {
+// Unmatched returns an error if a name given to --function or to --export has chosen nothing so far.
+func Unmatched(functions, exports Selector) error {
+	return cmp.Or(functions.unmatched("--function", "function"), exports.unmatched("--export", "external symbol"))
+}
+
+func (s Selector) unmatched(flag, what string) error {
 	for _, p := range s {
 		if !p.matched.Load() {
 			return fmt.Errorf("%s %s: no such %s is defined (give the name as in the .ll file; * matches any text)", flag, Printable(p.text), what)

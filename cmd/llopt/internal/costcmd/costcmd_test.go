@@ -39,14 +39,6 @@ func calls(name string, n int) string {
 	return fmt.Sprintf("define void @%s() {\n%s  ret void\n}\n", name, strings.Repeat("  call void @g()\n", n))
 }
 
-// slow skips, under -short, a test that starts many tools.
-func slow(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it starts many tools")
-	}
-}
-
 // workspace enters an empty folder and writes the tests' modules there.
 func workspace(t *testing.T) {
 	t.Helper()
@@ -118,7 +110,7 @@ func TestTable(t *testing.T) {
 	out, _ := cost(t, cli.ExitOK, "a.ll", "--llc-level=3", "b.ll", "--mcpu=skylake", "--html", "report.html")
 	wantInOrder(t, out, "a.ll -> b.ll\nLLVM ", "CPU skylake, llc -O3",
 		"\nshrinks ", " 8 ", " -40 ", "-83.3%", `</script>\x1b[2J\n"$(x)`, " 108 ", " +5 ", "+4.9%", "(total)", " -35 ",
-		"1 more of 3 functions", "1 regressed, 1 improved, 1 unchanged")
+		"Not shown: 1 of the functions", "1 regressed, 1 improved, 1 unchanged")
 	if strings.Contains(out, "same") || strings.Contains(out, "flat") {
 		t.Errorf("the table shows what was not asked for:\n%s", out)
 	}
@@ -129,7 +121,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestJSONAndFunction(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	if all := costJSON(t, "a.ll", "b.ll").Functions; len(all) != 3 || all[2].Name != "same" || len(all[2].After.Blocks) != 1 {
 		t.Errorf("%+v", all)
@@ -143,7 +135,7 @@ func TestJSONAndFunction(t *testing.T) {
 }
 
 func TestFailOnRegression(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	out, errs := cost(t, cli.ExitFailure, "a.ll", "b.ll", "--fail-on-regression")
 	wantInOrder(t, out, "(total)")
@@ -156,7 +148,7 @@ func TestFailOnRegression(t *testing.T) {
 }
 
 func TestOptimizesOneFile(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	if r := costJSON(t, "-"); r.Before != "<stdin>" || r.Total.Before.Loads != 2 || r.Total.After.Loads >= 2 {
 		t.Errorf("%+v", r)
@@ -178,7 +170,7 @@ define i32 @f(i32 %x) {
 `
 
 func TestLevelsAreLLOpts(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	writeFiles(t, map[string]string{"raw.ll": rawCall})
 	for level, inlines := range map[string]bool{"O0": false, "O2": true, "Oz": true} {

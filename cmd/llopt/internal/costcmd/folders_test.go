@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/llopt/llopt/cmd/llopt/internal/cli"
+	"github.com/llopt/llopt/internal/llvmtest"
 	"github.com/llopt/llopt/x86check"
 )
 
 func TestFolders(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	a, b := readFile(t, "a.ll"), readFile(t, "b.ll")
 	writeFiles(t, map[string]string{
@@ -44,7 +45,7 @@ func nested(n int) string {
 }
 
 func TestOneGuessDoesNotRuleAFolder(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	flat := func(n int) string { return calls("a", n) + calls("b", n) + calls("c", n) + "declare void @g()\n" }
 	writeFiles(t, map[string]string{"old/deep.ll": nested(8), "new/deep.ll": nested(6), "old/flat.ll": flat(4), "new/flat.ll": flat(5)})

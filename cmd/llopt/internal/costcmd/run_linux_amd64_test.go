@@ -22,7 +22,7 @@ define i32 @main(i32 %%argc, ptr %%argv) {
 }
 
 func TestRun(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	llvmtest.Tool(t, "cc")
 	writeFiles(t, map[string]string{"zero.ll": touches(0), "three.ll": touches(3)})
@@ -56,7 +56,7 @@ define i32 @main() {
 }
 
 func TestIgnoreOutput(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	llvmtest.Tool(t, "cc")
 	writeFiles(t, map[string]string{"zero.ll": printsItsID(0), "three.ll": printsItsID(3)})
@@ -72,7 +72,7 @@ func TestIgnoreOutput(t *testing.T) {
 }
 
 func TestMetricExecuted(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	llvmtest.Tool(t, "cc")
 	loop := func(rounds int) string {
@@ -96,7 +96,7 @@ end:
 }
 
 func TestWholeProgram(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	llvmtest.Tool(t, "cc")
 	writeFiles(t, map[string]string{
@@ -124,7 +124,7 @@ func TestWholeProgram(t *testing.T) {
 }
 
 func TestOneWorkerRunsOneToolAtATime(t *testing.T) {
-	slow(t)
+	llvmtest.SkipIfShort(t)
 	workspace(t)
 	writeFiles(t, map[string]string{"src/a.ll": reload, "src/b.ll": rawCall})
 	for _, name := range []string{"llc", "llvm-mc", "llvm-mca"} {

@@ -73,7 +73,7 @@ func (v view) writeTable(out io.Writer, kind string, rows []row) {
 	v.writeLines(out, lines)
 
 	if rest > 0 {
-		v.writeProse(out, fmt.Sprintf("%d more of %d %ss: --all shows every row and column.", rest, len(rows), kind))
+		v.writeProse(out, fmt.Sprintf("Not shown: %d of the %ss. --all shows every row and column.", rest, kind))
 	}
 	if !v.all && slices.ContainsFunc(shown, func(r row) bool { return r.incomparable }) {
 		v.writeProse(out, notComparable+": the cycles are not comparable, and --all says why.")

@@ -52,8 +52,8 @@ func TestTableFitsItsWidth(t *testing.T) {
 }
 
 func TestRowsThatMatterComeFirst(t *testing.T) {
-	wantInOrder(t, view{Report: shrinking(x86check.Estimated)}.text(), "fn29 ", "-29.0%", "fn10 ", "(total)", "10 more of 30 functions")
-	wantInOrder(t, view{Report: shrinking(x86check.Counted)}.text(), "executed", "fn00 ", "30.0G", "fn19 ", "(total)", "10 more of 30")
+	wantInOrder(t, view{Report: shrinking(x86check.Estimated)}.text(), "fn29 ", "-29.0%", "fn10 ", "(total)", "Not shown: 10 of the functions")
+	wantInOrder(t, view{Report: shrinking(x86check.Counted)}.text(), "executed", "fn00 ", "30.0G", "fn19 ", "(total)", "Not shown: 10 ")
 }
 
 func TestAllShowsEverything(t *testing.T) {

@@ -29,9 +29,9 @@ type Printer struct {
 	err         error // the first failure to write to out
 
 	total, done, changed, failed int
-	// idle counts the files in which every function was optnone.
-	idle      int
-	firstIdle string
+	// allOptnone counts the files in which every function was optnone.
+	allOptnone      int
+	firstAllOptnone string
 }
 
 // NewPrinter starts the report on a number of files.
@@ -58,8 +58,8 @@ func (p *Printer) Add(file File) {
 		p.changed++
 	}
 	if file.Functions > 0 && file.Optnone == file.Functions {
-		p.idle++
-		p.firstIdle = cmp.Or(p.firstIdle, file.Name)
+		p.allOptnone++
+		p.firstAllOptnone = cmp.Or(p.firstAllOptnone, file.Name)
 	}
 	if len(file.Warnings) > 0 {
 		cli.Printf(stderr, "%s", remarkLines(file.Name, file.Warnings))
@@ -93,8 +93,7 @@ func (p *Printer) write(text []byte) {
 func remarkLines(name string, remarks []passes.Remark) []byte {
 	var lines bytes.Buffer
 	for _, remark := range remarks {
-		lines.WriteString(cli.Printable(fmt.Sprintf("%s:%d: %s", cmp.Or(remark.File, name), remark.Line, remark.Message)))
-		lines.WriteByte('\n')
+		lines.WriteString(cli.LineMessage(cmp.Or(remark.File, name), remark.Line, remark.Message))
 	}
 	return lines.Bytes()
 }
@@ -106,7 +105,7 @@ func (p *Printer) Close(elapsed time.Duration) int {
 	if p.options.Stats && !p.options.JSON && p.table.files > 0 {
 		p.write([]byte(p.table.String()))
 	}
-	if p.idle > 0 {
+	if p.allOptnone > 0 {
 		cli.Printf(p.stderr, "%s\n", p.optnoneNote())
 	}
 	if p.err != nil {
@@ -123,9 +122,9 @@ func (p *Printer) Close(elapsed time.Duration) int {
 
 // optnoneNote is one line however many files it concerns, as they share their cause.
 func (p *Printer) optnoneNote() string {
-	files := cli.Printable(p.firstIdle)
-	if p.idle > 1 {
-		files += fmt.Sprintf(" and %d more", p.idle-1)
+	files := cli.Printable(p.firstAllOptnone)
+	if p.allOptnone > 1 {
+		files += fmt.Sprintf(" and %d more", p.allOptnone-1)
 	}
 	advice := "compile with clang -O2 -Xclang -disable-llvm-passes"
 	if !p.options.ChosePasses {
