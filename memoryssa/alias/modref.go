@@ -1,9 +1,11 @@
 package alias
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/llirext/token"
 )
 
 const (
@@ -99,11 +101,8 @@ func (a *Analysis) callTouches(v *ssa.Value, loc *Location, how ssa.ModRef) bool
 	if effects.On(^ssa.InaccessibleMem)&how == 0 || !a.tags.mayAlias(a.callTags(v), &loc.Tags) {
 		return false
 	}
-	reach := effects.On(ssa.OtherMem)
-	if a.mayBeErrno(loc) {
-		reach |= effects.On(ssa.ErrnoMem)
-	}
-	if reach&how != 0 && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
+	reaches := effects.On(ssa.OtherMem)&how != 0 || effects.On(ssa.ErrnoMem)&how != 0 && a.mayBeErrno(loc)
+	if reaches && !a.IsPrivate(loc.Object, v) && (!c.Tail || !isOwnSlot(loc.Object)) {
 		return true
 	}
 	return a.anyArgument(v, how, func(arg Location) bool { return a.MayAlias(&arg, loc) })
@@ -122,11 +121,35 @@ func (a *Analysis) callTags(call *ssa.Value) *Tags {
 
 func isOwnSlot(o *Object) bool { return o.Value != nil && o.Value.Op == ssa.OpAlloca }
 
-// mayBeErrno: errno is an int, and is neither on the stack, nor freshly allocated, nor a variable that the module defines under another name.
+// mayBeErrno reports whether errno may lie at loc. It is an int, and is neither on the stack nor freshly allocated.
 func (a *Analysis) mayBeErrno(loc *Location) bool {
-	v, g := loc.Object.Value, loc.Object.Global
-	isOwnVariable := g != nil && g.Kind == ssa.GlobalVariable && g.Defined && !g.ThreadLocal && g.Type.Kind != ssa.StructType && !strings.Contains(g.Name, "errno")
-	return loc.Size <= 4 && !isOwnVariable && (loc.Object.kind != local || v.Op == ssa.OpParam)
+	const intSize = 4
+	switch object := loc.Object; {
+	case loc.Size > intSize:
+		return false
+	case object.Global != nil && object.Global.Kind == ssa.GlobalVariable:
+		return mayHoldErrno(object.Global) || slices.ContainsFunc(errnoSymbols, a.leadsElsewhere)
+	default:
+		return object.kind != local || object.Value.Op == ssa.OpParam
+	}
+}
+
+// errnoSymbols are the names by which C libraries reach errno.
+var errnoSymbols = []string{"errno", "__errno_location", "_errno", "__errno", "___errno", "__error", "__aeabi_errno_addr"}
+
+// leadsElsewhere reports whether the module defines a name as a function or an alias, which may stand for any of its variables.
+func (a *Analysis) leadsElsewhere(name string) bool {
+	g := a.f.Module.Lookup(token.Name{Text: name})
+	return g != nil && g.Defined && g.Kind != ssa.GlobalVariable
+}
+
+// mayHoldErrno reports whether a variable may be the C library's, or the state of a thread that the program hands to it.
+func mayHoldErrno(g *ssa.Global) bool {
+	element := g.Type
+	for element.Kind == ssa.ArrayType {
+		element = element.Elem
+	}
+	return !g.Defined || g.ThreadLocal || element.Kind == ssa.StructType || strings.Contains(g.Name, "errno")
 }
 
 // anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.
