@@ -69,11 +69,6 @@ func countLoops(c *program.Candidate, dom *cfg.Tree) {
 	}
 }
 
-// isFixedSlot reports whether an alloca runs once in each call of its function, and has a constant size.
-func isFixedSlot(f *ssa.Func, v *ssa.Value) bool {
-	return v.Op == ssa.OpAlloca && v.Block == f.Entry() && !v.InAlloca && (v.NumOperands() == 0 || v.Operand(0).IsConst(ssa.ConstInt))
-}
-
 // ofOneProcessor are the intrinsics, by the start of their names, that may need a feature of [target.Target.IsClangsDefault].
 var ofOneProcessor = []string{"aarch64.", "arm.", "ptrauth.", "wasm."}
 
@@ -83,7 +78,7 @@ func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool)
 	c.HandsOver = c.HandsOver || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
 	c.NamesProcessor = c.NamesProcessor || v.Call != nil && v.Operand(0).IsConst(ssa.ConstAsm) || callsOneOf(v, ofOneProcessor)
 	switch {
-	case isFixedSlot(f, v):
+	case f.IsFixedSlot(v):
 		count := uint64(1)
 		if v.NumOperands() > 0 {
 			count, _ = v.Operand(0).Int()

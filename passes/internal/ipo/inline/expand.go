@@ -45,13 +45,17 @@ func (x *expander) expand(ed *edit.Editor, call *ssa.Value, callee *program.Cand
 	if x.callee.GC != "" {
 		ed.SetGC(x.callee.GC)
 	}
+	isPlain := call.Op == ssa.OpCall && !call.Call.Bundled && call.Call.Site.Tail != ssa.TailMust
+	inPlace := isPlain && len(x.blocks) == 1 && x.blocks[0].Term().Op == ssa.OpRet
+	if !inPlace {
+		ed.KeepInEntry(call)
+	}
 	x.bindParameters()
 	x.moveSlots()
 	if callee.Dynamic {
 		x.stack = x.stackIntrinsic(call, "stacksave")
 	}
-	isPlain := call.Op == ssa.OpCall && !call.Call.Bundled && call.Call.Site.Tail != ssa.TailMust
-	if isPlain && len(x.blocks) == 1 && x.blocks[0].Term().Op == ssa.OpRet {
+	if inPlace {
 		x.expandInPlace()
 	} else {
 		x.expandBlocks()
@@ -99,7 +103,7 @@ func (x *expander) copyByValue(param, arg *ssa.Value) *ssa.Value {
 func (x *expander) moveSlots() {
 	top := x.ed.Entry().First()
 	for v := range x.callee.Entry().Instructions() {
-		if !isFixedSlot(x.callee, v) {
+		if !x.callee.IsFixedSlot(v) {
 			continue
 		}
 		spec, operands := v.Spec(), v.Operands()
@@ -195,7 +199,7 @@ func (x *expander) readdressTargets(v, original *ssa.Value) {
 func (x *expander) expandInPlace() {
 	body, call := x.blocks[0], x.call
 	for v := body.First(); v != body.Term(); v = v.Next() {
-		if isFixedSlot(x.callee, v) {
+		if x.callee.IsFixedSlot(v) {
 			x.cloner.Notes(v, call)
 		} else {
 			x.adjust(x.cloner.Instruction(v, call), v)
@@ -221,7 +225,7 @@ func (x *expander) expandBlocks() {
 	var returns []*ssa.Value
 	for _, original := range x.blocks {
 		for v := range original.Instructions() {
-			if !isFixedSlot(x.callee, v) {
+			if !x.callee.IsFixedSlot(v) {
 				x.adjust(x.cloner.Value(v), v)
 			}
 		}

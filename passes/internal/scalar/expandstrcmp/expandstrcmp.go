@@ -63,7 +63,8 @@ func comparisonOf(ed *edit.Editor, v *ssa.Value) (c comparison, ok bool) {
 		text, isConstant = ed.Module.ConstantString(v.Operand(1))
 	}
 	count := min(uint64(len(text)+1), limit)
-	if !known || !isConstant || count == 0 || count > maxBytes || v.Type.Bits <= 8 {
+	holdsDifference := v.Type.Bits > 8
+	if !known || !isConstant || count == 0 || count > maxBytes || !holdsDifference {
 		return c, false
 	}
 	c.bytes = (text + "\x00")[:count]
@@ -73,6 +74,7 @@ func comparisonOf(ed *edit.Editor, v *ssa.Value) (c comparison, ok bool) {
 func (c comparison) expand(ed *edit.Editor) {
 	ed.Removal(c.call, "its few bytes are compared one by one")
 	b, t := c.call.Block, c.call.Type
+	ed.KeepInEntry(c.call)
 	done := ed.SplitBlock(c.call, "compared")
 	result := ed.InsertPhi(done, t, c.call)
 	for i := range len(c.bytes) {
