@@ -324,16 +324,12 @@ func foldIntoSelect(p *Pass, v *ssa.Value) *ssa.Value {
 
 // c ? x : y => x, for a use that only one way of the branch on c that follows leads to
 func selectBehindBranch(p *Pass, v *ssa.Value) *ssa.Value {
-	const mostUses = 8
 	cond := v.Operand(0)
-	if term := v.Block.Term(); term.Op != ssa.OpCondBr || term.Operand(0) != cond || cond.Const != nil {
+	if term := v.Block.Term(); term.Op != ssa.OpCondBr || term.Operand(0) != cond || cond.Const != nil || !hasFewUses(v) {
 		return nil
 	}
-	changed, seen := false, 0
-	for u := range v.Uses() {
-		if seen++; seen > mostUses {
-			break
-		}
+	changed := false
+	for u := range v.Uses() { // all at once, since a phi's inputs from one block must stay equal
 		arm := v.Operand(2)
 		switch p.verdictAt(u, cond) {
 		case facts.Undecided:
@@ -351,6 +347,18 @@ func selectBehindBranch(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	return v
+}
+
+// hasFewUses reports whether a rule can afford to ask the facts at each use of v.
+func hasFewUses(v *ssa.Value) bool {
+	const mostUses = 32
+	seen := 0
+	for range v.Uses() {
+		if seen++; seen > mostUses {
+			return false
+		}
+	}
+	return true
 }
 
 // verdictAt says whether a condition holds wherever an operand is needed.
