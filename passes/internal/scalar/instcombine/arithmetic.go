@@ -243,6 +243,9 @@ func remainderOfQuotient(p *Pass, v *ssa.Value) *ssa.Value {
 		if !isDivision || !quotient.HasOneUse() || quotient.Operand(0) != x || quotient.Operand(1) != y {
 			continue
 		}
+		if loop := p.dom.Loop(v.Block); loop != nil && !p.dom.InLoop(quotient.Block, loop) {
+			continue // it would divide in every iteration
+		}
 		if quotient.Op == ssa.OpSDiv {
 			return p.binary(ssa.OpSRem, 0, x, y)
 		}
