@@ -3,6 +3,8 @@
 ; EXPECT @from_one /srem/ == 0
 ; EXPECT @from_anywhere /srem/ == 1
 ; EXPECT @may_wrap /srem/ == 1
+; EXPECT @from_below_zero /srem/ == 1
+; EXPECT @from_below_zero /ret i1 true/ == 1
 declare i1 @more(i32)
 
 define void @from_one(i32 %seed) {
@@ -42,4 +44,19 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   ret void
+}
+
+; Its sign is unknown, but it stays below the divisor.
+define i1 @from_below_zero() {
+entry:
+  br label %loop
+loop:
+  %x = phi i32 [ -1, %entry ], [ %next, %loop ]
+  %product = mul nsw i32 %x, 3
+  %next = srem i32 %product, 10
+  %again = call i1 @more(i32 %next)
+  br i1 %again, label %loop, label %done
+done:
+  %small = icmp slt i32 %x, 10
+  ret i1 %small
 }

@@ -201,7 +201,7 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 
 	full := Full(phi.Type)
 	r, started, rises := full, false, false
-	supposed := false // that the phi was not negative in the round before
+	mayGoNegative := false // by an input that is negative of its own accord, and not just after the phi has been
 	for i := range phi.NumOperands() {
 		x := phi.Operand(i)
 		if x == phi || a.rises(phi, x, depth) {
@@ -209,10 +209,10 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 			continue
 		}
 		input := a.rangeOf(x, depth)
-		if x.Op == ssa.OpSRem && input.SMin < 0 && a.keepsSign(phi, x.Operand(0), 0) {
-			input, supposed = input.Given(ssa.PredSigned|ssa.PredGT|ssa.PredEQ, Exactly(0, x.Type)).Tightened(x.Type), true
+		if input.SMin < 0 && (x.Op != ssa.OpSRem || !a.keepsSign(phi, x.Operand(0), 0)) {
+			mayGoNegative = true
 		}
-		if input.isFull(phi.Type) {
+		if mayGoNegative && input.isFull(phi.Type) {
 			return full
 		}
 		if started {
@@ -220,8 +220,8 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 		}
 		r, started = input, true
 	}
-	if supposed && r.SMin < 0 {
-		return full
+	if started && !mayGoNegative && r.SMin < 0 {
+		r = r.Given(ssa.PredSigned|ssa.PredGT|ssa.PredEQ, Exactly(0, phi.Type)).Tightened(phi.Type)
 	}
 	if rises {
 		full.SMin = r.SMin
