@@ -86,7 +86,7 @@ func (s *Simplifier) foldIntIntrinsic(e *Expr) *ssa.Value {
 		return nil
 	}
 	name := e.Inst.IntrinsicName()
-	signed := name[0] == 's'
+	signed := name[0] == 's' // as in scmp and sadd.sat
 	x, y := load(&s.x, args[0].Const, signed), load(&s.y, args[1].Const, signed)
 	switch name {
 	case "scmp", "ucmp":

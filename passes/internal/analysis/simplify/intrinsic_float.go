@@ -6,7 +6,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// foldFloatIntrinsic evaluates one whose result IEEE 754 defines exactly. The others, such as sin, are the C library's to round.
+// foldFloatIntrinsic evaluates an intrinsic whose result IEEE 754 defines exactly. The others, such as sin, are the C library's to round.
 func (s *Simplifier) foldFloatIntrinsic(e *Expr) *ssa.Value {
 	var x [3]float64
 	args := e.Args[1:]
@@ -19,7 +19,7 @@ func (s *Simplifier) foldFloatIntrinsic(e *Expr) *ssa.Value {
 		}
 		x[i] = arg.Const.Float()
 	}
-	result := math.NaN()
+	result := math.NaN() // which s.float does not fold
 	switch e.Inst.IntrinsicName() {
 	case "fabs":
 		result = math.Abs(x[0])

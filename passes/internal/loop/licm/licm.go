@@ -93,12 +93,12 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 // hoistAll goes through the loop in order. A block is certain to run if no edge so far leads past it.
 func (p *Pass) hoistAll() {
 	reach, never, latch := 0, len(p.loop.Blocks), p.loop.Latch()
-	written := false // by what has been passed
+	written := false // whether an instruction that stays above this one writes memory
 	for i, b := range p.loop.Blocks {
 		likely := len(p.loop.Blocks) <= maxSmallLoop || latch != nil && p.dom.Dominates(b, latch)
 		for v := range b.Instructions() {
 			certain := reach <= i
-			// If a call does not return, it must not show that it was made early.
+			// A call that throws or never ends would skip the writes that it is moved past.
 			mayBeEarly := !v.MayNotReturn() || certain && !written && v.Op == ssa.OpCall
 			if (certain || likely) && mayBeEarly && p.canHoist(v, certain) {
 				p.hoist(v, certain)

@@ -23,7 +23,7 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	// Hoist is licm, for the closed form of an inner loop.
+	// Hoist is licm. It takes the closed form of a deleted inner loop out of the loop around it.
 	Hoist edit.Pass
 
 	ed          *edit.Editor

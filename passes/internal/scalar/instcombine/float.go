@@ -160,8 +160,8 @@ func divideByConstant(p *Pass, v *ssa.Value) *ssa.Value {
 	return p.binary(ssa.OpFMul, v.Flags, x, p.ed.FloatNumber(v.Type, 1/y.Const.Float()))
 }
 
-// exactValues are those of the C library's functions that need no rounding, or that programs call to get a known constant.
-var exactValues = []struct {
+// knownValues are those of the C library's functions that need no rounding, or that programs call to get a known constant.
+var knownValues = []struct {
 	names  string
 	at, is float64
 }{
@@ -175,13 +175,16 @@ func knownValue(p *Pass, v *ssa.Value) *ssa.Value {
 	if v.Call.NumArgs != 1 || !v.Operand(1).IsConst(ssa.ConstFloat) || v.Operand(1).Type != v.Type || p.ed.Attrs.Has(ssa.AttrStrictFP) {
 		return nil
 	}
-	name := ""
-	if p.ed.LibraryCall(v) == ssa.LibraryElementary {
+	var name string
+	switch {
+	case p.ed.LibraryCall(v) == ssa.LibraryElementary:
 		name = strings.TrimSuffix(v.Call.Callee.Name, "f")
-	} else if v.Is(ssa.IntrinsicLibm) && !v.Call.Fixed {
+	case v.Is(ssa.IntrinsicLibm) && !v.Call.Fixed:
 		name = v.IntrinsicName()
+	default:
+		return nil
 	}
-	for _, known := range exactValues {
+	for _, known := range knownValues {
 		if v.Operand(1) == p.ed.FloatNumber(v.Type, known.at) && slices.Contains(strings.Fields(known.names), name) {
 			return p.ed.FloatNumber(v.Type, known.is)
 		}
