@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // aliases are opt's names, old and new, for work that is part of some of our passes.
@@ -40,7 +41,7 @@ func resolveAlias(name string) string {
 }
 
 // lacking has opt's passes that llopt does not have, each with the nearest thing to try.
-var lacking = func() map[string]string {
+var lacking = sync.OnceValue(func() map[string]string {
 	advice := map[string]string{}
 	for text, names := range map[string]string{
 		"try instcombine": `bdce nary-reassociate slsr float2int vector-combine infer-alignment
@@ -69,17 +70,17 @@ var lacking = func() map[string]string {
 		}
 	}
 	return advice
-}()
+})
 
 // Lacking lists the passes of opt's that [ParsePipeline] refuses with advice on what to try.
-func Lacking() []string { return slices.Sorted(maps.Keys(lacking)) }
+func Lacking() []string { return slices.Sorted(maps.Keys(lacking())) }
 
 // unknownPass is the error for a name that is neither a row nor an alias.
 func unknownPass(text string, known []string) error {
 	name, _, hasOptions := strings.Cut(text, "<")
 	switch {
-	case lacking[name] != "":
-		return fmt.Errorf("there is no pass %s here; %s", name, lacking[name])
+	case lacking()[name] != "":
+		return fmt.Errorf("there is no pass %s here; %s", name, lacking()[name])
 	case hasOptions && resolveAlias(name) != "":
 		return fmt.Errorf("pass %s runs %s, and does not take the options in %q", name, resolveAlias(name), text)
 	}

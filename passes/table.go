@@ -129,7 +129,7 @@ func printer(name, summary string, print func(ed *edit.Editor) string) row {
 
 // table is every pass. It feeds the pipeline's parser, --help and the completions.
 var table = []row{
-	named("default", "the three optimizations, in the order that removes most"),
+	named("default", "gvn and gvn-hoist, repeated while that pays"),
 	named("default<O2>", "all that -O2 runs; likewise O0, O1, O3, Os and Oz"),
 	withOptions("gvn", "value numbering with memory states, PRE and load coercion", gvnOptions, newGVN),
 	withOptions("newgvn", "another name for gvn", gvnOptions, newGVN),

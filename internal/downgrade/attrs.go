@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -19,28 +20,28 @@ const (
 )
 
 // kept has the attributes that both LLVM 14 and llir know.
-var kept = map[place]map[string]bool{
-	onFunction: wordSet(`alignstack allocsize alwaysinline argmemonly builtin cold convergent disable_sanitizer_instrumentation
+var kept = [...]*words.Set{
+	onFunction: words.Of(`alignstack allocsize alwaysinline argmemonly builtin cold convergent disable_sanitizer_instrumentation
 		hot inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint jumptable minsize mustprogress naked nobuiltin nocallback
 		nocf_check noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone noreturn
 		nosanitize_coverage nosync nounwind null_pointer_is_valid optforfuzzing optnone optsize preallocated readnone readonly
 		returns_twice safestack sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_thread shadowcallstack
 		speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable vscale_range willreturn writeonly align`),
-	onParameter: wordSet(`align alignstack byref byval dereferenceable dereferenceable_or_null elementtype immarg inalloca inreg nest
+	onParameter: words.Of(`align alignstack byref byval dereferenceable dereferenceable_or_null elementtype immarg inalloca inreg nest
 		noalias nocapture nofree nonnull noundef preallocated readnone readonly returned signext sret swiftasync swifterror swiftself
 		writeonly zeroext`),
-	onResult: wordSet(`dereferenceable dereferenceable_or_null inreg noalias nonnull noundef signext zeroext`),
+	onResult: words.Of(`dereferenceable dereferenceable_or_null inreg noalias nonnull noundef signext zeroext`),
 }
 
 // hints may be dropped, as promises may: without them a program does the same.
-var hints = wordSet(`allocalign allockind allocptr coro_elide_safe flatten nocreateundeforpoison nodivergencesource noext
+var hints = words.Of(`allocalign allockind allocptr coro_elide_safe flatten nocreateundeforpoison nodivergencesource noext
 	nooutline nosanitize_bounds optdebug prefalign skipprofile`)
 
 // allocatorKeys go with allockind, without which LLVM 22 refuses them or has no use for them.
-var allocatorKeys = wordSet(`"alloc-family" "alloc-variant-zeroed"`)
+var allocatorKeys = words.Of(`"alloc-family" "alloc-variant-zeroed"`)
 
 // memoryWords say what a function may do to memory. LLVM 14 refuses most pairs of them.
-var memoryWords = wordSet("memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly")
+var memoryWords = words.Of("memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly")
 
 // framePointers has, for the newer values of "frame-pointer", the nearest that keeps no less.
 var framePointers = map[string]string{`"non-leaf-no-reserve"`: `"non-leaf"`, `"reserved"`: `"all"`}
@@ -49,13 +50,13 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 	saidMemory := false
 	for _, a := range list {
 		switch {
-		case where == onFunction && memoryWords[a.Name]:
+		case where == onFunction && memoryWords.Has(a.Name):
 			if !saidMemory {
 				result = append(result, memoryAttributes(effectsOf(list))...)
 			}
 			saidMemory = true
 			continue
-		case allocatorKeys[a.Name]:
+		case allocatorKeys.Has(a.Name):
 			continue
 		case a.Name == `"frame-pointer"` && framePointers[a.Value] != "":
 			a.Value = framePointers[a.Value]
@@ -66,10 +67,10 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 			a = ssa.Attribute{Name: "nocapture"}
 		case a.Name == "uwtable":
 			a.Value = ""
-		case kept[where][a.Name] && a.Type != nil:
+		case kept[where].Has(a.Name) && a.Type != nil:
 			a.Type = d.inMemory(a.Type)
-		case kept[where][a.Name]:
-		case a.IsPromise() || hints[a.Name]:
+		case kept[where].Has(a.Name):
+		case a.IsPromise() || hints.Has(a.Name):
 			continue
 		default:
 			d.refuse("the attribute %s", a.Name)
@@ -90,7 +91,7 @@ func effectsOf(list []ssa.Attribute) (effects ssa.Effects) {
 	for _, a := range list {
 		if a.Name == "memory" {
 			allow(a)
-		} else if memoryWords[a.Name] {
+		} else if memoryWords.Has(a.Name) {
 			older = append(older, a)
 		}
 	}
@@ -175,14 +176,14 @@ func (d *downgrader) attributes(list ssa.AttrList) ssa.AttrList {
 	return list
 }
 
-var conventions = wordSet(`fastcc coldcc ghccc webkit_jscc anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc
+var conventions = words.Of(`fastcc coldcc ghccc webkit_jscc anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc
 	cfguard_checkcc swifttailcc x86_stdcallcc x86_fastcallcc x86_thiscallcc x86_vectorcallcc x86_regcallcc x86_intrcc x86_64_sysvcc
 	win64cc arm_apcscc arm_aapcscc arm_aapcs_vfpcc aarch64_vector_pcs aarch64_sve_vector_pcs msp430_intrcc ptx_kernel ptx_device
 	spir_func spir_kernel intel_ocl_bicc hhvmcc hhvm_ccc avr_intrcc avr_signalcc amdgpu_vs amdgpu_gs amdgpu_ps amdgpu_cs amdgpu_hs
 	amdgpu_ls amdgpu_es amdgpu_gfx amdgpu_kernel`)
 
 func (d *downgrader) convention(spelling string) string {
-	if spelling == "" || conventions[spelling] {
+	if spelling == "" || conventions.Has(spelling) {
 		return spelling
 	}
 	number := token.Decimal(strings.TrimSpace(strings.TrimPrefix(spelling, "cc")))

@@ -3,11 +3,12 @@ package downgrade
 import (
 	"strings"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // newerBundles would be read by LLVM 14, and then ignored or not compiled.
-var newerBundles = wordSet(`"kcfi" "ptrauth" "convergencectrl" "deactivation-symbol"`)
+var newerBundles = words.Of(`"kcfi" "ptrauth" "convergencectrl" "deactivation-symbol"`)
 
 // directCallee returns the global that a call names as it is, or nil.
 func directCallee(v *ssa.Value) *ssa.Global {
@@ -22,7 +23,7 @@ func arguments(v *ssa.Value) []*ssa.Value { return operands(v)[1 : 1+v.Call.NumA
 func (f *function) call(v *ssa.Value) {
 	d, site, callee := f.d, &v.Call.Site, v.Operand(0)
 	for _, bundle := range site.Bundles {
-		if newerBundles[bundle.Tag] {
+		if newerBundles.Has(bundle.Tag) {
 			d.refuse("the operand bundle %s", bundle.Tag)
 		}
 	}

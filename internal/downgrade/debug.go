@@ -7,52 +7,55 @@ import (
 
 	asmenum "github.com/llir/llvm/asm/enum"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
 // debugFields has the kinds of debug info that LLVM 14 and llir know, with their fields. Another field is dropped.
-var debugFields = map[string]map[string]bool{
-	"DIBasicType":   wordSet("tag name size align encoding flags"),
-	"DICommonBlock": wordSet("scope declaration name file line"),
-	"DICompileUnit": wordSet(`language file producer isOptimized flags runtimeVersion splitDebugFilename emissionKind enums retainedTypes
+var debugFields = map[string]*words.Set{
+	"DIBasicType":   words.Of("tag name size align encoding flags"),
+	"DICommonBlock": words.Of("scope declaration name file line"),
+	"DICompileUnit": words.Of(`language file producer isOptimized flags runtimeVersion splitDebugFilename emissionKind enums retainedTypes
 		globals imports macros dwoId splitDebugInlining debugInfoForProfiling nameTableKind rangesBaseAddress sysroot sdk`),
-	"DICompositeType": wordSet(`tag name scope file line baseType size align offset flags elements runtimeLang vtableHolder templateParams
+	"DICompositeType": words.Of(`tag name scope file line baseType size align offset flags elements runtimeLang vtableHolder templateParams
 		identifier discriminator dataLocation associated allocated rank annotations`),
-	"DIDerivedType":              wordSet("tag name scope file line baseType size align offset flags extraData dwarfAddressSpace annotations"),
-	"DIEnumerator":               wordSet("name value isUnsigned"),
-	"DIExpression":               {"": true},
-	"DIFile":                     wordSet("filename directory checksumkind checksum"),
-	"DIGlobalVariable":           wordSet("name scope linkageName file line type isLocal isDefinition templateParams declaration align annotations"),
-	"DIGlobalVariableExpression": wordSet("var expr"),
-	"DIImportedEntity":           wordSet("tag scope entity file line name elements"),
-	"DILabel":                    wordSet("scope name file line"),
-	"DILexicalBlock":             wordSet("scope file line column"),
-	"DILexicalBlockFile":         wordSet("scope file discriminator"),
-	"DILocalVariable":            wordSet("name arg scope file line type flags align annotations"),
-	"DILocation":                 wordSet("line column scope inlinedAt isImplicitCode"),
-	"DIMacro":                    wordSet("type line name value"),
-	"DIMacroFile":                wordSet("type line file nodes"),
-	"DIModule":                   wordSet("scope name configMacros includePath apinotes file line isDecl"),
-	"DINamespace":                wordSet("scope name exportSymbols"),
-	"DIObjCProperty":             wordSet("name file line setter getter attributes type"),
-	"DIStringType":               wordSet("tag name stringLength stringLengthExpression stringLocationExpression size align encoding"),
-	"DISubprogram": wordSet(`scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality virtualIndex
+	"DIDerivedType":              words.Of("tag name scope file line baseType size align offset flags extraData dwarfAddressSpace annotations"),
+	"DIEnumerator":               words.Of("name value isUnsigned"),
+	"DIExpression":               words.Of(""), // its operands have no names
+	"DIFile":                     words.Of("filename directory checksumkind checksum"),
+	"DIGlobalVariable":           words.Of("name scope linkageName file line type isLocal isDefinition templateParams declaration align annotations"),
+	"DIGlobalVariableExpression": words.Of("var expr"),
+	"DIImportedEntity":           words.Of("tag scope entity file line name elements"),
+	"DILabel":                    words.Of("scope name file line"),
+	"DILexicalBlock":             words.Of("scope file line column"),
+	"DILexicalBlockFile":         words.Of("scope file discriminator"),
+	"DILocalVariable":            words.Of("name arg scope file line type flags align annotations"),
+	"DILocation":                 words.Of("line column scope inlinedAt isImplicitCode"),
+	"DIMacro":                    words.Of("type line name value"),
+	"DIMacroFile":                words.Of("type line file nodes"),
+	"DIModule":                   words.Of("scope name configMacros includePath apinotes file line isDecl"),
+	"DINamespace":                words.Of("scope name exportSymbols"),
+	"DIObjCProperty":             words.Of("name file line setter getter attributes type"),
+	"DIStringType":               words.Of("tag name stringLength stringLengthExpression stringLocationExpression size align encoding"),
+	"DISubprogram": words.Of(`scope name linkageName file line type isLocal isDefinition scopeLine containingType virtuality virtualIndex
 		thisAdjustment flags spFlags isOptimized unit templateParams declaration retainedNodes thrownTypes annotations`),
-	"DISubrange":               wordSet("count lowerBound upperBound stride"),
-	"DISubroutineType":         wordSet("flags cc types"),
-	"DITemplateTypeParameter":  wordSet("name type defaulted"),
-	"DITemplateValueParameter": wordSet("tag name defaulted type value"),
+	"DISubrange":               words.Of("count lowerBound upperBound stride"),
+	"DISubroutineType":         words.Of("flags cc types"),
+	"DITemplateTypeParameter":  words.Of("name type defaulted"),
+	"DITemplateValueParameter": words.Of("tag name defaulted type value"),
 }
 
-var isDebugField = func() map[string]bool {
-	all := wordSet("debugBaseAddress header operands source")
+// droppedFields are the other fields that llir's lexer knows.
+var droppedFields = words.Of("debugBaseAddress header operands source")
+
+func isDebugField(name string) bool {
 	for _, fields := range debugFields {
-		for field := range fields {
-			all[field] = true
+		if fields.Has(name) {
+			return true
 		}
 	}
-	return all
-}()
+	return droppedFields.Has(name)
+}
 
 // olderWords has the nearest word of LLVM 14 for a newer one.
 var olderWords = map[string]string{
@@ -90,7 +93,7 @@ func (d *downgrader) debugNode(n *ssa.Node) *ssa.Node {
 		d.failedDebugInfo = true
 	}
 	for _, op := range n.Operands {
-		if fields[op.Field] && d.debugField(n, &op) {
+		if (fields.Has(op.Field) || n.Kind == "DIExpression" && op.Field == "") && d.debugField(n, &op) {
 			result.Operands = append(result.Operands, op)
 		}
 	}
@@ -168,18 +171,20 @@ func (f *function) debugRecords(v *ssa.Value) {
 	// No call may come before these.
 	hasNoRoom := v.Op == ssa.OpPhi || v.Op.IsPad() || followsMustTail(v)
 	for n := range v.Notes() {
-		if n.Kind == "assign" && len(n.Args) > debugArguments["value"] {
-			n.Kind, n.Args = "value", n.Args[:debugArguments["value"]]
+		args := n.Args()
+		if n.Kind == "assign" && len(args) > debugArguments["value"] {
+			n.Kind, args = "value", args[:debugArguments["value"]]
 		}
-		if d.dropsDebugInfo || hasNoRoom || n.Kind == "" || len(n.Args) != debugArguments[n.Kind] {
+		if d.dropsDebugInfo || hasNoRoom || n.Kind == "" || len(args) != debugArguments[n.Kind] {
 			f.DropNote(n)
 			continue
 		}
 		n.Site, n.Loc = plainCall, d.reference(n.Loc)
-		for i, arg := range n.Args {
-			n.Args[i] = d.metadataArg(arg)
+		for i, arg := range args {
+			args[i] = d.metadataArg(arg)
 		}
-		d.declared("llvm.dbg."+n.Kind, d.types.Function(d.types.Void, slices.Repeat([]*ssa.Type{d.types.Metadata}, len(n.Args)), false))
+		f.SetArgs(n, args)
+		d.declared("llvm.dbg."+n.Kind, d.types.Function(d.types.Void, slices.Repeat([]*ssa.Type{d.types.Metadata}, len(args)), false))
 	}
 }
 

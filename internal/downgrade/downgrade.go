@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
@@ -163,7 +164,9 @@ func layOut(sections [][]string) string {
 }
 
 // oldLayoutPart matches the parts of a data layout that LLVM 14 reads.
-var oldLayoutPart = regexp.MustCompile(`^([eE]|m:.|ni(:\d+)+|F[in]\d+|[aifvpnsSAGP][\d:]*|)$`)
+var oldLayoutPart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([eE]|m:.|ni(:\d+)+|F[in]\d+|[aifvpnsSAGP][\d:]*|)$`)
+})
 
 func (d *downgrader) target() (lines []string) {
 	m := d.m
@@ -173,7 +176,7 @@ func (d *downgrader) target() (lines []string) {
 	if m.DataLayout != "" {
 		d.at = max(strings.Index(m.Source(), `"`+m.DataLayout+`"`), 0)
 		for part := range strings.SplitSeq(m.DataLayout, "-") {
-			if !oldLayoutPart.MatchString(part) {
+			if !oldLayoutPart().MatchString(part) {
 				d.refuse("the part %q of the data layout", part)
 			}
 		}
@@ -271,12 +274,4 @@ func (d *downgrader) variable(g *ssa.Global) string {
 		value = d.constant(value, g.Type)
 	}
 	return text.Variable(d.m.Module, g, value)
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

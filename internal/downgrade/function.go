@@ -3,6 +3,7 @@ package downgrade
 import (
 	"slices"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
@@ -147,7 +148,7 @@ func (f *function) gep(v *ssa.Value) {
 	f.replace(v, b.GEP(v.Flags, lane, vector, all[i+1]))
 }
 
-var atomicOperations = wordSet("xchg add sub and nand or xor max min umax umin fadd fsub")
+var atomicOperations = words.Of("xchg add sub and nand or xor max min umax umin fadd fsub")
 
 func (f *function) access(v *ssa.Value) {
 	d := f.d
@@ -158,7 +159,7 @@ func (f *function) access(v *ssa.Value) {
 	case v.Ordering != ssa.NotAtomic && t.Kind == ssa.VectorType:
 		d.refuse("an atomic access to a vector")
 	case v.Op == ssa.OpLoad || v.Op == ssa.OpStore:
-	case v.Op == ssa.OpAtomicRMW && !atomicOperations[v.Operation]:
+	case v.Op == ssa.OpAtomicRMW && !atomicOperations.Has(v.Operation):
 		d.refuse("atomicrmw %s", v.Operation)
 	case v.StatesAlign() && v.Align() < t.Size: // llir drops the alignment, which is then the size.
 		d.refuse("a misaligned %s", v.Op)

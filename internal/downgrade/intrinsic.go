@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
 	"github.com/llopt/llopt/llirext/token"
@@ -39,7 +40,7 @@ var renamed = map[string]string{
 }
 
 // takesBytePointers has the intrinsics whose pointers are all i8*, or may point to anything. So are x86's.
-var takesBytePointers = wordSet(`addressofreturnaddress adjust.trampoline clear_cache eh.dwarf.cfa eh.exceptionpointer eh.recoverfp
+var takesBytePointers = words.Of(`addressofreturnaddress adjust.trampoline clear_cache eh.dwarf.cfa eh.exceptionpointer eh.recoverfp
 	eh.return.i32 eh.return.i64 eh.sjlj.longjmp eh.sjlj.setjmp eh.typeid.for frameaddress init.trampoline instrprof.increment
 	instrprof.increment.step is.constant launder.invariant.group lifetime.end lifetime.start load.relative localaddress localrecover
 	memcpy memcpy.element.unordered.atomic memcpy.inline memmove memmove.element.unordered.atomic memset memset.element.unordered.atomic
@@ -49,7 +50,7 @@ var takesBytePointers = wordSet(`addressofreturnaddress adjust.trampoline clear_
 	stacksave strip.invariant.group thread.pointer type.checked.load type.test va_copy va_end va_start var.annotation`)
 
 // roundsToInteger has the intrinsics that take no vectors in LLVM 14.
-var roundsToInteger = wordSet("lrint llrint lround llround")
+var roundsToInteger = words.Of("lrint llrint lround llround")
 
 // takesSlots has the intrinsics whose first pointers are i8**, with how many are.
 var takesSlots = map[string]int{
@@ -76,7 +77,7 @@ func (d *downgrader) isTranslated(g *ssa.Global) bool {
 func isNewer(full string) bool {
 	name, overloads := splitName(full)
 	_, isOld := isOverloaded()[name]
-	return name != "" && !isOld || roundsToInteger[name] && len(overloads) > 0 && overloads[0][0] == 'v'
+	return name != "" && !isOld || roundsToInteger.Has(name) && len(overloads) > 0 && overloads[0][0] == 'v'
 }
 
 // declared returns the function of a name, which is declared if it is not yet.
@@ -109,7 +110,7 @@ func splitName(full string) (name string, overloads []string) {
 	for end := len(parts); end > 0; end-- {
 		name = strings.Join(parts[:end], ".")
 		_, isOld := isOverloaded()[name]
-		if isOld || renamed[name] != "" || expansions[name] != nil || libraryFunctions[name] {
+		if isOld || renamed[name] != "" || expansions[name] != nil || libraryFunctions.Has(name) {
 			if slices.ContainsFunc(parts[end:], isNoType) {
 				break
 			}
@@ -134,7 +135,7 @@ func (d *downgrader) declare(g *ssa.Global, signature *ssa.Type) *ssa.Global {
 	hasPointers := slices.ContainsFunc(append(params, signature.Elem), func(t *ssa.Type) bool { return t.Scalar().Kind == ssa.PointerType })
 	pointee := d.types.I8
 	switch {
-	case !known, roundsToInteger[name] && signature.Elem.Kind == ssa.VectorType:
+	case !known, roundsToInteger.Has(name) && signature.Elem.Kind == ssa.VectorType:
 		d.refuse("the intrinsic %s", g.Ident())
 	case strings.HasPrefix(name, "masked."):
 		pointee = d.maskedPointee(name, signature)
@@ -144,7 +145,7 @@ func (d *downgrader) declare(g *ssa.Global, signature *ssa.Type) *ssa.Global {
 		for i := range takesSlots[name] {
 			params[i] = d.pointerTo(params[i], params[i])
 		}
-	case hasPointers && !takesBytePointers[name] && !strings.HasPrefix(name, "x86."):
+	case hasPointers && !takesBytePointers.Has(name) && !strings.HasPrefix(name, "x86."):
 		d.refuse("the intrinsic %s", g.Ident())
 	}
 	full := "llvm." + name
@@ -187,7 +188,7 @@ func (f *function) intrinsic(v *ssa.Value, g *ssa.Global) {
 			f.replace(v, expand(f, v))
 			return
 		}
-		if libraryFunctions[name] {
+		if libraryFunctions.Has(name) {
 			f.replace(v, f.libraryCall(v, name))
 			return
 		}

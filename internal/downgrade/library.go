@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
 
 // libraryFunctions are the newer intrinsics that llc turns into calls of the C library's functions of those names.
-var libraryFunctions = wordSet("acos asin atan atan2 cosh exp10 frexp ldexp modf sincos sinh tan tanh")
+var libraryFunctions = words.Of("acos asin atan atan2 cosh exp10 frexp ldexp modf sincos sinh tan tanh")
 
 // libraryCall builds one of [libraryFunctions], a lane at a time.
 func (f *function) libraryCall(call *ssa.Value, name string) *ssa.Value {

@@ -24,7 +24,7 @@ func localName(name string) string {
 	switch {
 	case isNumeric(name):
 		name = "llopt." + name
-	case isDebugField[name]: // To llir's lexer, "flags:" is a keyword.
+	case isDebugField(name): // To llir's lexer, "flags:" is a keyword.
 		return token.Quote(name)
 	}
 	return token.Name{Text: name}.String()

@@ -81,11 +81,9 @@ func (f *function) throughPhi(v *ssa.Value, b *ssa.Block) *ssa.Value {
 
 func redirectNotes(v *ssa.Value, phis map[*ssa.Value]*ssa.Value) {
 	for n := range v.Notes() {
-		for _, arg := range n.Args {
-			for i, w := range arg.Values {
-				if phi := phis[w.Value]; phi != nil {
-					arg.Values[i].Value = phi
-				}
+		for w := range n.Values() {
+			if phi := phis[w.Value]; phi != nil {
+				w.Value = phi
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package graft
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // entity is the text of something at the top level of a module. Only a function has a body.
@@ -12,7 +13,9 @@ type entity struct{ header, body string }
 type outline map[string]entity
 
 // firstName finds the name that a line defines. The first alternative skips a quoted type, which may hold an @.
-var firstName = regexp.MustCompile(`%"[^"]*"|[@$]"[^"]*"|%[-\w$.]+|[@$!#][-\w$.\\]+`)
+var firstName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%"[^"]*"|[@$]"[^"]*"|%[-\w$.]+|[@$!#][-\w$.\\]+`)
+})
 
 // outlineOf cuts up a text that is laid out as llir prints it: an entity on each line, and a body
 // up to a line that is a closing brace.
@@ -32,7 +35,7 @@ func outlineOf(text string) outline {
 func definedName(line string) string {
 	isFunc := strings.HasPrefix(line, "define ") || strings.HasPrefix(line, "declare ")
 	for {
-		at := firstName.FindStringIndex(line)
+		at := firstName().FindStringIndex(line)
 		if at == nil {
 			return ""
 		}

@@ -64,7 +64,7 @@ func (s *Slab[T]) Reset() {
 // and the second fault interrupts every other core.
 func Zeroed[T any](s []T, n int) []T {
 	if cap(s) < n {
-		s = make([]T, n+n/8+16)
+		s = make([]T, max(n+n/8+16, 2*cap(s)))
 	}
 	s = s[:n]
 	clear(s)

@@ -37,8 +37,7 @@ func (t *Tree) Build(f *ssa.Func) {
 	t.f, t.floor, t.rungs, t.patched = f, t.floor[:0], t.rungs[:0], false
 	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
 	s.number = slab.Zeroed(s.number, f.NumBlocks())
-	s.vertices = slices.Grow(s.vertices[:0], t.f.NumBlocks()+1)
-	s.vertices, s.postorder = append(s.vertices, vertex{}), s.postorder[:0]
+	s.vertices, s.postorder = append(s.vertices[:0], vertex{}), s.postorder[:0]
 	if t.post {
 		t.searchFromExits()
 	} else {

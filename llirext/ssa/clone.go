@@ -74,7 +74,9 @@ func (c *Cloner) constant(old *Const) *Const {
 	}
 	arg, copied := *old.Metadata, *old
 	arg.Values, copied.Metadata = slices.Clone(arg.Values), &arg
-	c.remapWeak(arg.Values)
+	for i := range arg.Values {
+		c.remapWeak(&arg.Values[i])
+	}
 	return &copied
 }
 
@@ -151,8 +153,8 @@ func (c *Cloner) copyNotes(list *noteList, old *Value) {
 		if !c.verbatim {
 			copied.Span, copied.Open = token.Span{}, false
 		}
-		for i := range copied.Args {
-			c.remapWeak(copied.Args[i].Values)
+		for w := range copied.Values() {
+			c.remapWeak(w)
 		}
 		if c.OnNote != nil {
 			c.OnNote(copied)
@@ -161,17 +163,14 @@ func (c *Cloner) copyNotes(list *noteList, old *Value) {
 	}
 }
 
-func (c *Cloner) remapWeak(uses []WeakUse) {
-	for i := range uses {
-		w := uses[i].Current()
-		switch {
-		case w.Value == nil:
-		case c.find(w.Value).value != nil:
-			w.Value = c.find(w.Value).value
-		case c.to != c.from:
-			w = WeakUse{Const: w.Value.Type.Poison()}
-		}
-		uses[i] = w
+func (c *Cloner) remapWeak(w *WeakUse) {
+	*w = w.Current()
+	switch {
+	case w.Value == nil:
+	case c.find(w.Value).value != nil:
+		w.Value = c.find(w.Value).value
+	case c.to != c.from:
+		*w = WeakUse{Const: w.Value.Type.Poison()}
 	}
 }
 
@@ -286,7 +285,7 @@ func (f *Func) tightArena() *arena {
 			calls, attrSets = calls+1, attrSets+len(v.Call.Site.Attrs.Params)
 		}
 		for n := range v.Notes() {
-			notes, noteArgs = notes+1, noteArgs+len(n.Args)
+			notes, noteArgs = notes+1, noteArgs+len(n.args)
 		}
 	}
 	for _, v := range f.mem.consts.slots {
@@ -304,6 +303,5 @@ func (f *Func) tightArena() *arena {
 	a.attrSets.Reserve(attrSets)
 	a.notes.Reserve(notes)
 	a.noteArgs.Reserve(noteArgs)
-	a.weakUses.Reserve(notes)
 	return a
 }

@@ -27,11 +27,11 @@ func (f *Func) DebugVariables() (variables []*DebugVariable) {
 	}
 	for v := range f.Instructions() {
 		for n := range v.Notes() {
-			if n.Kind != "declare" || len(n.Args) != 3 || len(n.Args[0].Values) != 1 || n.Args[0].IsList {
+			if n.Kind != "declare" || !n.isUsual() {
 				continue
 			}
-			if slot := n.Args[0].Values[0].Current().Value; slot != nil {
-				variables = append(variables, &DebugVariable{slot, n, n.Args[2].Node})
+			if slot := n.value[0].Current().Value; slot != nil {
+				variables = append(variables, &DebugVariable{slot, n, n.expression})
 			}
 		}
 	}
@@ -74,7 +74,7 @@ func (f *Func) Declare(variable *DebugVariable, slot, before *Value) *DebugVaria
 func (f *Func) record(kind string, variable *DebugVariable, value, before *Value) *Note {
 	n := f.copyNote(variable.declaration)
 	n.Kind, n.Span, n.Open, n.dropped = kind, token.Span{}, false, false
-	n.Args[0].Values[0], n.Args[2].Node = WeakUse{Value: value}, variable.expression
+	n.value[0], n.expression = WeakUse{Value: value}, variable.expression
 	f.addNote(n, before)
 	return n
 }
@@ -121,7 +121,7 @@ func (f *Func) Fragment(variable *DebugVariable, offset, size int64) *DebugVaria
 // variableBits returns the size of a variable's type, or 0 if it has none.
 func (f *Func) variableBits(variable *DebugVariable) int64 {
 	const mostTypedefs = 64
-	t := f.Module.Node(variable.declaration.Args[1].Node).Field("type").Ref
+	t := f.Module.Node(variable.declaration.variable).Field("type").Ref
 	for i := 0; t != nil && i < mostTypedefs; i++ {
 		node := f.Module.Node(t)
 		if bits := debugNumber(node.Field("size")); bits > 0 || node == nil || node.Kind != "DIDerivedType" {

@@ -89,9 +89,10 @@ func (d *Draft) Append(v *Value, spec *Spec, operands []Operand, targets []Edge,
 	}
 }
 
-// AddNote puts a copy of a note before the next instruction or label, and returns it.
-func (d *Draft) AddNote(n *Note) *Note {
+// AddNote puts a copy of a note, with some operands, before the next instruction or label, and returns it.
+func (d *Draft) AddNote(n *Note, args []MetadataArg) *Note {
 	kept := d.copyNote(n)
+	d.SetArgs(kept, args)
 	d.pending.push(kept)
 	return kept
 }

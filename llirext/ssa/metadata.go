@@ -10,7 +10,8 @@ import (
 // Metadata refers to a node: one that the file numbers, one that is written in place, or one that a pass made.
 // [Module.Node] returns the node, so what nobody asks about, such as most debug info, is never decoded.
 type Metadata struct {
-	// Number is the N of !N, if the file numbers the node. Offset is where it is written.
+	// Number is the N of !N, if the file numbers the node. For an added one it belongs to the writer of the output.
+	// Offset is where it is written.
 	Number uint32
 	Offset int32
 	// The definition of a numbered node starts Lead bytes before Offset, and ends at End.

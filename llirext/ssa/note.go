@@ -20,10 +20,79 @@ type Note struct {
 	Kind string
 	// Site is set if it is written as a call.
 	Site *CallSite
-	Args []MetadataArg
 	Loc  *Metadata
 
 	next *Note
+
+	// Most records have one value, a variable and an expression, and those take little room. Any other has args.
+	value                [1]WeakUse
+	variable, expression *Metadata
+	args                 []MetadataArg
+}
+
+// usualArgs counts the operands of a record that has a value, a variable and an expression.
+const usualArgs = 3
+
+func (n *Note) isUsual() bool { return n.variable != nil }
+
+// NumArgs counts a debug record's operands, apart from its location.
+func (n *Note) NumArgs() int {
+	if n.isUsual() {
+		return usualArgs
+	}
+	return len(n.args)
+}
+
+// Arg returns operand i of a debug record. Its Values are the note's own.
+func (n *Note) Arg(i int) MetadataArg {
+	switch {
+	case !n.isUsual():
+		return n.args[i]
+	case i == 0:
+		return MetadataArg{Values: n.value[:]}
+	case i == 1:
+		return MetadataArg{Node: n.variable}
+	}
+	return MetadataArg{Node: n.expression}
+}
+
+// Args returns a new slice of a debug record's operands.
+func (n *Note) Args() []MetadataArg {
+	args := make([]MetadataArg, n.NumArgs())
+	for i := range args {
+		args[i] = n.Arg(i)
+	}
+	return args
+}
+
+// Values yields the values that a debug record names, which the caller may change.
+func (n *Note) Values() iter.Seq[*WeakUse] {
+	return func(yield func(*WeakUse) bool) {
+		if n.isUsual() {
+			yield(&n.value[0])
+			return
+		}
+		for _, arg := range n.args {
+			for i := range arg.Values {
+				if !yield(&arg.Values[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SetArgs gives a debug record a copy of some operands. That does not count as an edit.
+func (f *Func) SetArgs(n *Note, args []MetadataArg) {
+	isValue := func(a MetadataArg) bool { return len(a.Values) == 1 && !a.IsList && !a.IsPlain }
+	if len(args) == usualArgs && isValue(args[0]) && args[1].Node != nil && args[2].Node != nil {
+		n.value[0], n.variable, n.expression, n.args = args[0].Values[0], args[1].Node, args[2].Node, nil
+		return
+	}
+	n.variable, n.expression, n.args = nil, nil, f.mem.noteArgs.Copy(args)
+	for i := range n.args {
+		n.args[i].Values = f.mem.weakUses.Copy(args[i].Values)
+	}
 }
 
 // MetadataArg is an operand of a debug record, or an argument of type metadata.
@@ -124,9 +193,8 @@ func (f *Func) HasDebugRecords() bool { return f.hasRecords }
 func (f *Func) copyNote(of *Note) *Note {
 	n := f.mem.notes.New()
 	*n = *of
-	n.Args = f.mem.noteArgs.Copy(of.Args)
-	for i := range n.Args {
-		n.Args[i].Values = f.mem.weakUses.Copy(n.Args[i].Values)
+	if len(of.args) > 0 {
+		f.SetArgs(n, of.args)
 	}
 	f.hasRecords = f.hasRecords || n.Kind != ""
 	return n
@@ -143,8 +211,8 @@ func lastRecords(run []*Note) []*Note {
 	type place struct{ variable, expression, loc *Metadata }
 	seen, first := map[place]bool{}, len(run)
 	for _, n := range slices.Backward(run) {
-		if n.Kind == "value" && len(n.Args) == 3 {
-			at := place{n.Args[1].Node, n.Args[2].Node, n.Loc}
+		if n.Kind == "value" && n.NumArgs() == usualArgs {
+			at := place{n.Arg(1).Node, n.Arg(2).Node, n.Loc}
 			if seen[at] {
 				continue
 			}
@@ -185,7 +253,7 @@ func (f *Func) UseDebugRecords() {
 				continue
 			}
 			n.Site, n.Span, n.Open = nil, token.Span{}, false
-			n.dropped = len(n.Args) != operands[n.Kind] || n.Loc == nil
+			n.dropped = n.NumArgs() != operands[n.Kind] || n.Loc == nil
 			f.Edits.All++
 		}
 	}

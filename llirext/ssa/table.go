@@ -1,8 +1,8 @@
 package ssa
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
+	"hash/fnv"
 
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -10,9 +10,9 @@ import (
 // AddTable returns a private constant that holds some contents, and adds it to [Module.Declared] if it is new.
 // It is named after a digest of the contents, so the name does not depend on who asks first, and equal tables are one.
 func (m *Module) AddTable(contents *Const) *Global {
-	const digestBytes = 8
-	digest := sha256.Sum256([]byte(contents.String()))
-	name := "table." + hex.EncodeToString(digest[:digestBytes])
+	digest := fnv.New64a()
+	digest.Write([]byte(contents.String()))
+	name := "table." + hex.EncodeToString(digest.Sum(nil))
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for m.Lookup(token.Name{Text: name}) != nil || m.added[name] != nil && !m.added[name].init.Equal(contents) {

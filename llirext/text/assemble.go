@@ -3,7 +3,6 @@ package text
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -26,6 +25,8 @@ type Changes struct {
 	Declared []*ssa.Global
 	// Sweep, if anything has changed, also deletes the attribute groups and the metadata that nothing names.
 	Sweep bool
+	// Both, if not nil, does two parts of the work, which may run at the same time.
+	Both func(first, second func())
 }
 
 func (c *Changes) edits(yield func(*Edit) bool) {
@@ -42,13 +43,11 @@ func (c *Changes) Any() bool {
 		len(c.Deleted)+len(c.Undefined)+len(c.Restated)+len(c.Declared) > 0
 }
 
-// replacement is new text for a stretch of the source.
+// replacement is new text for a stretch of the source: that of an edit, if there is one.
 type replacement struct {
 	token.Span
-	text  string
-	holes []hole
-	// mayNameDeleted is set if the text may name a global that is deleted.
-	mayNameDeleted bool
+	text string
+	edit *Edit
 }
 
 // assembler puts the output together.
@@ -58,15 +57,9 @@ type assembler struct {
 	replacements []replacement
 	// deleted has what is written for each global that may no longer be named.
 	deleted map[*ssa.Global]string
-	pieces  []string
-
-	// What is added at the end, in the order of first use.
-	groups     map[string]string // from the attributes to the #N
-	groupOf    map[*ssa.AttrSet]string
-	groupLines []string
-	nextGroup  int64
-	numbers    map[*ssa.Metadata]string
-	nodes      []*ssa.Metadata
+	// filled has the text of each edit, in pieces, with its holes filled.
+	filled map[*Edit][]string
+	added  additions
 }
 
 // Assemble returns the module's text, in pieces, with some changes applied.
@@ -74,16 +67,13 @@ func (m *Module) Assemble(c Changes) []string {
 	if !c.Any() {
 		return []string{m.src}
 	}
-	a := assembler{
-		m: m, newline: m.Newline(), deleted: map[*ssa.Global]string{},
-		groups: map[string]string{}, groupOf: map[*ssa.AttrSet]string{}, numbers: map[*ssa.Metadata]string{},
-	}
+	a := assembler{m: m, newline: m.Newline(), deleted: map[*ssa.Global]string{}, filled: map[*Edit][]string{}, added: newAdditions(m)}
 	if m.Types.Typed {
 		a.forgetMerged(c.Merged)
 	}
 	a.delete(&c)
 	for e := range c.edits {
-		a.edit(e, e.namesGlobals || len(c.Merged) > 0)
+		a.edit(e)
 	}
 	for _, g := range c.Undefined {
 		p := printer{m: m.Module}
@@ -95,18 +85,28 @@ func (m *Module) Assemble(c Changes) []string {
 			a.replace(patch.Span, patch.Text)
 		}
 	}
-	if c.Sweep {
-		a.sweep()
+	var unused []replacement
+	var tail []string
+	fill, sweep := func() { tail = a.fillAll(&c) }, func() { unused = a.unusedDefinitions() }
+	a.sortReplacements()
+	switch {
+	case !c.Sweep:
+		fill()
+	case c.Both != nil:
+		c.Both(fill, sweep)
+	default:
+		fill()
+		sweep()
 	}
-	a.apply()
-	a.addDefinitions(c.Declared)
+	a.replacements = append(a.replacements, unused...)
+	pieces := a.apply(tail)
 	if m.hasFixups {
 		x := m.newFixer(&c)
-		for i, piece := range a.pieces {
-			a.pieces[i] = x.fix(piece)
+		for i, piece := range pieces {
+			pieces[i] = x.fix(piece)
 		}
 	}
-	return a.pieces
+	return pieces
 }
 
 // forgetMerged has debug info name poison in place of the merged functions. It spells a type that their twins may no longer have.
@@ -119,15 +119,16 @@ func (a *assembler) forgetMerged(merged map[*ssa.Global]*ssa.Global) {
 }
 
 // edit puts the new text of a function in its place, or at the end if the function is new.
-func (a *assembler) edit(e *Edit, mayNameDeleted bool) {
+func (a *assembler) edit(e *Edit) {
 	if e.g.Index < 0 {
 		end := token.Span{Start: int32(len(a.m.src)), End: int32(len(a.m.src))}
 		a.replace(end, a.newline)
-		a.replacements = append(a.replacements, replacement{end, e.text + a.newline, e.holes, mayNameDeleted})
+		a.replacements = append(a.replacements, replacement{Span: end, edit: e})
+		a.replace(end, a.newline)
 		return
 	}
 	g := a.m.Globals[e.g.Index]
-	a.replacements = append(a.replacements, replacement{g.Span, e.text, e.holes, mayNameDeleted})
+	a.replacements = append(a.replacements, replacement{Span: g.Span, edit: e})
 	if e.attrs != g.Written.Func {
 		a.mendAttrsComment(g, e.attrs)
 	}
@@ -141,115 +142,53 @@ func (a *assembler) sortReplacements() {
 	slices.SortStableFunc(a.replacements, func(x, y replacement) int { return cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(y.End, x.End)) })
 }
 
-// apply cuts the source into pieces. A replacement that lies within another is left out.
-func (a *assembler) apply() {
+// apply cuts the source into pieces, and adds some at the end. A replacement that lies within another is left out.
+func (a *assembler) apply(tail []string) []string {
 	a.sortReplacements()
-	cuts := len(a.replacements)
-	for _, r := range a.replacements {
-		cuts += len(r.holes)
+	count := 2*len(a.replacements) + 1 + len(tail)
+	for _, pieces := range a.filled {
+		count += len(pieces)
 	}
-	a.pieces = slices.Grow(a.pieces, 2*cuts+1)
-	at := int32(0)
+	pieces, at := make([]string, 0, count), int32(0)
 	for _, r := range a.replacements {
 		if r.Start < at && r.End <= at {
 			continue
 		}
-		a.pieces = append(a.pieces, a.m.src[at:max(r.Start, at)])
-		first := len(a.pieces)
-		a.fill(r.text, r.holes)
-		for i := first; r.mayNameDeleted && len(a.deleted) > 0 && i < len(a.pieces); i++ {
-			a.pieces[i] = a.withoutDeleted(a.pieces[i])
+		pieces = append(pieces, a.m.src[at:max(r.Start, at)], r.text)
+		if r.edit != nil {
+			pieces = append(pieces, a.filled[r.edit]...)
 		}
 		at = r.End
 	}
-	a.pieces = append(a.pieces, a.m.src[at:])
+	pieces = append(pieces, a.m.src[at:])
+	return append(pieces, tail...)
 }
 
-// fill adds a text, with a number in each hole.
-func (a *assembler) fill(text string, holes []hole) {
-	at := 0
-	for _, h := range holes {
-		if h.node != nil {
-			a.pieces = append(a.pieces, text[at:h.at], a.number(h.node))
-		} else {
-			a.pieces = append(a.pieces, text[at:h.at], a.group(h.attrs))
+// fillAll fills the holes of the edits, and returns the definitions that are new.
+func (a *assembler) fillAll(c *Changes) (tail []string) {
+	for e := range c.edits {
+		pieces := a.added.fill(make([]string, 0, 2*len(e.holes)+1), e.text, e.holes)
+		if len(c.Merged) > 0 || e.namesGlobals && len(a.deleted) > 0 {
+			for i, piece := range pieces {
+				pieces[i] = a.withoutDeleted(piece)
+			}
 		}
-		at = h.at
+		a.filled[e] = pieces
 	}
-	a.pieces = append(a.pieces, text[at:])
-}
-
-func (a *assembler) number(node *ssa.Metadata) string {
-	if a.numbers[node] == "" {
-		a.numbers[node] = "!" + strconv.Itoa(int(a.m.nodes.next)+len(a.nodes))
-		a.nodes = append(a.nodes, node)
+	if len(c.Declared) == 0 && a.added.isEmpty() {
+		return nil
 	}
-	return a.numbers[node]
-}
-
-func (a *assembler) group(set *ssa.AttrSet) string {
-	if name := a.groupOf[set]; name != "" {
-		return name
-	}
-	key := GroupMembers(set.List())
-	if len(a.groups) == 0 {
-		a.nextGroup = a.m.firstFreeGroup()
-	}
-	if a.groups[key] == "" {
-		a.groups[key] = "#" + strconv.FormatInt(a.nextGroup, 10)
-		a.groupLines = append(a.groupLines, "attributes "+a.groups[key]+" = { "+key+"}")
-		a.nextGroup++
-	}
-	a.groupOf[set] = a.groups[key]
-	return a.groups[key]
-}
-
-// firstFreeGroup returns a number above that of each attribute group, those included that are used but not defined.
-func (m *Module) firstFreeGroup() (free int64) {
-	for id := range m.groups {
-		free = max(free, id+1)
-	}
-	for after := range strings.SplitSeq(m.src, " #") {
-		id := token.Decimal(after[:token.DigitsEnd(after, 0)])
-		if id < free+1<<10 { // a far higher one, as in a comment, is not reached
-			free = max(free, id+1)
-		}
-	}
-	return free
-}
-
-// addDefinitions appends the declarations, the attribute groups and the metadata that are new.
-func (a *assembler) addDefinitions(declared []*ssa.Global) {
-	if len(declared)+len(a.groupLines)+len(a.nodes) == 0 {
-		return
-	}
-	a.pieces = append(a.pieces, a.newline)
-	for _, g := range declared {
+	tail = []string{a.newline}
+	for _, g := range c.Declared {
 		p := printer{m: a.m.Module}
 		if g.Kind == ssa.GlobalVariable {
 			p.table(g)
 		} else {
 			p.declaration(g)
 		}
-		a.pieces = append(a.pieces, a.withoutDeleted(string(p.buf)), a.newline)
+		tail = append(tail, a.withoutDeleted(string(p.buf)), a.newline)
 	}
-	for _, line := range a.groupLines {
-		a.pieces = append(a.pieces, line, a.newline)
-	}
-	for done := 0; done < len(a.nodes); { // a node may name further ones
-		p := printer{m: a.m.Module}
-		for _, ref := range a.nodes[done:] {
-			n := ref.Decoded()
-			p.write(a.numbers[ref], " = ")
-			if n.Distinct {
-				p.write("distinct ")
-			}
-			p.node(n)
-			p.write(a.newline)
-		}
-		done = len(a.nodes)
-		a.fill(string(p.buf), p.holes)
-	}
+	return a.added.appendDefinitions(tail, a.newline)
 }
 
 const attrsComment = "; Function Attrs:"

@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -125,7 +126,7 @@ func (p *parser) attrList(at token.Span) (list []ssa.Attribute) {
 	return list
 }
 
-var typeAttributes = wordSet("byval byref sret inalloca preallocated elementtype")
+var typeAttributes = words.Of("byval byref sret inalloca preallocated elementtype")
 
 func (p *parser) attribute() ssa.Attribute {
 	a := ssa.Attribute{Name: p.Take(p.Kind, "")}
@@ -137,7 +138,7 @@ func (p *parser) attribute() ssa.Attribute {
 	case p.Accept('='), a.Name == "align" && p.Kind != '(': // align=16 in a group, or align 16
 		a.Value = p.Take(token.Int, "a number")
 	case p.Kind != '(':
-	case typeAttributes[a.Name]:
+	case typeAttributes.Has(a.Name):
 		p.Next()
 		a.Type = p.typ()
 		p.Expect(')')
@@ -147,7 +148,7 @@ func (p *parser) attribute() ssa.Attribute {
 	return a
 }
 
-var memoryAccesses = wordSet("none read write readwrite")
+var memoryAccesses = words.Of("none read write readwrite")
 
 // attributeValue reads the brackets of an attribute, and spells what they hold as LLVM does.
 func (p *parser) attributeValue(name string) string {
@@ -163,7 +164,7 @@ func (p *parser) attributeValue(name string) string {
 		case token.EOF:
 			p.Expected("')'")
 		case token.Word:
-			if name == "memory" && !memoryAccesses[p.Text()] && !p.FollowedBy(':') {
+			if name == "memory" && !memoryAccesses.Has(p.Text()) && !p.FollowedBy(':') {
 				p.Expected("none, read, write or readwrite")
 			}
 		}

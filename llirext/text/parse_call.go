@@ -71,7 +71,9 @@ func (r *Reader) argument(t *ssa.Type) {
 	r.weakUses = r.weakUses[:0]
 	arg := r.metadataArg()
 	arg.Values = slices.Clone(arg.Values)
-	r.weak = append(r.weak, arg.Values)
+	for i := range arg.Values {
+		r.lookUpLater(&arg.Values[i])
+	}
 	c := ssa.NewConst(ssa.Const{Kind: ssa.ConstMetadata, Typ: t, Metadata: &arg}, r.since(start))
 	r.operands = append(r.operands, ssa.Operand{Value: r.f.Const(c), Span: token.Span{Start: start, End: r.PrevEnd}})
 }

@@ -62,7 +62,7 @@ func (r *Reader) debugRecord() {
 			r.Failf(at, "operand %d of #dbg_%s must be a metadata node", i+1, kind)
 		}
 	}
-	r.addRecord(ssa.Note{Kind: kind, Args: args[:len(args)-1], Loc: args[len(args)-1].Node})
+	r.addRecord(ssa.Note{Kind: kind, Loc: args[len(args)-1].Node}, args[:len(args)-1])
 }
 
 var plainCall, tailCall = &ssa.CallSite{}, &ssa.CallSite{Tail: ssa.TailMay}
@@ -70,7 +70,7 @@ var plainCall, tailCall = &ssa.CallSite{}, &ssa.CallSite{Tail: ssa.TailMay}
 // debugCall reads the rest of a call to llvm.dbg.*. In the old forms, not every argument is metadata.
 func (r *Reader) debugCall(kind string, tail ssa.TailKind) {
 	n := ssa.Note{Kind: kind, Site: plainCall}
-	n.Args = r.debugArgs(func() ssa.MetadataArg {
+	args := r.debugArgs(func() ssa.MetadataArg {
 		t := r.valueType()
 		r.attributes(onOperand)
 		if t.Kind == ssa.MetadataType {
@@ -88,7 +88,7 @@ func (r *Reader) debugCall(kind string, tail ssa.TailKind) {
 		r.Failf(r.Start, "a call to llvm.dbg.* cannot have operand bundles")
 	}
 	n.Loc, _ = r.attachmentList()
-	r.addRecord(n)
+	r.addRecord(n, args)
 }
 
 func (r *Reader) debugArgs(read func() ssa.MetadataArg) []ssa.MetadataArg {
@@ -98,32 +98,30 @@ func (r *Reader) debugArgs(read func() ssa.MetadataArg) []ssa.MetadataArg {
 	return r.noteArgs
 }
 
-func (r *Reader) addRecord(n ssa.Note) {
+func (r *Reader) addRecord(n ssa.Note, args []ssa.MetadataArg) {
 	n.Span = r.claim(r.trailingComment())
 	n.Open = n.Span.End != r.PrevEnd
-	for _, arg := range r.f.AddNote(&n).Args {
-		if len(arg.Values) > 0 {
-			r.weak = append(r.weak, arg.Values)
-		}
+	for w := range r.f.AddNote(&n, args).Values() {
+		r.lookUpLater(w)
+	}
+}
+
+// lookUpLater has [Reader.resolveWeakUses] find the value, unless it is a constant.
+func (r *Reader) lookUpLater(w *ssa.WeakUse) {
+	if w.Const == nil {
+		r.weak = append(r.weak, w)
 	}
 }
 
 func (r *Reader) resolveWeakUses() {
-	written := r.weakTypes
-	for _, uses := range r.weak {
-		for i := range uses {
-			w := &uses[i]
-			if w.Const != nil {
-				continue
-			}
-			w.Value, _ = r.local(r.Src[w.Span.Start+1 : w.Span.End])
-			if w.Value == nil {
-				r.Failf(w.Span.Start, "use of undefined value %s", r.Src[w.Span.Start:w.Span.End])
-			}
-			if !r.matches(written[0], w.Value.Type) {
-				r.Failf(w.Span.Start, "%s has type %s, but is used here as %s", r.Src[w.Span.Start:w.Span.End], w.Value.Type, written[0])
-			}
-			written = written[1:]
+	for i, w := range r.weak {
+		name, written := r.Src[w.Span.Start:w.Span.End], r.weakTypes[i]
+		w.Value, _ = r.local(name[1:])
+		if w.Value == nil {
+			r.Failf(w.Span.Start, "use of undefined value %s", name)
+		}
+		if !r.matches(written, w.Value.Type) {
+			r.Failf(w.Span.Start, "%s has type %s, but is used here as %s", name, w.Value.Type, written)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package text
 import (
 	"math/bits"
 
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -394,7 +395,7 @@ func (p *parser) alignmentValue() int64 {
 	return int64(n)
 }
 
-var rmwOperations = wordSet(`xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum
+var rmwOperations = words.Of(`xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin fmaximum fminimum
 	fmaximumnum fminimumnum uinc_wrap udec_wrap usub_cond usub_sat`)
 
 // access reads a load, a store, a cmpxchg or an atomicrmw.
@@ -409,7 +410,7 @@ func (r *Reader) access() {
 		r.details().Elementwise, r.details().WrittenVolatile, in.Volatile = true, in.Volatile, true
 	}
 	if in.Op == ssa.OpAtomicRMW {
-		if !rmwOperations[r.Text()] {
+		if !rmwOperations.Has(r.Text()) {
 			r.Expected("an atomic operation")
 		}
 		r.details().Operation = r.Take(token.Word, "")

@@ -1,8 +1,7 @@
 package text
 
 import (
-	"strings"
-
+	"github.com/llopt/llopt/internal/words"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -56,23 +55,15 @@ func (p *parser) descend() {
 func (p *parser) since(start int32) string { return p.Src[start:p.PrevEnd] }
 
 // plainWords are the keywords that no other table holds.
-var plainWords = wordSet(`to from within unwind caller x vscale addrspace true false null none undef poison
+var plainWords = words.Of(`to from within unwind caller x vscale addrspace true false null none undef poison
 	zeroinitializer tail musttail notail volatile atomic weak syncscope cleanup catch filter asm define declare
 	attributes global constant type target source_filename c splat blockaddress section partition gc comdat
 	prefix prologue personality module deplibs uselistorder uselistorder_bb dso_local dso_preemptable default hidden
 	protected dllimport dllexport thread_local unnamed_addr local_unnamed_addr externally_initialized`)
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
 // knownWord tells a misplaced keyword, which is an error, from one that llopt has never met.
 func knownWord(word string) bool {
 	_, isOp := ssa.OpNamed(word)
 	_, isLinkage := ssa.LinkageNamed(word)
-	return isOp || isLinkage || ssa.IsAttribute(word) || plainWords[word] || ssa.FlagNamed(word) != 0 || isTypeWord(word) || isConvention(word)
+	return isOp || isLinkage || ssa.IsAttribute(word) || plainWords.Has(word) || ssa.FlagNamed(word) != 0 || isTypeWord(word) || isConvention(word)
 }

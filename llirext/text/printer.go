@@ -16,6 +16,8 @@ type printer struct {
 	keepsSpelling bool
 	// holes are where the text needs a number that only [Module.Assemble] can give.
 	holes []hole
+	// nameAdded, if not nil, gives that of a metadata node at once.
+	nameAdded func(node *ssa.Metadata) string
 	// namesGlobals is set once debug info names a global, which may yet be deleted.
 	namesGlobals bool
 }
@@ -50,7 +52,7 @@ func (p *printer) number(n uint64) { p.buf = strconv.AppendUint(p.buf, n, 10) }
 
 func (p *printer) name(v *ssa.Value) {
 	if v.IsConst(ssa.ConstMetadata) {
-		p.metadataArg(v.Const.Metadata)
+		p.metadataArg(*v.Const.Metadata)
 	} else {
 		p.buf = v.AppendName(p.buf)
 	}
@@ -75,7 +77,11 @@ func (p *printer) functionAttributes(set *ssa.AttrSet) {
 func (p *printer) metadata(ref *ssa.Metadata) {
 	switch ref.Form {
 	case ssa.MetadataAdded:
-		p.holes = append(p.holes, hole{at: len(p.buf), node: ref})
+		if p.nameAdded != nil {
+			p.write(p.nameAdded(ref))
+		} else {
+			p.holes = append(p.holes, hole{at: len(p.buf), node: ref})
+		}
 	case ssa.MetadataInline:
 		p.inlineNode(ref)
 	default:
@@ -139,7 +145,7 @@ func (p *printer) location(loc *ssa.Metadata) {
 	}
 }
 
-func (p *printer) metadataArg(arg *ssa.MetadataArg) {
+func (p *printer) metadataArg(arg ssa.MetadataArg) {
 	switch {
 	case arg.Node != nil:
 		p.metadata(arg.Node)
@@ -182,8 +188,8 @@ func (p *printer) noteGlobals(c *ssa.Const) {
 func (p *printer) record(n *ssa.Note) {
 	if n.Site == nil {
 		p.write("  #dbg_", n.Kind, "(")
-		for i := range n.Args {
-			p.metadataArg(&n.Args[i])
+		for i := range n.NumArgs() {
+			p.metadataArg(n.Arg(i))
 			p.write(", ")
 		}
 		p.metadata(n.Loc)
@@ -192,14 +198,14 @@ func (p *printer) record(n *ssa.Note) {
 	}
 	p.tailMarker(n.Site)
 	p.write("call void @llvm.dbg.", n.Kind, "(")
-	for i := range n.Args {
+	for i := range n.NumArgs() {
 		if i > 0 {
 			p.write(", ")
 		}
-		if !n.Args[i].IsPlain {
+		if !n.Arg(i).IsPlain {
 			p.write("metadata ")
 		}
-		p.metadataArg(&n.Args[i])
+		p.metadataArg(n.Arg(i))
 	}
 	p.write(")")
 	p.functionAttributes(n.Site.Attrs.Func)

@@ -25,8 +25,8 @@ type Reader struct {
 	cursor     int32        // the end of the text that some item has claimed
 	phis       []pendingPhi
 	phiEdges   []phiEdge
-	weak       [][]ssa.WeakUse // whose values are yet to be looked up
-	weakTypes  []*ssa.Type     // as written before each local among those
+	weak       []*ssa.WeakUse // whose values are yet to be looked up
+	weakTypes  []*ssa.Type    // as written before each local among those
 
 	// The instruction or debug record being read.
 	spec     ssa.Spec
@@ -210,7 +210,7 @@ func (r *Reader) claimComments() {
 		return
 	}
 	if gap := strings.TrimRight(r.Src[r.cursor:r.Start], " \t\r\n"); gap != "" {
-		r.f.AddNote(&ssa.Note{Span: r.claim(r.cursor + int32(len(gap))), Open: true})
+		r.f.AddNote(&ssa.Note{Span: r.claim(r.cursor + int32(len(gap))), Open: true}, nil)
 	}
 }
 

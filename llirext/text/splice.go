@@ -252,16 +252,14 @@ func (s *splicer) notes(v *ssa.Value) {
 
 // patchNote finds the patches for the values that a note names, and reports whether patches will do.
 func (s *splicer) patchNote(n *ssa.Note) bool {
-	for i := range n.Args {
-		for _, w := range n.Args[i].Values {
-			switch now := w.Current(); {
-			case w.Span.End == 0, now.Value != nil && now.Value.Type != w.Value.Type:
-				return false
-			case now != w || now.Value != nil && now.Value.IsRenamed():
-				s.patches = append(s.patches, patch{w.Span, now.Value, now.Const})
-			case now.Const != nil:
-				s.noteGlobals(now.Const)
-			}
+	for w := range n.Values() {
+		switch now := w.Current(); {
+		case w.Span.End == 0, now.Value != nil && now.Value.Type != w.Value.Type:
+			return false
+		case now != *w || now.Value != nil && now.Value.IsRenamed():
+			s.patches = append(s.patches, patch{w.Span, now.Value, now.Const})
+		case now.Const != nil:
+			s.noteGlobals(now.Const)
 		}
 	}
 	return true

@@ -39,10 +39,10 @@ func (m *Module) NodesNamedBy(texts []string) (nodes []*ssa.Metadata) {
 	return nodes
 }
 
-// sweep deletes the attribute groups and the metadata that nothing names any more.
-func (a *assembler) sweep() {
+// unusedDefinitions returns the deletions of the attribute groups and the metadata that nothing names any more.
+// The replacements must be sorted.
+func (a *assembler) unusedDefinitions() (deletions []replacement) {
 	m, s := a.m, a.m.newSweeper()
-	a.sortReplacements()
 	all := m.definitions()
 	definitions, at := all, int32(0)
 	scanSource := func(end int32) {
@@ -55,8 +55,11 @@ func (a *assembler) sweep() {
 	for _, r := range a.replacements {
 		scanSource(r.Start)
 		s.scan(r.text)
-		for _, h := range r.holes {
-			s.mark(h.node)
+		if r.edit != nil {
+			s.scan(r.edit.text)
+			for _, h := range r.edit.holes {
+				s.mark(h.node)
+			}
 		}
 		at = max(r.End, at)
 	}
@@ -69,25 +72,28 @@ func (a *assembler) sweep() {
 		}
 		d = m.withLineBreaks(d, 1)
 		if d.Start != run.End {
-			a.replace(run, "")
+			deletions = append(deletions, replacement{Span: run})
 			run.Start = d.Start
 		}
 		run.End = d.End
 	}
-	a.replace(run, "")
+	return append(deletions, replacement{Span: run})
 }
 
 // definitions returns the text of each attribute group and numbered node, in order.
-func (m *Module) definitions() (all []token.Span) {
+func (m *Module) definitions() []token.Span {
+	byStart := func(a, b token.Span) int { return int(a.Start - b.Start) }
+	all := make([]token.Span, 0, len(m.groups)+len(m.nodes.chunks.dense)*nodesPerChunk)
+	for _, group := range m.groups {
+		all = append(all, group.definitions...)
+	}
+	slices.SortFunc(all, byStart) // LLVM writes the nodes next, in order, which leaves nothing to sort below
 	for ref := range m.Nodes {
 		if ref.Lead != 0 { // one whose start is not known stays
 			all = append(all, token.Span{Start: ref.Offset - int32(ref.Lead), End: ref.End})
 		}
 	}
-	for _, group := range m.groups {
-		all = append(all, group.definitions...)
-	}
-	slices.SortFunc(all, func(a, b token.Span) int { return int(a.Start - b.Start) })
+	slices.SortFunc(all, byStart)
 	return all
 }
 

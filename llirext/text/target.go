@@ -36,8 +36,7 @@ func (m *Module) WithTarget(pieces []string) (stated []string, changed bool, err
 		return nil, false, err
 	}
 	a := assembler{m: out, replacements: out.unstated}
-	a.apply()
-	return a.pieces, true, nil
+	return a.apply(nil), true, nil
 }
 
 // targetLines says where the text has its triple and its data layout.

@@ -16,7 +16,8 @@ type argument struct {
 	holds func(a ssa.Attribute) bool
 }
 
-var arguments = func() map[string]*argument {
+// argumentsByName returns the argument of each attribute that takes one.
+func argumentsByName() map[string]*argument {
 	byName := map[string]*argument{}
 	enter := func(words, what string, holds func(a ssa.Attribute) bool) {
 		for word := range strings.FieldsSeq(words) {
@@ -42,7 +43,7 @@ var arguments = func() map[string]*argument {
 	enter("denormal_fpenv prefalign", "an argument", func(a ssa.Attribute) bool { return a.Value != "" })
 	enter("dead_on_return", "a number or nothing", func(a ssa.Attribute) bool { return a.Value == "" || isInteger(a.Value) })
 	return byName
-}()
+}
 
 // number returns the value of an unsigned decimal number, or 0 if the text is not one.
 func number(text string) uint64 {

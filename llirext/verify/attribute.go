@@ -3,6 +3,7 @@ package verify
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -64,8 +65,8 @@ type attrRule struct {
 }
 
 // attrRules has each keyword that is not a plain attribute of functions.
-var attrRules = func() map[string]attrRule {
-	rules := map[string]attrRule{}
+var attrRules = sync.OnceValue(func() map[string]attrRule {
+	rules, arguments := map[string]attrRule{}, argumentsByName()
 	enter := func(places place, s subject, words string) {
 		for word := range strings.FieldsSeq(words) {
 			rules[word] = attrRule{places, s, arguments[word], exclusions[word]}
@@ -90,7 +91,7 @@ var attrRules = func() map[string]attrRule {
 	enter(onFunction|onValue, anyType, "alignstack")
 	enter(onFunction, anyType, "memory allocsize allockind uwtable vscale_range denormal_fpenv prefalign alwaysinline optnone optdebug")
 	return rules
-}()
+})
 
 // exclusions has, for an attribute, those that may not stand beside it. Each pair is listed once.
 var exclusions = map[string][]string{
@@ -186,7 +187,7 @@ func (c *checker) attrSet(set *ssa.AttrSet, where place, t *ssa.Type) {
 		if a.IsString() || a.Name == "noundef" && where == onParam { // which fits any parameter, and is most of them
 			continue
 		}
-		rule, found := attrRules[a.Name]
+		rule, found := attrRules()[a.Name]
 		if !found && !ssa.IsAttribute(a.Name) {
 			continue // the reader deals with it
 		}

@@ -97,24 +97,24 @@ func (c *locationChecker) record(n *ssa.Note) {
 	for token.IsSpace(c.m.Text[c.at]) {
 		c.at++
 	}
-	for _, arg := range n.Args {
-		c.inlineShape(arg.Node)
+	for i := range n.NumArgs() {
+		c.inlineShape(n.Arg(i).Node)
 	}
 	kinds := recordKinds[n.Kind]
-	isOldForm := n.Kind == "value" && len(n.Args) == 4 // with an offset
+	isOldForm := n.Kind == "value" && n.NumArgs() == 4 // with an offset
 	if kinds == nil || isOldForm || !c.isCurrent {
 		return
 	}
-	if len(n.Args) <= len(kinds) || n.Loc == nil {
+	if n.NumArgs() <= len(kinds) || n.Loc == nil {
 		c.failf("llvm.dbg.%s takes a value, a variable and an expression, and needs a !dbg location", n.Kind)
 	}
 	for i, kind := range kinds {
-		if n.Args[i+1].Node == nil {
+		if n.Arg(i+1).Node == nil {
 			c.failf("operand %d of this debug record must be a !%s", i+2, kind)
 		}
-		c.expect("this operand of a debug record", n.Args[i+1].Node, kind)
+		c.expect("this operand of a debug record", n.Arg(i+1).Node, kind)
 	}
-	variable, loc := c.node(n.Args[1].Node), c.location(n.Loc)
+	variable, loc := c.node(n.Arg(1).Node), c.location(n.Loc)
 	if home, here := c.climb(variable, "scope"), c.climb(loc, "scope"); home != here {
 		c.failf("the variable %s is in the subprogram %s, but its record's location is in %s", variable.Field("name").Text, home.Field("name").Text, here.Field("name").Text)
 	}

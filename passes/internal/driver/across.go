@@ -119,9 +119,10 @@ func (w *worker) summarize(t *task, f *ssa.Func) bool {
 		}
 		return kept
 	}
+	w.ed.Refresh()
 	s := &program.Summary{Prototype: f.Prototype}
 	for _, pass := range a.summarizers {
-		pass.Summarize(f, s, keep)
+		pass.Summarize(f, &w.ed, s, keep)
 	}
 	w.job.publish(t, s)
 	if !t.chosen {
@@ -135,7 +136,6 @@ func (w *worker) summarize(t *task, f *ssa.Func) bool {
 	t.noteNames(f)
 	hold := t.g.Linkage.IsLocal() || t.g.Linkage.IsDiscardable() && kept != nil
 	if len(a.barriers) > 0 {
-		w.ed.Refresh()
 		a.NoteSites(f)
 	}
 	for _, pass := range a.barriers {

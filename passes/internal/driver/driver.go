@@ -11,6 +11,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/llopt/llopt/llirext"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -38,7 +39,7 @@ func Run(ctx context.Context, src *token.File, config Config) (*Result, error) {
 		return nil, err
 	}
 	defer config.Pool.release(first)
-	j := &Job{Config: config, first: first}
+	j := &Job{Config: config, first: first, started: time.Now()}
 	err = guard(&llirext.Error{File: src.Name, Message: "internal error while indexing"}, func() error { return j.plan(ctx, src) })
 	if err != nil {
 		return nil, err
@@ -56,7 +57,8 @@ func Run(ctx context.Context, src *token.File, config Config) (*Result, error) {
 // Job is one call of [Run].
 type Job struct {
 	Config
-	Module *text.Module
+	Module  *text.Module
+	started time.Time
 	// first is the worker that the job has from start to end.
 	first *worker
 	// tasks has the function definitions in the input's order, and queue those that are to be read, in the order that they are taken.

@@ -84,6 +84,9 @@ func (j *Job) result() (*Result, error) {
 	}
 	err := guard(&llirext.Error{File: j.Module.Name, Message: "internal error while splicing"}, func() error {
 		changes.Declared = j.Module.Declared()
+		if len(j.Module.Source()) >= leastForHelper {
+			changes.Both = j.both
+		}
 		if j.across != nil {
 			r.Remarks = append(r.Remarks, j.finishAcross(&changes)...)
 		}

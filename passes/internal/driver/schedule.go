@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -16,9 +17,11 @@ func largeFirst(queue []*task) {
 	slices.SortStableFunc(queue, func(a, b *task) int { return b.g.TextSize()/large - a.g.TextSize()/large })
 }
 
+// leastForHelper is the bytes of text below which a second worker costs more than it does.
+const leastForHelper = 1 << 15
+
 // share has the first worker, and as many more as the pool can spare, take the tasks of a queue in order and do something with each.
 func (j *Job) share(ctx context.Context, queue []*task, do func(*worker, context.Context, *task) error) {
-	const leastForHelper = 1 << 15 // bytes of text; below that a second worker costs more than it does
 	var next atomic.Int64
 	drain := func(w *worker) {
 		w.begin(j)
@@ -65,5 +68,24 @@ func (j *Job) attempt(ctx context.Context, w *worker, t *task, do func(*worker, 
 	first := j.firstFault.Load()
 	for place < first && !j.firstFault.CompareAndSwap(first, place) {
 		first = j.firstFault.Load()
+	}
+}
+
+// both does two things at once if the pool has a worker to spare, and otherwise one after the other.
+func (j *Job) both(first, second func()) {
+	select {
+	case spare := <-j.Pool.idle:
+		defer func() { j.Pool.idle <- spare }()
+	default:
+		first()
+		second()
+		return
+	}
+	var fault llirext.Error
+	done := make(chan error, 1)
+	go func() { done <- guard(&fault, func() error { second(); return nil }) }()
+	first()
+	if err := <-done; err != nil {
+		panic(strings.TrimPrefix(fault.Message, ": "))
 	}
 }

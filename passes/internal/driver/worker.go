@@ -26,6 +26,8 @@ type worker struct {
 	pipeline  *Pipeline
 	instances []instance
 	stats     []Stats
+	// lapEnd is how long the job had run at the last [worker.lap].
+	lapEnd time.Duration
 	// broken is set after an internal fault, which may have left any state behind.
 	broken bool
 }
@@ -59,8 +61,10 @@ func (w *worker) ready(s *Step) *instance {
 	if own.pass == nil {
 		own.pass = s.NewPass()
 	}
-	if user, ok := own.pass.(program.User); ok && !own.introduced {
-		user.Use(w.job.across.Program)
+	if !own.introduced {
+		if user, ok := own.pass.(program.User); ok {
+			user.Use(w.job.across.Program)
+		}
 		own.introduced = true
 	}
 	return own
@@ -159,12 +163,14 @@ func (w *worker) runSteps(ctx context.Context, t *task, steps []Step) error {
 	for i := range w.instances {
 		w.instances[i].edits, w.instances[i].changes = -1, w.ed.Changes()
 	}
+	w.lap()
 	for i := range steps {
 		switch s := &steps[i]; {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case s.Inspect != nil:
 			t.printed += s.Inspect(&w.ed)
+			w.lap()
 		case s.NewPass != nil && w.isDue(t, s):
 			w.transform(t, s)
 		}
@@ -189,7 +195,7 @@ func (w *worker) isDue(t *task, s *Step) bool {
 
 // transform runs one pass and counts what it did.
 func (w *worker) transform(t *task, s *Step) {
-	ed, own, start := &w.ed, w.ready(s), time.Now()
+	ed, own := &w.ed, w.ready(s)
 	ed.StartCount()
 	ed.Hoisted, ed.Split = 0, 0
 	ed.Refresh()
@@ -200,12 +206,20 @@ func (w *worker) transform(t *task, s *Step) {
 			panic(fmt.Sprintf("after %s: %v", s.Name, err))
 		}
 	}
+	elapsed := w.lap()
 	if t.chosen {
 		w.stats[s.Row].Add(Stats{
 			Removed: ed.Edits.Removed, Inserted: ed.Edits.Inserted, LoadsRemoved: ed.Edits.LoadsRemoved,
-			Hoisted: ed.Hoisted, Split: ed.Split, Time: time.Since(start),
+			Hoisted: ed.Hoisted, Split: ed.Split, Time: elapsed,
 		})
 	}
+}
+
+// lap returns the time since it was last called. It reads the clock once, which matters beside a pass on a tiny function.
+func (w *worker) lap() time.Duration {
+	start := w.lapEnd
+	w.lapEnd = time.Since(w.job.started)
+	return w.lapEnd - start
 }
 
 // collectRemarks adds those of the function at hand to its task's, by line.

@@ -39,7 +39,7 @@ type Pruner interface {
 // Summarizer adds to what a function's callers may know.
 type Summarizer interface {
 	// Summarize is called by a function's worker after the early steps. keep returns a copy of f that will not change.
-	Summarize(f *ssa.Func, s *Summary, keep func() *ssa.Func)
+	Summarize(f *ssa.Func, analyses Analyses, s *Summary, keep func() *ssa.Func)
 }
 
 // Barrier learns from all functions before the late steps run on those that are held.

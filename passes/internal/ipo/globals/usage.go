@@ -120,7 +120,7 @@ func (e *Early) findShared() {
 }
 
 // Summarize tells the callers which of the unexposed variables a function may access, by itself or through its callees.
-func (e *Early) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
+func (e *Early) Summarize(f *ssa.Func, _ program.Analyses, s *program.Summary, _ func() *ssa.Func) {
 	if e.unexposed == 0 {
 		return
 	}

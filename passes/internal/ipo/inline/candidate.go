@@ -17,7 +17,7 @@ const maxKept = 6 * hotThreshold
 
 // Summarize decides whether a function, as it is now, may be inlined anywhere, and what it costs.
 // If it may, keep is called for a copy of it that will not change.
-func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.Candidate {
+func Summarize(p *program.Program, f *ssa.Func, analyses program.Analyses, keep func() *ssa.Func) *program.Candidate {
 	node, machine := p.Node(f.Global), target.Of(f)
 	forced := f.Attrs.Has(ssa.AttrAlwaysInline) || node.AlwaysInlined
 	c := &program.Candidate{Inlined: node.Inlined, Refusal: headerRefusal(p, f), Objection: headerObjection(f)}
@@ -51,7 +51,7 @@ func Summarize(p *program.Program, f *ssa.Func, keep func() *ssa.Func) *program.
 		}
 		c.Body = keep()
 		if f.Entry() != f.LastBlock() {
-			countLoops(c, cfg.Dominators(f))
+			countLoops(c, analyses.Dom())
 		}
 	}
 	return c

@@ -63,11 +63,16 @@ func (m *metadataMap) adjustNote(n *ssa.Note) {
 	if n.Loc == nil || inlined.depth > maxInlinedDepth {
 		m.caller.DropNote(n)
 	}
-	for i := 0; n.Kind == "assign" && i < len(n.Args); i++ {
-		if node := m.caller.Module.Node(n.Args[i].Node); node != nil && node.Kind == "DIAssignID" {
-			n.Args[i].Node = m.assignment(node)
+	if n.Kind != "assign" {
+		return
+	}
+	args := n.Args()
+	for i, arg := range args {
+		if node := m.caller.Module.Node(arg.Node); node != nil && node.Kind == "DIAssignID" {
+			args[i].Node = m.assignment(node)
 		}
 	}
+	m.caller.SetArgs(n, args)
 }
 
 // location returns one of the callee's locations as inlined here, or nil.
@@ -85,7 +90,9 @@ func (m *metadataMap) inlined(loc *ssa.Metadata, isLink bool) inlinedLocation {
 	if old == nil || old.Kind != "DILocation" {
 		return inlinedLocation{}
 	}
-	m.locations[loc] = inlinedLocation{loc: m.at} // ends a chain that leads back to itself
+	if isLink { // ends a chain that leads back to itself
+		m.locations[loc] = inlinedLocation{loc: m.at}
+	}
 	fields, link := splitLocation(old)
 	result := m.inlined(link, true)
 	if result.loc == nil {

@@ -18,9 +18,9 @@ var (
 func (c *Candidates) Prepare(p *program.Program, _ program.Reader) { c.program = p }
 
 // Summarize tells the callers whether they may inline a function, and at what cost.
-func (c *Candidates) Summarize(f *ssa.Func, s *program.Summary, keep func() *ssa.Func) {
+func (c *Candidates) Summarize(f *ssa.Func, analyses program.Analyses, s *program.Summary, keep func() *ssa.Func) {
 	if s.Inline == nil { // several passes may inline
-		s.Inline = Summarize(c.program, f, keep)
+		s.Inline = Summarize(c.program, f, analyses, keep)
 	}
 }
 

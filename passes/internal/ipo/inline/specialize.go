@@ -38,7 +38,7 @@ func (s *Specializer) Prepare(p *program.Program, _ program.Reader) {
 }
 
 // Summarize tells the callers through which parameters a function calls.
-func (s *Specializer) Summarize(f *ssa.Func, summary *program.Summary, _ func() *ssa.Func) {
+func (s *Specializer) Summarize(f *ssa.Func, _ program.Analyses, summary *program.Summary, _ func() *ssa.Func) {
 	if len(f.Args) > program.MaxParams {
 		return
 	}

@@ -19,7 +19,7 @@ var (
 func (c *Constants) Prepare(p *program.Program, _ program.Reader) { c.program = p }
 
 // Summarize tells the callers of a constant result.
-func (*Constants) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
+func (*Constants) Summarize(f *ssa.Func, _ program.Analyses, s *program.Summary, _ func() *ssa.Func) {
 	s.Result = constantResult(f)
 }
 

@@ -106,7 +106,7 @@ var _ program.Summarizer = (*DeadParams)(nil)
 func (d *DeadParams) Prepare(p *program.Program, _ program.Reader) { d.program = p }
 
 // Summarize tells the callers for which parameters they may pass poison.
-func (d *DeadParams) Summarize(f *ssa.Func, s *program.Summary, _ func() *ssa.Func) {
+func (d *DeadParams) Summarize(f *ssa.Func, _ program.Analyses, s *program.Summary, _ func() *ssa.Func) {
 	if !d.program.Whole || !knowsBody(f) {
 		return
 	}

@@ -4,11 +4,10 @@
 //	define internal i32 @b(i32 %y) { ... }
 //	call i32 @b(i32 1)                         call i32 @a(i32 1)
 //
-// It compares the functions in their final form, by a digest that leaves out names and debug info.
+// It compares the functions in their final form, by a compact spelling that leaves out names and debug info.
 package mergefunc
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"slices"
 	"strings"
@@ -33,8 +32,8 @@ var (
 
 // shape is a function without the names of its callees, since those may yet be merged.
 type shape struct {
-	digest  [sha256.Size]byte
-	callees []*ssa.Global
+	spelling string
+	callees  []*ssa.Global
 }
 
 // Prepare finds the functions that are named by metadata, by a list such as llvm.used, or by an alias, whose own address may matter.
@@ -53,7 +52,7 @@ func (p *Pass) Prepare(of *program.Program, _ program.Reader) {
 	}
 }
 
-// Inspect takes the digest of a function that could be merged.
+// Inspect takes the shape of a function that could be merged.
 func (p *Pass) Inspect(f *ssa.Func) {
 	if f.Index < 0 || !p.program.Whole || !f.Linkage.IsLocal() || p.pinned[f.Index] || f.Numbered {
 		return
@@ -67,21 +66,23 @@ func (p *Pass) Inspect(f *ssa.Func) {
 
 // Finish deletes each function that an earlier one stands for. Callees come first, so callers that differ only in those are merged too.
 func (p *Pass) Finish(c *text.Changes, live *program.Set, remark func(*ssa.Global, string)) {
-	first, merged := map[string]*ssa.Global{}, map[*ssa.Global]*ssa.Global{}
+	type identity struct{ spelling, callees string }
+	first, merged := map[identity]*ssa.Global{}, map[*ssa.Global]*ssa.Global{}
 	for _, g := range p.program.Order {
 		s := p.shapes[g.Index]
 		if s == nil || !live.Has(g) {
 			continue
 		}
-		key := s.digest[:]
+		var callees []byte
 		for _, callee := range s.callees {
 			if twin := merged[p.program.Module.Globals[callee.Index]]; twin != nil {
 				callee = twin
 			}
-			key = binary.AppendUvarint(key, uint64(callee.Index))
+			callees = binary.AppendUvarint(callees, uint64(callee.Index))
 		}
-		if twin := first[string(key)]; twin == nil {
-			first[string(key)] = g
+		key := identity{s.spelling, string(callees)}
+		if twin := first[key]; twin == nil {
+			first[key] = g
 		} else {
 			merged[g], c.Deleted = twin, append(c.Deleted, g)
 			remark(g, "definition removed: "+twin.Ident()+" is the same")

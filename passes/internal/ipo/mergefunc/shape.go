@@ -1,10 +1,11 @@
 package mergefunc
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"sync"
 
+	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -12,19 +13,24 @@ import (
 type encoder struct {
 	f       *ssa.Func
 	buf     []byte
-	numbers []int // by value ID
+	numbers []int32 // by value ID
 	callees []*ssa.Global
 	// unique is set if the function has something that is not compared.
 	unique bool
 }
 
+// encoders lets the workers reuse their memory.
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
 // shapeOf returns that of a function, or nil if no other can be the same.
 func shapeOf(f *ssa.Func) *shape {
-	e := encoder{f: f, numbers: make([]int, f.NumValues())}
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	*e = encoder{f: f, buf: e.buf[:0], numbers: slab.Zeroed(e.numbers, f.NumValues())}
 	next := 0
 	number := func(v *ssa.Value) {
 		next++
-		e.numbers[v.ID] = next
+		e.numbers[v.ID] = int32(next)
 	}
 	for _, param := range f.Args {
 		number(param)
@@ -35,7 +41,6 @@ func shapeOf(f *ssa.Func) *shape {
 			number(v)
 		}
 	}
-	e.buf = make([]byte, 0, 32*next)
 	e.header()
 	for v := range f.Instructions() {
 		e.instruction(v)
@@ -43,7 +48,7 @@ func shapeOf(f *ssa.Func) *shape {
 	if e.unique {
 		return nil
 	}
-	return &shape{sha256.Sum256(e.buf), e.callees}
+	return &shape{string(e.buf), e.callees}
 }
 
 func (e *encoder) number(numbers ...int) {
@@ -51,6 +56,8 @@ func (e *encoder) number(numbers ...int) {
 		e.buf = binary.AppendUvarint(e.buf, uint64(n))
 	}
 }
+
+func (e *encoder) local(v *ssa.Value) { e.number(int(e.numbers[v.ID])) }
 
 func (e *encoder) text(texts ...string) {
 	for _, text := range texts {
@@ -114,13 +121,13 @@ func (e *encoder) instruction(v *ssa.Value) {
 	for i := range v.NumOperands() {
 		e.operand(v.Operand(i))
 		if v.Op == ssa.OpPhi {
-			e.number(e.numbers[v.Block.Preds[i].Block.Label().ID])
+			e.local(v.Block.Preds[i].Block.Label())
 		}
 	}
 	if v.Op.IsTerminator() {
 		e.number(len(v.Block.Succs))
 		for _, out := range v.Block.Succs {
-			e.number(e.numbers[out.Block.Label().ID])
+			e.local(out.Block.Label())
 		}
 	}
 	if c := v.Call; c != nil {
@@ -133,7 +140,7 @@ func (e *encoder) instruction(v *ssa.Value) {
 }
 
 func (e *encoder) operand(x *ssa.Value) {
-	e.number(e.numbers[x.ID])
+	e.local(x)
 	switch c := x.Const; {
 	case c == nil:
 	case c.Kind == ssa.ConstMetadata:

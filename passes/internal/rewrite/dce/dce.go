@@ -9,8 +9,6 @@
 package dce
 
 import (
-	"slices"
-
 	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -32,7 +30,7 @@ func (p *Pass) Run(ed *edit.Editor) { p.Sweep(ed, nil) }
 
 // Sweep is [Pass.Run] for another pass. explained says whether an instruction already has its remark, and may be nil.
 func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
-	live, work := slab.Zeroed(p.live, ed.NumValues()), slices.Grow(p.work[:0], ed.NumValues())
+	live, work := slab.Zeroed(p.live, ed.NumValues()), p.work[:0]
 	mark := func(v *ssa.Value) {
 		if !live[v.ID] {
 			live[v.ID] = true

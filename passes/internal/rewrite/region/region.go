@@ -174,12 +174,10 @@ func (c *Copier) findRecords(dom *cfg.Tree) map[*ssa.Value][]record {
 	records := map[*ssa.Value][]record{}
 	for v := range c.ed.Instructions() {
 		for note := range v.Notes() {
-			for _, arg := range note.Args {
-				for i, operand := range arg.Values {
-					x := operand.Current().Value
-					if x != nil && x.IsInstruction() && c.regionOf[x.Block.ID] > 0 && !c.sameRegion(x.Block, v.Block) && dom.Has(v.Block) {
-						records[x] = append(records[x], record{&arg.Values[i], v.Block})
-					}
+			for operand := range note.Values() {
+				x := operand.Current().Value
+				if x != nil && x.IsInstruction() && c.regionOf[x.Block.ID] > 0 && !c.sameRegion(x.Block, v.Block) && dom.Has(v.Block) {
+					records[x] = append(records[x], record{operand, v.Block})
 				}
 			}
 		}

@@ -114,11 +114,9 @@ func (p *Pass) followInDebugInfo() {
 	}
 	for v := range p.ed.Instructions() {
 		for note := range v.Notes() {
-			for _, arg := range note.Args {
-				for i, operand := range arg.Values {
-					if x := operand.Current().Value; x != nil && x.Op == ssa.OpParam && v.Block != p.ed.Entry() {
-						arg.Values[i] = ssa.WeakUse{Value: x.AnyUser()}
-					}
+			for operand := range note.Values() {
+				if x := operand.Current().Value; x != nil && x.Op == ssa.OpParam && v.Block != p.ed.Entry() {
+					*operand = ssa.WeakUse{Value: x.AnyUser()}
 				}
 			}
 		}
