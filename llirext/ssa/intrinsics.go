@@ -125,26 +125,6 @@ func (v *Value) IntrinsicName() string {
 	return name
 }
 
-// IsFixedSlot reports whether v is an alloca that runs once in each call of its function, and has a constant size.
-func (f *Func) IsFixedSlot(v *Value) bool {
-	return v.Op == OpAlloca && v.Block == f.Entry() && !v.InAlloca && (v.NumOperands() == 0 || v.Operand(0).IsConst(ConstInt))
-}
-
-// KeepInEntry prepares for splitting a block at an instruction, by moving above it what must not leave the entry block:
-// the intrinsics that the verifier allows only there, and the fixed slots, which anywhere else are allocated at run time.
-func (f *Func) KeepInEntry(at *Value) {
-	if at.Block != f.Entry() {
-		return
-	}
-	for v := at.Next(); v != nil; {
-		next := v.Next()
-		if name := v.IntrinsicName(); f.IsFixedSlot(v) || name == "localescape" || name == "experimental.convergence.entry" {
-			f.Move(v, at)
-		}
-		v = next
-	}
-}
-
 // IsTransfer reports whether the intrinsic is memset, memcpy or memmove.
 func (id Intrinsic) IsTransfer() bool { return id == IntrinsicMemSet || id == IntrinsicMemCopy }
 

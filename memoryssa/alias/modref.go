@@ -143,13 +143,13 @@ func (a *Analysis) leadsElsewhere(name string) bool {
 	return g != nil && g.Defined && g.Kind != ssa.GlobalVariable
 }
 
-// mayHoldErrno reports whether a variable may be the C library's, or the state of a thread that the program hands to it.
+// mayHoldErrno reports whether a variable may be named by the C library, or be the state of a thread that the program hands to it.
 func mayHoldErrno(g *ssa.Global) bool {
 	element := g.Type
 	for element.Kind == ssa.ArrayType {
 		element = element.Elem
 	}
-	return !g.Defined || g.ThreadLocal || element.Kind == ssa.StructType || strings.Contains(g.Name, "errno")
+	return !g.Linkage.IsLocal() || g.ThreadLocal || element.Kind == ssa.StructType || strings.Contains(g.Name, "errno")
 }
 
 // anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.
