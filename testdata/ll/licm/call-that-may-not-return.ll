@@ -3,8 +3,8 @@
 ; EXPECT @first:entry /@search/ == 1
 ; EXPECT @after_a_store:entry /@search/ == 0
 ; EXPECT @with_errno:entry /load/ == 1
-@count = global i32 0
-@errno = global i32 0
+@count = internal global i32 0
+@errno = internal global i32 0
 declare i32 @search(ptr) memory(argmem: read)
 declare void @fails() nounwind willreturn memory(errnomem: write)
 

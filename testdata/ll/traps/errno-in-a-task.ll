@@ -2,8 +2,8 @@
 ; PASSES: gvn
 ; EXPECT @in_a_task /load/ == 1
 ; EXPECT @in_a_table /load/ == 0
-@tasks = global [2 x { i32, ptr }] zeroinitializer
-@table = global [2 x i32] zeroinitializer
+@tasks = internal global [2 x { i32, ptr }] zeroinitializer
+@table = internal global [2 x i32] zeroinitializer
 declare double @log(double) nounwind willreturn memory(errnomem: write)
 
 define i32 @in_a_task(double %x) {
