@@ -1,13 +1,10 @@
 package facts
 
 import (
-	"slices"
-
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/passes/internal/analysis/poison"
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 	"github.com/llopt/llopt/passes/internal/analysis/scoped"
 )
@@ -83,48 +80,6 @@ func (a *Analysis) learnEntry(b *ssa.Block) {
 		selector := in.Block.Term().Operand(0)
 		a.switches.Push(selector.ID, a.switches.Find(selector.ID, b.First()), b, nil, b)
 	}
-}
-
-// maxCases bounds the switches whose cases are searched.
-const maxCases = 256
-
-// Cases returns what the nearest switch on x leaves it to be at an instruction: the listed constants, or if others is set any but those.
-func (a *Analysis) Cases(at, x *ssa.Value) (listed []*ssa.Value, others bool) {
-	b := a.switches.At(a.switches.Find(x.ID, at)).Item
-	if b == nil {
-		return nil, true
-	}
-	from := a.Table.dom.Parent(b)
-	term := from.Term()
-	if len(from.Succs) > maxCases || term.Op != ssa.OpSwitch || term.Operand(0) != x {
-		return nil, true
-	}
-	others = from.Succs[0].Block == b
-	for i := 1; i < len(from.Succs); i++ {
-		if (from.Succs[i].Block == b) != others {
-			listed = append(listed, term.Operand(i))
-		}
-	}
-	return listed, others
-}
-
-// byCases decides a compare with a constant by the cases of an earlier switch.
-func (a *Analysis) byCases(at *ssa.Value, pred ssa.Pred, x, y *ssa.Value) (verdict Verdict) {
-	listed, others := a.Cases(at, x)
-	if others {
-		if !pred.IsEquality() || !slices.Contains(listed, y) {
-			return Undecided
-		}
-		return (&outcomes{ssa.PredNE, ssa.PredNE}).verdict(pred)
-	}
-	for i, n := range listed {
-		each := a.comparer.Compare(pred, n, y)
-		if i > 0 && each != verdict {
-			return Undecided
-		}
-		verdict = each
-	}
-	return verdict
 }
 
 // maxUses bounds the uses of a value among which one with facts is looked for.
@@ -245,48 +200,6 @@ func (a *Analysis) Fits(v *ssa.Value, sum linear.Sum, sense linear.Extension) bo
 	a.moveTo(v)
 	return a.prover.start(thorough).fits(&sum, v.Type, sense, 0)
 }
-
-// IsDefined reports whether a value is sure not to be poison just before an instruction.
-func (a *Analysis) IsDefined(at, v *ssa.Value) bool {
-	a.moveTo(at)
-	return a.isDefined(v, 0)
-}
-
-func (a *Analysis) isDefined(v *ssa.Value, depth int) bool {
-	const deepest = 3
-	if poison.Never(a.Table.f, v) || a.Table.isTested(v) {
-		return true
-	}
-	if depth == deepest || !poison.OnlyByFlags(v) {
-		return false
-	}
-	for i := range v.NumOperands() {
-		if !a.isDefined(v.Operand(i), depth+1) {
-			return false
-		}
-	}
-	return a.keepsFlags(v)
-}
-
-// keepsFlags reports whether no flag of v is broken.
-func (a *Analysis) keepsFlags(v *ssa.Value) bool {
-	flags := v.Flags
-	if flags == ssa.FlagNNeg && v.Op == ssa.OpZExt {
-		return a.holds(ssa.PredSigned|atLeast, v.Operand(0), a.Table.f.Zero(v.Operand(0).Type), thorough)
-	}
-	for _, sense := range senses {
-		if flags&sense.Flag() == 0 {
-			continue
-		}
-		sum, ok := linear.Open(linear.AsWritten{}, v, sense, linear.Whole)
-		if ok && (sum.X.Scale > 0 || sense == linear.Signed) && a.prover.start(thorough).fits(&sum, v.Type, sense, 0) {
-			flags &^= sense.Flag()
-		}
-	}
-	return flags == 0
-}
-
-var senses = [...]linear.Extension{linear.Unsigned, linear.Signed}
 
 // isCounter reports whether a value is a phi of a loop's header, or a cast of one. Only then are a loop's invariants worth a brief search.
 func (a *Analysis) isCounter(v *ssa.Value) bool {

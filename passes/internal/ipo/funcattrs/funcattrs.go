@@ -8,7 +8,7 @@
 // itself are taken to do no more than the rest of it. Nothing is inferred for a body that the linker
 // may replace, even by one that means the same: that may have been optimized less, and so do more.
 //
-// library.go has what is known about the C library by name.
+// [InferAttrs] adds what is known about the C library by name.
 package funcattrs
 
 import (
