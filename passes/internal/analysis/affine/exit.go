@@ -131,19 +131,12 @@ func (a *Analysis) wholeStep(loop *cfg.Loop, v *ssa.Value, sense linear.Extensio
 	}
 	for _, t := range terms {
 		part, ok := a.wholeStep(loop, t.Value, t.Extend, from)
-		if step += part * t.Scale; !ok || max(t.Scale, step, -step) > maxStep || t.Scale < -maxStep {
+		step += part * t.Scale
+		if !ok || max(t.Scale, step, -step) > maxStep || t.Scale < -maxStep {
 			return 0, false
 		}
 	}
 	return step, true
-}
-
-// Direction is PredGT for a value that rises, and PredLT for one that falls.
-func (t *Test) Direction() ssa.Pred {
-	if t.Step > 0 {
-		return ssa.PredGT
-	}
-	return ssa.PredLT
 }
 
 // Stride is the size of the step.
@@ -151,7 +144,11 @@ func (t *Test) Stride() int64 { return max(t.Step, -t.Step) }
 
 // Approaches reports whether the test passes until the value gets to the limit, as opposed to while it moves away.
 func (t *Test) Approaches() bool {
-	return t.Pred == ssa.PredNE || t.Pred&ssa.PredNE == t.Direction().Swapped()
+	shortOfLimit := ssa.PredGT
+	if t.Step > 0 {
+		shortOfLimit = ssa.PredLT
+	}
+	return t.Pred == ssa.PredNE || t.Pred&ssa.PredNE == shortOfLimit
 }
 
 // IsCountable reports whether the value is sure to get to the limit, so that it can be told how often the test passes.
@@ -175,7 +172,7 @@ func (a *Analysis) IsCountable(t *Test) bool {
 // MostTrips bounds how often a countable test runs until its value has got to the limit, and says whether that is the very number.
 // The bound is math.MaxInt64 if none is known.
 func (a *Analysis) MostTrips(t *Test) (most int64, exact bool) {
-	const largest = 1 << 40
+	const largest = 1 << 40 // keeps the differences below from overflowing
 	first, known := t.First.Number()
 	if !known || !t.Limit.Type.IsInt() {
 		return math.MaxInt64, false

@@ -41,6 +41,7 @@ type Factor struct {
 // The limits of a form. "k choose 4" would take more bits than k has.
 const maxTerms, maxFactors, maxDegree = 8, 3, 3
 
+// rank orders the values first, then the counters, and the zero factor last.
 func (f Factor) rank() int64 {
 	switch {
 	case f.Value != nil:
@@ -114,7 +115,8 @@ func (f *Form) add(t Term) {
 	if !found {
 		f.Terms = slices.Insert(f.Terms, i, Term{Factors: t.Factors})
 	}
-	if f.Terms[i].Scale = wrap(f.Terms[i].Scale + t.Scale); f.Terms[i].Scale == 0 {
+	f.Terms[i].Scale = wrap(f.Terms[i].Scale + t.Scale)
+	if f.Terms[i].Scale == 0 {
 		f.Terms = slices.Delete(f.Terms, i, i+1)
 	}
 }

@@ -17,8 +17,8 @@ import (
 type Known struct {
 	Base   *ssa.Value
 	Offset int64
-	// Strays is set if the sum may have wrapped, or a pointer may have left the object of its base.
-	Strays bool
+	// MayWrap is set if the sum may have wrapped, or a pointer may have left the object of its base.
+	MayWrap bool
 	// Refined is set if the value may be poison where this is not. So a freeze of the two may differ.
 	Refined bool
 }
@@ -28,11 +28,12 @@ type Evaluator struct {
 	// Symbolic also follows constants that are added to values, and decides compares of two such sums.
 	Symbolic bool
 
-	host, body *ssa.Func
-	outside    ranges.Env
-	simplifier simplify.Simplifier
-	serial     uint32
-	values     []binding // by the ID of a value of the body
+	// body is the function that is evaluated, and owner the one in which constants are made.
+	owner, body *ssa.Func
+	outside     ranges.Env
+	simplifier  simplify.Simplifier
+	serial      uint32
+	values      []binding // by the ID of a value of the body
 }
 
 type binding struct {
@@ -41,13 +42,13 @@ type binding struct {
 }
 
 // Start turns to the body of a function, of which nothing is known but what outside says, which may be nil.
-// Constants are made in host. If that is another function, the body is only read, and only constants may be bound.
-func (e *Evaluator) Start(host, body *ssa.Func, outside ranges.Env) {
+// Constants are made in owner. If that is another function, the body is only read, and only constants may be bound.
+func (e *Evaluator) Start(owner, body *ssa.Func, outside ranges.Env) {
 	if outside == nil {
 		outside = ranges.NothingKnown{}
 	}
-	e.host, e.body, e.outside, e.values = host, body, outside, slab.Extended(e.values, body.NumValues())
-	e.simplifier.Reset(host, (*env)(e))
+	e.owner, e.body, e.outside, e.values = owner, body, outside, slab.Extended(e.values, body.NumValues())
+	e.simplifier.Reset(owner, (*env)(e))
 	e.Forget()
 }
 
@@ -72,8 +73,8 @@ func (e *Evaluator) Lookup(v *ssa.Value) Known {
 	switch {
 	case e.IsBound(v):
 		return e.values[v.ID].Known
-	case v.Const != nil && e.host != e.body:
-		return Known{Base: e.host.Const(v.Const)}
+	case v.Const != nil && e.owner != e.body:
+		return Known{Base: e.owner.Const(v.Const)}
 	case e.Symbolic && v.Type.Kind == ssa.PointerType:
 		if s := linear.Strip(linear.AsWritten{}, v); s.Base.Const == nil {
 			return Known{s.Base, s.Offset, !s.InBounds, s.Base != v}
@@ -89,7 +90,7 @@ func (e *Evaluator) Lookup(v *ssa.Value) Known {
 
 // Value returns the value that v is known to equal, which may be v.
 func (e *Evaluator) Value(v *ssa.Value) *ssa.Value {
-	if !e.IsBound(v) && e.host == e.body {
+	if !e.IsBound(v) && e.owner == e.body {
 		return e.outside.Leader(v)
 	}
 	if k := e.Lookup(v); k.Offset == 0 && k.Base.Type == v.Type {
@@ -103,7 +104,7 @@ func (e *Evaluator) Execute(v *ssa.Value) (folds bool) {
 	k := Known{Base: v}
 	switch {
 	case !simplify.Takes(v):
-	case e.host != e.body:
+	case e.owner != e.body:
 		k, folds = e.foldConstants(v)
 	default:
 		k, folds = e.fold(v)
@@ -149,11 +150,12 @@ func (e *Evaluator) foldConstants(v *ssa.Value) (Known, bool) {
 	isConstant := func(x *ssa.Value) bool { return x.Const != nil || e.IsBound(x) && e.values[x.ID].Base.Const != nil }
 	learnt := false
 	for i := range v.NumOperands() {
-		if x := v.Operand(i); !isConstant(x) {
-			return Known{Base: v}, v.Op == ssa.OpSelect && i > 0
-		} else if x.Const == nil {
-			learnt = true
+		x := v.Operand(i)
+		if !isConstant(x) {
+			hasKnownCondition := v.Op == ssa.OpSelect && i > 0
+			return Known{Base: v}, hasKnownCondition
 		}
+		learnt = learnt || x.Const == nil
 	}
 	if learnt {
 		if x := e.simplifier.Instruction(v); x != nil {
@@ -167,16 +169,16 @@ func (e *Evaluator) foldConstants(v *ssa.Value) (Known, bool) {
 func (e *Evaluator) sum(v *ssa.Value) Known {
 	var base *ssa.Value
 	var offset int64
-	strays := true
+	mayWrap := true
 	switch {
 	case v.Op == ssa.OpGEP:
 		var o linear.Offset
 		ok := o.Read(v, func(i int) *ssa.Value { return e.Value(v.Operand(i)) }, linear.Whole)
 		if step, constant := o.Constant(); ok && constant {
-			base, offset, strays = v.Operand(0), step, v.Flags&ssa.FlagInBounds == 0
+			base, offset, mayWrap = v.Operand(0), step, v.Flags&ssa.FlagInBounds == 0
 		}
 	case v.Op == ssa.OpBitCast && v.Operand(0).Type.Kind == ssa.PointerType:
-		base, strays = v.Operand(0), false
+		base, mayWrap = v.Operand(0), false
 	case v.Type.IsInt():
 		base, offset, _ = linear.Addend(linear.AsWritten{}, v)
 	}
@@ -184,7 +186,7 @@ func (e *Evaluator) sum(v *ssa.Value) Known {
 		return Known{Base: v}
 	}
 	k := e.Lookup(base)
-	return Known{Base: k.Base, Offset: k.Offset + offset, Strays: k.Strays || strays}
+	return Known{Base: k.Base, Offset: k.Offset + offset, MayWrap: k.MayWrap || mayWrap}
 }
 
 // compare decides a compare of two offsets from one value.
@@ -192,16 +194,17 @@ func (e *Evaluator) compare(v *ssa.Value) (Known, bool) {
 	x, y, t := e.Lookup(v.Operand(0)), e.Lookup(v.Operand(1)), v.Operand(0).Type
 	gap, bits := x.Offset-y.Offset, t.Bits
 	if t.Kind == ssa.PointerType {
-		bits = e.host.Module.Layout.IndexBits(t)
+		bits = e.owner.Module.Layout.IndexBits(t)
 	}
 	isEquality := v.Pred.IsEquality()
-	isOrdered := !x.Strays && !y.Strays && v.Pred&ssa.PredSigned == 0
+	isOrdered := !x.MayWrap && !y.MayWrap && v.Pred&ssa.PredSigned == 0
 	isDefined := x.Base.Const == nil || !x.Base.Const.Undefined
-	if x.Base != y.Base || !isDefined || bits <= 0 || bits > 64 || ssa.SignExtend(uint64(gap), bits) != gap || !isEquality && !isOrdered {
+	gapFits := 0 < bits && bits <= 64 && ssa.SignExtend(uint64(gap), bits) == gap
+	if x.Base != y.Base || !isDefined || !gapFits || !isEquality && !isOrdered {
 		return Known{Base: v}, false
 	}
 	outcome := [...]ssa.Pred{ssa.PredLT, ssa.PredEQ, ssa.PredGT}[1+cmp.Compare(gap, 0)]
-	return Known{Base: e.host.Bool(v.Pred&outcome != 0)}, true
+	return Known{Base: e.owner.Bool(v.Pred&outcome != 0)}, true
 }
 
 // Taken returns the index of the edge by which a block is left, or -1 if that is not known.

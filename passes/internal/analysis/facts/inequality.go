@@ -132,16 +132,18 @@ func (p *prover) add(q *inequality, t linear.Term, factor int64) {
 	}
 	for i := range q.count {
 		if known := &q.terms[i]; known.Value == t.Value && (known.Extend == t.Extend || known.isNonNegative()) {
-			if p.everyUse && (known.Scale < 0) != (t.Scale < 0) && !p.isSteady(t.Value, 0) {
+			if p.everyUse && (known.Scale < 0) != (t.Scale < 0) && !p.usesAgree(t.Value, 0) {
 				q.broken = true
 			}
-			if known.Scale = q.scaled(known.Scale+t.Scale, 1); known.Scale == 0 {
+			known.Scale = q.scaled(known.Scale+t.Scale, 1)
+			if known.Scale == 0 {
 				q.take(i)
 			}
 			return
 		}
 	}
-	if q.broken = q.broken || q.count == maxTerms; !q.broken && t.Scale != 0 {
+	q.broken = q.broken || q.count == maxTerms
+	if !q.broken && t.Scale != 0 {
 		q.terms[q.count] = p.ranged(t)
 		q.count++
 	}

@@ -34,7 +34,9 @@ func (a *Analysis) findInvariants(loop *cfg.Loop) {
 	}
 	entry, back := loop.Sides()
 	for phi := range loop.Header.Phis() {
-		if count++; count <= maxPhis && (phi.Type.IsInt() && !phi.Type.IsBool() || phi.Type.Kind == ssa.PointerType && budget == thorough) {
+		count++
+		mayCount := phi.Type.IsInt() && !phi.Type.IsBool() || phi.Type.Kind == ssa.PointerType && budget == thorough
+		if count <= maxPhis && mayCount {
 			induction{a, loop, phi, entry, back, budget}.find()
 		}
 	}

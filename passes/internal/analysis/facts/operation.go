@@ -88,7 +88,8 @@ func (p *prover) open(v *ssa.Value, sense linear.Extension, depth int) (linear.S
 	}
 	// A result that is not negative is the same in both senses, so the other's flag will do.
 	if sum.Flags&(ssa.FlagNSW|ssa.FlagNUW) != 0 && v.Type.IsInt() && p.comparer.OperandRange(v).SMin >= 0 {
-		return linear.Open(view, v, linear.Signed+linear.Unsigned-sense, linear.Whole)
+		otherSense := linear.Signed + linear.Unsigned - sense
+		return linear.Open(view, v, otherSense, linear.Whole)
 	}
 	// Any sum that is right but for wrapping, and lies in the type, is the value. So x + -1 may be read as x - 1.
 	if sum.Y.Value != nil && sum.Y.Value.Const != nil && v.Op != ssa.OpXor {
@@ -138,7 +139,8 @@ func (p *prover) byOffset(g goal) bool {
 	}
 	var index linear.Term
 	for i, each := range offset.Indices() {
-		if index = each.Term; i > 0 || index.Value.Type.Bits > p.Table.f.Module.Layout.IndexBits(gep.Type) {
+		index = each.Term
+		if i > 0 || index.Value.Type.Bits > p.Table.f.Module.Layout.IndexBits(gep.Type) {
 			return false
 		}
 	}
@@ -147,7 +149,7 @@ func (p *prover) byOffset(g goal) bool {
 
 // byCase proves the goal for one arm of a select.
 func (p *prover) byCase(g goal, cond *ssa.Value, holds bool, arm *ssa.Value) bool {
-	if p.everyUse && !p.isSteady(cond, 0) {
+	if p.everyUse && !p.usesAgree(cond, 0) {
 		return false
 	}
 	supposed := p.supposes

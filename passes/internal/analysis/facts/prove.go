@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/llopt/llopt/internal/linear"
@@ -55,8 +56,9 @@ func (p *prover) copyOf(q *inequality) *inequality {
 	return copied
 }
 
-// isSteady reports whether the uses of v may be taken to agree. One that was tested is, since a branch on undef is undefined behaviour.
-func (p *prover) isSteady(v *ssa.Value, depth int) bool {
+// usesAgree reports whether all uses of v see one value, as those of an undef need not. They do if it was tested,
+// since a branch on undef is undefined behaviour.
+func (p *prover) usesAgree(v *ssa.Value, depth int) bool {
 	const deepest = 3
 	if poison.Never(p.Table.f, v) || p.Table.isTested(v) {
 		return true
@@ -66,7 +68,7 @@ func (p *prover) isSteady(v *ssa.Value, depth int) bool {
 		return false
 	}
 	for i := range v.NumOperands() {
-		if x := v.Operand(i); !p.isSteady(x, depth+1) && !isStep(v, x) {
+		if x := v.Operand(i); !p.usesAgree(x, depth+1) && !isStep(v, x) {
 			return false
 		}
 	}
@@ -338,7 +340,7 @@ func (p *prover) byTestedSums(g goal) bool {
 			return false
 		}
 		// |scale| * v is user - other, or its negation.
-		sign, rest := min(max(own.Scale, -1), 1), p.copyOf(g.rest)
+		sign, rest := int64(cmp.Compare(own.Scale, 0)), p.copyOf(g.rest)
 		rest.multiply(sign * own.Scale)
 		other.Scale *= -sign
 		return p.try(goal{rest, g.term, g.depth}, linear.Term{Value: user, Scale: sign, Extend: g.Extend}, other, 0)

@@ -122,7 +122,7 @@ func (t *Table) LearnAssumption(call *ssa.Value) {
 // EnterEdge adds the facts of the edge b.Preds[i] to those at the end of the block that it
 // comes from, and turns the questions there. Rewind to the mark before asking about another place.
 func (t *Table) EnterEdge(b *ssa.Block, i int) Mark {
-	const mostSearched = 8
+	const mostSearched = 8 // edges of a switch, since each question about one searches them all
 	mark, in := t.Mark(), b.Preds[i]
 	succs := in.Block.Succs
 	t.At = in.Block.Term()
@@ -147,7 +147,7 @@ func (t *Table) suppose(cond *ssa.Value, holds bool) Mark {
 
 // learnEdge notes what holds when control takes an edge, as its target lists it.
 func (t *Table) learnEdge(in ssa.Edge, at place) {
-	const mostExcluded = 4
+	const mostExcluded = 4 // cases that a default is known to differ from: more would push other facts past maxRelations
 	switch term := in.Block.Term(); {
 	case term.Op == ssa.OpCondBr:
 		t.learn(t.Leader(term.Operand(0)), in.Index == 0, at, 0)

@@ -15,19 +15,19 @@ type Level uint8
 // The levels, from the least often.
 const (
 	Unreachable Level = iota
-	// Cold blocks handle errors: they only unwind, lead only to unreachable, or are said to be rare.
+	// Cold blocks handle errors: they only unwind, lead only to unreachable, or have hardly any of a branch's weight.
 	Cold
 	// Rare blocks lie in no loop, and behind so many branches that few calls of the function get there.
 	Rare
 	Warm
-	// Hot blocks run in a good share of the rounds of a loop.
+	// Hot blocks run in a good share of the iterations of a loop.
 	Hot
 )
 
 // Guess has the level of each block of a function.
 type Guess struct {
 	byBlock []Level // by block ID
-	// shares has, by block ID, the chance that a round of its loop, or a call of the function, runs a block.
+	// shares has, by block ID, the chance that an iteration of its loop, or a call of the function, runs a block.
 	shares []float32
 }
 
@@ -62,7 +62,7 @@ func (q *Guess) findCold(f *ssa.Func, dom *cfg.Tree) {
 	isWarm := func(e ssa.Edge) bool { return q.byBlock[e.Block.ID] == Warm }
 	for _, b := range dom.Order() {
 		q.byBlock[b.ID] = Cold
-		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isRare(f, in) }) {
+		if b == f.Entry() || slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return isWarm(in) && !isColdEdge(f, in) }) {
 			q.byBlock[b.ID] = Warm
 		}
 	}
@@ -98,9 +98,9 @@ func (q *Guess) passOn(b *ssa.Block, dom *cfg.Tree) {
 	}
 }
 
-// isRare reports whether an edge, as its target lists it, unwinds or has hardly any of its branch's weight.
-func isRare(f *ssa.Func, in ssa.Edge) bool {
-	const rareShare = 50
+// isColdEdge reports whether an edge, as its target lists it, unwinds or has hardly any of its branch's weight.
+func isColdEdge(f *ssa.Func, in ssa.Edge) bool {
+	const coldRatio = 50 // of the other edge's weight to its own
 	term := in.Block.Term()
 	if term.Op == ssa.OpInvoke {
 		return in.Index == 1
@@ -109,5 +109,5 @@ func isRare(f *ssa.Func, in ssa.Edge) bool {
 		return false
 	}
 	weights := f.Weights(term)
-	return weights != nil && weights[in.Index]*rareShare < weights[1-in.Index]
+	return weights != nil && weights[in.Index]*coldRatio < weights[1-in.Index]
 }

@@ -10,8 +10,11 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// Facts is a set of at most 64 facts.
+// Facts is a set of at most [MaxFacts] facts.
 type Facts uint64
+
+// MaxFacts is the bits of [Facts].
+const MaxFacts = 64
 
 // Visitor says what blocks and instructions do to the facts. If either method returns false, the walk fails.
 type Visitor interface {

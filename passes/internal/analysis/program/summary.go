@@ -38,12 +38,12 @@ type Candidate struct {
 	Dynamic, Catches, Funclets, PassesVectors bool
 	// NamesProcessor is set if it has inline assembly, or an intrinsic of one family of processors.
 	NamesProcessor bool
-	// Jumps is set if it has a tail call that must not grow the stack.
-	Jumps bool
+	// NeedsTailJump is set if it has a tail call that must not grow the stack, and HasMustTail if it has a musttail call.
+	NeedsTailJump, HasMustTail bool
 	// CallsItself is set if it has a direct call of itself.
 	CallsItself bool
-	// Dispatches is set if it calls through a pointer that may well be to itself, and HandsOver if it has a musttail call.
-	Dispatches, HandsOver bool
+	// MayCallItself is set if it calls through a pointer that may well be to itself.
+	MayCallItself bool
 }
 
 // Inlined says how much inlining has gone into a function.

@@ -123,7 +123,8 @@ func (u *Usage) Add(use Use, user *ssa.Global) {
 	if use.Has(pointer.Calls) && use.Has(pointer.Writes) { // even a writeonly callee may read back what it has written
 		use.Effect |= pointer.Reads
 	}
-	if use.Effect &= pointer.Reads | pointer.Writes; use.Effect == 0 {
+	use.Effect &= pointer.Reads | pointer.Writes
+	if use.Effect == 0 {
 		return
 	}
 	if len(u.cells) >= maxCells {

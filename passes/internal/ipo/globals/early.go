@@ -29,7 +29,8 @@ func (e *Early) Prepare(p *program.Program, read program.Reader) {
 	users := slices.DeleteFunc(slices.Clone(p.Order), func(g *ssa.Global) bool { return !slices.ContainsFunc(p.Node(g).References, namesVariable) })
 	isRead := make([]bool, len(p.Module.Globals))
 	read(users, func(g *ssa.Global, f *ssa.Func) {
-		if isRead[g.Index] = f != nil; f != nil {
+		if f != nil {
+			isRead[g.Index] = true
 			e.noteUses(f)
 		}
 	})

@@ -43,7 +43,8 @@ func (s *survey) sumUp(globals []*ssa.Global, isRead func(*ssa.Global) bool) {
 		for _, u := range n.Uses {
 			add(u, user)
 		}
-		if n.Uses = nil; user.Kind == ssa.GlobalFunction && isRead(user) {
+		n.Uses = nil
+		if user.Kind == ssa.GlobalFunction && isRead(user) {
 			continue
 		}
 		for _, ref := range n.References {

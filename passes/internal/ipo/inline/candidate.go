@@ -27,7 +27,7 @@ func Summarize(p *program.Program, f *ssa.Func, analyses program.Analyses, keep 
 		}
 		c.Refusal, c.Objection = refusal(v), cmp.Or(c.Objection, objection(v))
 		c.Cost += machine.Size(v)
-		c.Jumps = c.Jumps || mustJump(p, v)
+		c.NeedsTailJump = c.NeedsTailJump || mustJump(p, v)
 		measure(c, f, v, node.AddressTaken)
 	}
 	if c.Cost > maxKept && (!hasOneCall(p, f.Global) || c.Size > maxOnlyCall) {
@@ -72,10 +72,11 @@ func countLoops(c *program.Candidate, dom *cfg.Tree) {
 // ofOneProcessor are the intrinsics, by the start of their names, that may need a feature of [target.Target.IsClangsDefault].
 var ofOneProcessor = []string{"aarch64.", "arm.", "ptrauth.", "wasm."}
 
+// measure adds what an instruction tells about its function to the candidate.
 func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool) {
 	c.Size++
 	c.CallsItself = c.CallsItself || v.Call != nil && v.Call.Callee == f.Global
-	c.HandsOver = c.HandsOver || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
+	c.HasMustTail = c.HasMustTail || v.Call != nil && v.Call.Site.Tail == ssa.TailMust
 	c.NamesProcessor = c.NamesProcessor || v.Call != nil && v.Operand(0).IsConst(ssa.ConstAsm) || callsOneOf(v, ofOneProcessor)
 	switch {
 	case f.IsFixedSlot(v):
@@ -84,7 +85,9 @@ func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool)
 			count, _ = v.Operand(0).Int()
 		}
 		strides := v.Elem.Strides()
-		c.Frame += min(max(slices.Max(strides[:]), 0), maxFrame+1) * int64(min(count, maxFrame+1))
+		const tooLarge = maxFrame + 1 // the product of two such cannot overflow
+		stride := max(slices.Max(strides[:]), 0)
+		c.Frame += min(stride, tooLarge) * int64(min(count, tooLarge))
 	case v.Op == ssa.OpAlloca:
 		c.Dynamic = true
 	case v.Op == ssa.OpLandingPad || v.Op == ssa.OpResume:
@@ -92,7 +95,7 @@ func measure(c *program.Candidate, f *ssa.Func, v *ssa.Value, addressTaken bool)
 	case v.Op.IsFuncletPad():
 		c.Catches, c.Funclets = true, true
 	case v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic:
-		c.Dispatches = c.Dispatches || addressTaken && v.Operand(0).Const == nil && v.Signature(f.Module.Types) == f.Type
+		c.MayCallItself = c.MayCallItself || addressTaken && v.Operand(0).Const == nil && v.Signature(f.Module.Types) == f.Type
 		c.PassesVectors = c.PassesVectors || holdsVector(v.Type)
 		for i := 1; i < v.NumOperands(); i++ {
 			c.PassesVectors = c.PassesVectors || holdsVector(v.Operand(i).Type)

@@ -238,14 +238,14 @@ func (p *Pass) inline(s site, callee *program.Candidate, why string) {
 		if recursive && p.program.Node(call.Call.Callee).Recursive { // that would unroll the recursion
 			continue
 		}
-		if learnt(call, original) {
+		if hasNewArgument(call, original) {
 			p.work = append(p.work, site{call, s.frequency, s.depth + 1})
 		}
 	}
 }
 
-// learnt reports whether the copy of a call has a constant or a stack slot where the original has a parameter.
-func learnt(call, original *ssa.Value) bool {
+// hasNewArgument reports whether the copy of a call has a constant or a stack slot where the original has a parameter.
+func hasNewArgument(call, original *ssa.Value) bool {
 	for i := range original.NumOperands() {
 		if x := call.Operand(i); original.Operand(i).Op == ssa.OpParam && (x.Const != nil || x.Op == ssa.OpAlloca) {
 			return true

@@ -118,7 +118,6 @@ func objection(v *ssa.Value) string {
 	case c == nil:
 	case v.Op == ssa.OpCallBr:
 		return "it has an asm goto"
-
 	case c.Site.Tail == ssa.TailMust:
 		return "it has a musttail call"
 	case c.Attrs.Has(ssa.AttrNoDuplicate):
@@ -148,7 +147,7 @@ func (p *Pass) siteObjection(call *ssa.Value, callee *program.Candidate) string 
 		return callee.Objection
 	case callee.CallsItself && (callee.Body.Global != p.ed.Global || p.ed.WantsSmall()): // the call would only be replaced by others like it
 		return "it calls itself"
-	case callee.Dispatches && slices.ContainsFunc(call.Operands()[1:], isTable): // each run would unroll one more level
+	case callee.MayCallItself && slices.ContainsFunc(call.Operands()[1:], isTable): // each run would unroll one more level
 		return "it may call itself through a table"
 	case losesJump(p.ed.Func, call, callee):
 		return "its tail call might then grow the stack"
@@ -180,7 +179,7 @@ func (p *Pass) siteRefusal(call *ssa.Value, callee *program.Candidate) string {
 	switch {
 	case call.Op == ssa.OpCallBr || slices.ContainsFunc(site.Bundles, isForeign):
 		return "the call is a callbr, or has operand bundles"
-	case site.Tail == ssa.TailMust && (site.PassesOn || callee.HandsOver && slices.ContainsFunc(body.Written.Params, isByVal)):
+	case site.Tail == ssa.TailMust && (site.PassesOn || callee.HasMustTail && slices.ContainsFunc(body.Written.Params, isByVal)):
 		return "the call is musttail, and hands on memory"
 	case site.Convention != body.Convention || !takesOperands(call, body):
 		return "the call does not agree with its header"

@@ -8,8 +8,8 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// licences are what a caller keeps only if its callee has it too.
-var licences = []string{
+// fastMathAttributes are what a caller keeps only if its callee has it too.
+var fastMathAttributes = []string{
 	`"no-infs-fp-math"`, `"no-nans-fp-math"`, `"no-signed-zeros-fp-math"`, `"unsafe-fp-math"`, `"approx-func-fp-math"`, `"less-precise-fpmad"`,
 }
 
@@ -37,7 +37,7 @@ func mergeAttributes(ours, theirs *ssa.AttrSet) *ssa.AttrSet {
 			_, stated := theirs.Find(vectorWidth)
 			return !stated
 		}
-		return slices.Contains(licences, a.Name) && isOn(a) && !theirs.Contains(a)
+		return slices.Contains(fastMathAttributes, a.Name) && isOn(a) && !theirs.Contains(a)
 	})
 	for _, a := range theirs.List() {
 		own, has := ours.Find(a.Name)

@@ -83,15 +83,16 @@ func (s *Specializer) Arrive(f *ssa.Func, _ program.Analyses) bool {
 func (s *Specializer) Resolve(live []*ssa.Global) {
 	for _, g := range live {
 		if held := s.program.Node(g).Held; held != nil && s.users[g.Index] {
-			s.serve(held)
+			s.specializeCallees(held)
 		}
 	}
 	for i := 0; i < len(s.program.Added); i++ {
-		s.serve(s.program.Node(s.program.Added[i]).Held)
+		s.specializeCallees(s.program.Node(s.program.Added[i]).Held)
 	}
 }
 
-func (s *Specializer) serve(caller *ssa.Func) {
+// specializeCallees makes the copies that the calls of one function need.
+func (s *Specializer) specializeCallees(caller *ssa.Func) {
 	if s.program.Small || caller.Attrs.Has(ssa.AttrOptSize|ssa.AttrCold) {
 		return
 	}
@@ -125,7 +126,8 @@ func (s *Specializer) specialize(callee *ssa.Global, param int, passed *ssa.Cons
 	}
 	f := s.cloner.Copy(n.Held, nil)
 	copied := callee.Variant()
-	copied.Index, copied.Name, copied.Numbered, copied.Comdat = -1, s.freeName(callee.Name+"."+passed.Global.Name), false, nil
+	copied.Index, copied.Numbered, copied.Comdat = -1, false, nil
+	copied.Name = s.freeName(callee.Name + "." + passed.Global.Name)
 	copied.SetLinkage(ssa.LinkageInternal)
 	copied.Prototype, copied.Attachments = f.With(f.Written), subprogramFor(f)
 	copied.Variables = s.program.Summary(callee, callee).Variables
@@ -149,7 +151,9 @@ func (s *Specializer) isSmall(g *ssa.Global) bool {
 func canBeCopied(f *ssa.Func) bool {
 	size := 0
 	for v := range f.Instructions() {
-		if size++; v.Call != nil && (v.Call.Attrs.Has(ssa.AttrNoDuplicate) || v.Operand(0).IsConst(ssa.ConstAsm)) || refusal(v) != "" {
+		size++
+		isUnique := v.Call != nil && (v.Call.Attrs.Has(ssa.AttrNoDuplicate) || v.Operand(0).IsConst(ssa.ConstAsm))
+		if isUnique || refusal(v) != "" {
 			return false
 		}
 	}

@@ -25,7 +25,7 @@ func mustJump(p *program.Program, v *ssa.Value) bool {
 // losesJump reports whether inlining a call may make an ordinary call of one that must be a jump.
 func losesJump(caller *ssa.Func, call *ssa.Value, callee *program.Candidate) bool {
 	hasSlots := callee.Frame > 0 || caller.Entry().First().Op == ssa.OpAlloca
-	return callee.Jumps && hasSlots && mayBeLast(call)
+	return callee.NeedsTailJump && hasSlots && mayBeLast(call)
 }
 
 // mayBeLast reports whether a call may be the last thing that its function does.

@@ -24,14 +24,14 @@ const loopCost = 15
 // Past a few they share their allowance: they multiply the growth, and are seldom all hot.
 func (p *Pass) threshold(s site, repeats int) int {
 	const few = 4
-	alone := thresholdByHeat(p.ed, s, p.program.Node(p.ed.Global).Recursive)
+	alone := thresholdByFrequency(p.ed, s, p.program.Node(p.ed.Global).Recursive)
 	if repeats <= few || alone <= rareThreshold {
 		return alone
 	}
 	return max(rareThreshold, alone*few/repeats)
 }
 
-func thresholdByHeat(ed *edit.Editor, s site, isRecursive bool) int {
+func thresholdByFrequency(ed *edit.Editor, s site, isRecursive bool) int {
 	switch callee := &s.call.Call.Attrs; {
 	case ed.Attrs.Has(ssa.AttrMinSize):
 		return 0

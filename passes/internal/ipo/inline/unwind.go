@@ -8,9 +8,8 @@ import (
 
 // redirectUnwinding sends each exception that leaves the inlined body to where the invoke unwinds.
 func (x *expander) redirectUnwinding() {
-	head := x.call.Block
-	pad := head.Succs[1].Block
-	outer := pad.FirstNonPhi()
+	head, outer := x.call.Block, padOf(x.call)
+	pad := outer.Block
 	asInvoke := func(phi *ssa.Value) *ssa.Value { return phi.Operand(int(head.Succs[1].Index)) }
 	var resumes []*ssa.Value
 	for _, original := range x.blocks {

@@ -29,20 +29,20 @@ func findPromotions(f *ssa.Func, analyses program.Analyses) (all []promotion) {
 	if !slices.Contains(generalConventions, f.Convention) {
 		return nil
 	}
+	isClobbered := func(load *ssa.Value) bool {
+		memory := analyses.Memory()
+		return memory.Of(load) == nil || memory.Clobber(memory.Of(load)) != memory.Entry()
+	}
 	for i, param := range f.Args {
 		if f.ParamAttrs(param).Has(ssa.AttrStructRet) { // it must stay the first or the second
 			all = nil
 			continue
 		}
 		loads := loadsThrough(param)
-		isUnchanged := func(load *ssa.Value) bool {
-			memory := analyses.Memory()
-			return memory.Of(load) != nil && memory.Clobber(memory.Of(load)) == memory.Entry()
-		}
 		if f.ParamAttrs(param).Has(ssa.AttrPinned|ssa.AttrReturned) || len(loads) > maxLoads {
 			continue
 		}
-		if own := promotionsOf(f, i, loads); len(own) <= maxPromoted && !slices.ContainsFunc(loads, func(v *ssa.Value) bool { return !isUnchanged(v) }) {
+		if own := promotionsOf(f, i, loads); len(own) <= maxPromoted && !slices.ContainsFunc(loads, isClobbered) {
 			all = append(all, own...)
 		}
 	}
@@ -106,12 +106,15 @@ func promotionsOf(f *ssa.Func, i int, loads []*ssa.Value) (own []promotion) {
 
 // alwaysRuns reports whether each call of a function gets to an instruction.
 func alwaysRuns(f *ssa.Func, v *ssa.Value) bool {
-	for before := v.Prev(); before != nil && v.Block == f.Entry(); before = before.Prev() {
+	if v.Block != f.Entry() {
+		return false
+	}
+	for before := v.Prev(); before != nil; before = before.Prev() {
 		if before.MayNotReturn() {
 			return false
 		}
 	}
-	return v.Block == f.Entry()
+	return true
 }
 
 // canLoadFor reports whether a load of some type means the same in a caller as in its callee, and whether the two agree on how to pass the value.

@@ -23,7 +23,8 @@ func takeSignature(ed *edit.Editor, signature *program.Signature) {
 		case isPromoted:
 			ed.Remarkf(ed.Entry().Label(), "parameter %s promoted: the callers load what it points to", old)
 			for _, load := range loadsThrough(old) {
-				ed.Replace(load, params[slices.IndexFunc(signature.Params, func(p program.Param) bool { return isSame(p, loadedBy(i, load)) })])
+				standsForLoad := func(p program.Param) bool { return isSame(p, loadedBy(i, load)) }
+				ed.Replace(load, params[slices.IndexFunc(signature.Params, standsForLoad)])
 			}
 			for old.IsUsed() {
 				ed.RemoveWithUsers(old.AnyUser())

@@ -75,7 +75,8 @@ func (e *encoder) flag(set bool) {
 }
 
 func (e *encoder) typ(t *ssa.Type) {
-	if e.flag(t != nil); t != nil {
+	e.flag(t != nil)
+	if t != nil {
 		e.number(int(t.ID))
 	}
 }
@@ -85,7 +86,8 @@ func (e *encoder) header() {
 	e.typ(f.Type)
 	e.text(f.Convention, f.GC)
 	e.number(int(f.Align), int(f.AddrSpace))
-	if e.flag(f.Personality != nil); f.Personality != nil {
+	e.flag(f.Personality != nil)
+	if f.Personality != nil {
 		e.text(f.Personality.Ident())
 	}
 	e.flag(f.Subprogram() != nil) // the calls of a function that has none may lack the location that the other demands
@@ -115,7 +117,8 @@ func (e *encoder) instruction(v *ssa.Value) {
 	e.flag(v.StatesAlign())
 	e.typ(v.Type)
 	e.typ(v.Elem)
-	if e.flag(v.HasDetails()); v.HasDetails() {
+	e.flag(v.HasDetails())
+	if v.HasDetails() {
 		e.text(fmt.Sprint(*v.Details))
 	}
 	for i := range v.NumOperands() {

@@ -73,7 +73,8 @@ func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
 	}
 	end, limit := loop.Preheader().Term(), test.Limit
 	b := p.expander.Before(end)
-	guarded, inclusive := b.Facts().Holds(end, entered, test.Start, limit), test.Pred&ssa.PredEQ != 0
+	guarded := b.Facts().Holds(end, entered, test.Start, limit)
+	inclusive := test.Pred&ssa.PredEQ != 0
 	switch {
 	case inclusive && !test.Stepped: // one past the limit may wrap round to the start
 		return

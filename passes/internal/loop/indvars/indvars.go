@@ -56,7 +56,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		for _, iv := range p.ivs {
 			p.proveNoWrap(iv)
 		}
-		p.replaceLaggards(loop)
+		p.replaceLaggingPhis(loop)
 		p.replaceExitValues(loop)
 	}
 	for _, loop := range slices.Backward(all) { // widening an inner loop leaves extensions in the outer
@@ -114,7 +114,13 @@ func (p *Pass) findCounters(loop *cfg.Loop) bool {
 // stepsItself reports whether the next value of an induction variable is one operation on its phi.
 func stepsItself(iv affine.Induction) bool {
 	next := iv.Next
-	return next.Op == ssa.OpAdd && next.Operand(1) == iv.Phi || (next.Op == ssa.OpAdd || next.Op == ssa.OpSub || next.Op == ssa.OpGEP) && next.Operand(0) == iv.Phi
+	switch next.Op {
+	case ssa.OpAdd:
+		return next.Operand(0) == iv.Phi || next.Operand(1) == iv.Phi
+	case ssa.OpSub, ssa.OpGEP:
+		return next.Operand(0) == iv.Phi
+	}
+	return false
 }
 
 // proveNoWrap gives a counter's step the flags that its range justifies.
@@ -139,20 +145,20 @@ func (p *Pass) proveNoWrap(iv affine.Induction) {
 	}
 }
 
-// replaceLaggards computes from a counter each phi that only holds the counter's last value.
-func (p *Pass) replaceLaggards(loop *cfg.Loop) {
-	for _, laggard := range p.ivs {
-		i := slices.IndexFunc(p.ivs, func(iv affine.Induction) bool { return iv.Phi == laggard.Next && stepsItself(iv) })
-		step, constant := laggard.Step.Number()
-		if i < 0 || !constant || !laggard.Phi.Type.IsInt() {
+// replaceLaggingPhis computes from a counter each phi that only holds the counter's last value.
+func (p *Pass) replaceLaggingPhis(loop *cfg.Loop) {
+	for _, lagging := range p.ivs {
+		i := slices.IndexFunc(p.ivs, func(iv affine.Induction) bool { return iv.Phi == lagging.Next && stepsItself(iv) })
+		step, constant := lagging.Step.Number()
+		if i < 0 || !constant || !lagging.Phi.Type.IsInt() {
 			continue
 		}
-		// The counter may be poison one iteration before the laggard is, unless the loop tests it.
+		// The counter may be poison one iteration before the lagging phi is, unless the loop tests it.
 		counter := p.ivs[i]
 		test, ok := p.recurrences.CountedTest(loop, loop.Latch())
 		if ok && test.Tested == counter.Next && p.expander.Facts().IsDefined(loop.Preheader().Term(), counter.Start) {
-			p.ed.Removal(laggard.Phi, "it is one step behind %s", counter.Phi)
-			p.replace(laggard.Phi, p.expander.Before(loop.Header.FirstNonPhi()).Plus(counter.Phi, -step))
+			p.ed.Removal(lagging.Phi, "it is one step behind %s", counter.Phi)
+			p.replace(lagging.Phi, p.expander.Before(loop.Header.FirstNonPhi()).Plus(counter.Phi, -step))
 		}
 	}
 }

@@ -35,6 +35,7 @@ type Pass struct {
 	// queries is what is left of the loop's budget of alias queries.
 	queries int
 
+	// group has the loads and stores of the cell that is being promoted.
 	group []*ssa.Value
 	phis  phis.Builder
 }
@@ -50,13 +51,14 @@ const maxSmallLoop = 12
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed = ed
 	all := loops.Canonical(ed)
-	for height, found := 0, len(all) > 0; found && height <= loops.MaxHeight; height++ {
+	hasMore := len(all) > 0
+	for height := 0; hasMore && height <= loops.MaxHeight; height++ {
 		if ed.Dom().IsPatched() {
 			ed.Refresh()
 		}
-		p.dom, p.alias, found = ed.Dom(), ed.Alias(), false
+		p.dom, p.alias, hasMore = ed.Dom(), ed.Alias(), false
 		for _, loop := range p.dom.Loops() {
-			found = found || loop.Height > height
+			hasMore = hasMore || loop.Height > height
 			if loop.Height == height && loop.Preheader() != nil {
 				p.optimize(loop)
 			}
@@ -90,7 +92,9 @@ func (p *Pass) optimize(loop *cfg.Loop) {
 
 // hoistAll goes through the loop in order. A block is certain to run if no edge so far leads past it.
 func (p *Pass) hoistAll() {
-	reach, never, latch := 0, len(p.loop.Blocks), p.loop.Latch()
+	// reach is the furthest block that an edge so far leads to, or never once control may not go on in the loop.
+	reach, never := 0, len(p.loop.Blocks)
+	latch := p.loop.Latch()
 	written := false // whether an instruction that stays above this one writes memory
 	for i, b := range p.loop.Blocks {
 		likely := len(p.loop.Blocks) <= maxSmallLoop || latch != nil && p.dom.Dominates(b, latch)

@@ -4,13 +4,8 @@ import "github.com/llopt/llopt/llirext/ssa"
 
 // joinLimits turns x < a && x < b into x < min(a, b), and its kin likewise, so that the loop has one compare less.
 func (p *Pass) joinLimits(v *ssa.Value) {
-	if !v.Type.IsBool() || v.Op != ssa.OpAnd && v.Op != ssa.OpOr && v.Op != ssa.OpSelect {
-		return
-	}
-	first, second, both := v.Operand(0), v.Operand(1), v.Op != ssa.OpOr
-	if v.Op == ssa.OpSelect && second == p.ed.Bool(true) {
-		second, both = v.Operand(2), false
-	} else if v.Op == ssa.OpSelect && !v.Operand(2).IsZero() {
+	op, first, second, ok := v.AndOr()
+	if !ok || !v.Type.IsBool() {
 		return
 	}
 	x, pred, a := p.limit(first)
@@ -26,7 +21,7 @@ func (p *Pass) joinLimits(v *ssa.Value) {
 	if pred&ssa.PredSigned != 0 {
 		name = "s"
 	}
-	if (pred&ssa.PredLT != 0) == both {
+	if (pred&ssa.PredLT != 0) == (op == ssa.OpAnd) {
 		name += "min"
 	} else {
 		name += "max"

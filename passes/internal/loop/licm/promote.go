@@ -19,7 +19,7 @@ func (p *Pass) promoteAll() {
 		if store.Op != ssa.OpStore || store.Block == nil || !p.loop.IsInvariant(store.Address()) || !store.AccessType().CanBePhi() {
 			continue
 		}
-		if p.isTwin(store, store) && p.isFirstOfItsCell(i) {
+		if store.IsSimple() && store.AccessType().Size > 0 && p.isFirstOfItsCell(i) {
 			p.promote(store)
 		}
 	}
@@ -37,10 +37,10 @@ func (p *Pass) isFirstOfItsCell(i int) bool {
 	return true
 }
 
-// isTwin reports whether v is a plain access in the loop to the very cell of a store.
-func (p *Pass) isTwin(v, store *ssa.Value) bool {
-	return (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) && v.Block != nil && v.IsSimple() && v.AccessType() == store.AccessType() &&
-		v.AccessType().Size > 0 && p.alias.Of(v).Address == p.alias.Of(store).Address
+// accessesCell reports whether v is a plain access of the same address and type as a store.
+func (p *Pass) accessesCell(v, store *ssa.Value) bool {
+	isPlain := (v.Op == ssa.OpLoad || v.Op == ssa.OpStore) && v.Block != nil && v.IsSimple()
+	return isPlain && v.AccessType() == store.AccessType() && p.alias.Of(v).Address == p.alias.Of(store).Address
 }
 
 // cell is the accesses to one place in a loop, which are in [Pass.group], and what may be done about them.
@@ -61,10 +61,12 @@ func (p *Pass) survey(store *ssa.Value) (c cell, ok bool) {
 	loc := p.alias.AcrossIterations(p.alias.Of(store))
 	for _, list := range [...][]*ssa.Value{p.writers, p.readers} {
 		for _, v := range list {
-			if !p.isTwin(v, store) || !p.loop.Contains(v.Block) {
+			if !p.accessesCell(v, store) || !p.loop.Contains(v.Block) {
 				continue
 			}
-			p.group, c.loaded, c.align = append(p.group, v), c.loaded || v.Op == ssa.OpLoad, min(c.align, v.Align())
+			p.group = append(p.group, v)
+			c.loaded = c.loaded || v.Op == ssa.OpLoad
+			c.align = min(c.align, v.Align())
 			if p.alias.Of(v).Tags != p.alias.Of(store).Tags {
 				bare := p.alias.At(store.Address(), loc.Size)
 				c.tags, loc = nil, &bare
@@ -74,7 +76,7 @@ func (p *Pass) survey(store *ssa.Value) (c cell, ok bool) {
 	moves := p.ed.Motion()
 	for _, list := range [...][]*ssa.Value{p.writers, p.readers, p.stops} {
 		for _, v := range list {
-			if v.Block == nil || !p.loop.Contains(v.Block) || p.isTwin(v, store) {
+			if v.Block == nil || !p.loop.Contains(v.Block) || p.accessesCell(v, store) {
 				continue
 			}
 			if !moves.MovesUp(motion.Access{Loc: loc}, v) {
@@ -93,7 +95,7 @@ func (p *Pass) promote(store *ssa.Value) {
 	}
 	accessed, stored := false, false
 	for _, v := range p.certain {
-		if p.isTwin(v, store) {
+		if p.accessesCell(v, store) {
 			accessed, stored = true, stored || v.Op == ssa.OpStore
 		}
 	}
@@ -123,7 +125,8 @@ func (p *Pass) canStoreAtExits(store *ssa.Value, stored bool) bool {
 	for b, i := range p.loop.Exits() {
 		exits++
 		to := b.Succs[i].Block
-		if exits > maxExits || len(to.Preds) > 1 && !p.ed.CanSplit(b, to) || len(to.Preds) == 1 && to.FirstNonPhi().Op.IsFuncletPad() {
+		hasPlace := len(to.Preds) == 1 && !to.FirstNonPhi().Op.IsFuncletPad() || len(to.Preds) > 1 && p.ed.CanSplit(b, to)
+		if exits > maxExits || !hasPlace {
 			return false
 		}
 		// A store that the program did not make could race with another thread, or hit memory that is read only.

@@ -44,7 +44,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 		}
 		for _, v := range p.accesses {
 			if v.Op == ssa.OpStore && v.IsSimple() {
-				p.try(v)
+				p.replaceByCall(v)
 			}
 		}
 	}
@@ -69,10 +69,12 @@ func (p *Pass) survey(loop *cfg.Loop) (ok bool) {
 	return ok
 }
 
-func (p *Pass) try(store *ssa.Value) {
+// replaceByCall puts a memset or a memcpy before the loop in the place of a store, if that does the same.
+func (p *Pass) replaceByCall(store *ssa.Value) {
 	value, size := store.Operand(0), store.AccessType().Size
-	_, stride, ok := p.walkOf(store)
-	if !ok || size <= 0 || stride != size && stride != -size || !isDense(value.Type) || store.Address().Type.AddrSpace != 0 {
+	_, stride, ok := p.recurrenceOf(store)
+	leavesNoGaps := ok && size > 0 && (stride == size || stride == -size)
+	if !leavesNoGaps || !isDense(value.Type) || store.Address().Type.AddrSpace != 0 {
 		return
 	}
 	fill := p.fillByte(value)
@@ -85,7 +87,7 @@ func (p *Pass) try(store *ssa.Value) {
 	passes := b.Resize(ssa.OpZExt, b.Passes(&p.test), index)
 	bytes := b.Binary(ssa.OpMul, b.Plus(passes, 1), b.Number(index, size))
 	lowest := func(access *ssa.Value) *ssa.Value {
-		start, _, _ := p.walkOf(access)
+		start, _, _ := p.recurrenceOf(access)
 		first := b.Form(start)
 		if stride > 0 {
 			return first
@@ -110,7 +112,7 @@ func (p *Pass) isCopy(v *ssa.Value, stride int64) bool {
 	if v.Op != ssa.OpLoad || !v.IsSimple() || !v.HasOneUse() || v.Address().Type.AddrSpace != 0 {
 		return false
 	}
-	_, from, ok := p.walkOf(v)
+	_, from, ok := p.recurrenceOf(v)
 	return ok && from == stride && !p.loop.IsInvariant(v) && p.isAlone(v)
 }
 
@@ -121,14 +123,15 @@ func isDense(t *ssa.Type) bool {
 
 // fillByte returns the i8 that an invariant value repeats, or nil.
 func (p *Pass) fillByte(v *ssa.Value) *ssa.Value {
-	const ones = 0x0101010101010101
+	const oneInEachByte = 0x0101010101010101
 	i8 := p.ed.Module.Types.I8
 	n, constant := v.Int()
+	low := n & 0xFF
 	switch {
 	case v.Type == i8 && p.loop.IsInvariant(v):
 		return v
-	case v.IsZero(), constant && n == n&0xFF*ones&v.Type.Mask():
-		return p.ed.Number(i8, n&0xFF)
+	case v.IsZero(), constant && n == (low*oneInEachByte)&v.Type.Mask():
+		return p.ed.Number(i8, low)
 	}
 	return nil
 }
@@ -141,8 +144,8 @@ func (p *Pass) isAlone(access *ssa.Value) bool {
 	return !slices.ContainsFunc(p.accesses, func(v *ssa.Value) bool { return v != access && v.Block != nil && !p.ed.Motion().MovesUp(all, v) })
 }
 
-// walkOf returns the first address of an access, and by how much that grows in each iteration, if that is a constant.
-func (p *Pass) walkOf(access *ssa.Value) (start affine.Form, stride int64, ok bool) {
+// recurrenceOf returns the first address of an access, and by how much that grows in each iteration, if that is a constant.
+func (p *Pass) recurrenceOf(access *ssa.Value) (start affine.Form, stride int64, ok bool) {
 	if !p.recurrences.HasForm(access.Address().Type) {
 		return start, 0, false
 	}

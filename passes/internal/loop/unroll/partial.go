@@ -36,7 +36,7 @@ type plan struct {
 	factor int
 	// stay is the latch's edge to the header.
 	stay int
-	// passes is how often the test passes. It is nil if the factor divides the trip count.
+	// passes is how often the latch's test passes: the backedge-taken count. It is nil if the factor divides the trip count.
 	passes *ssa.Value
 	// checks are the other exits that are not taken in that many iterations.
 	checks []affine.Test
@@ -71,7 +71,9 @@ func (p *Partial) plan(loop *cfg.Loop) {
 	if !ok || test.First.Bits < narrowestCounter {
 		return
 	}
-	if limit, constant := test.Limit.Int(); constant && test.Step > 0 && limit < minPasses*uint64(test.Step) && len(test.First.Terms) > 0 {
+	limit, constant := test.Limit.Int()
+	risesToSmallLimit := constant && test.Step > 0 && limit < minPasses*uint64(test.Step)
+	if risesToSmallLimit && len(test.First.Terms) > 0 {
 		return // it is short unless it starts below zero
 	}
 	checks, searches := p.findChecks(loop)
@@ -200,9 +202,11 @@ func (p *Partial) putBefore(plan plan, preheader, header, latch *ssa.Block) {
 	leave := ssa.IntoWith(rest, region.Inputs(header, int(latch.Succs[plan.stay].Index)))
 	term := ed.Terminate(latch, ssa.OpCondBr, []*ssa.Value{isLong}, []ssa.Target{ssa.Existing(latch, plan.stay), leave}, like)
 
+	// A new counter takes the place of that condition. It counts down from the passes, rounded down to the factor.
 	left, back := ed.InsertPhi(header, t, like), int(latch.Succs[0].Index)
 	fewer := ed.Before(term).Binary(ssa.OpSub, 0, left, factor)
 	ed.SetOperand(left, back, fewer)
-	ed.SetOperand(left, 1-back, ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask())))
+	rounded := ed.Before(preheader.Term()).Binary(ssa.OpAnd, 0, plan.passes, ed.Number(t, uint64(-plan.factor)&t.Mask()))
+	ed.SetOperand(left, 1-back, rounded)
 	ed.SetOperand(term, 0, ed.Before(term).Compare(ssa.PredNE, fewer, ed.Zero(t)))
 }

@@ -25,6 +25,7 @@ type simulation struct {
 // decision says which edge a block of the loop takes in one trip.
 type decision struct{ trip, block, way int }
 
+// anyWay stands for a branch that is not decided, and noWay for a block that does not run.
 const anyWay, noWay = -1, -2
 
 // branchWeight discourages copying branches, which take more bytes and leave less to fold.
@@ -111,7 +112,8 @@ func (s *simulation) visit(i int, b *ssa.Block) bool {
 		}
 	}
 	s.values.Execute(b.Term())
-	if s.ways[i] = s.values.Taken(b); s.ways[i] != anyWay {
+	s.ways[i] = s.values.Taken(b)
+	if s.ways[i] != anyWay {
 		s.decisions = append(s.decisions, decision{s.trips, i, s.ways[i]})
 	} else {
 		s.size += branchWeight * s.ed.Target().Size(b.Term())

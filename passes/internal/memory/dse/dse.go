@@ -12,6 +12,7 @@ package dse
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/llopt/llopt/internal/pointer"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -48,17 +49,17 @@ func (p *Pass) Run(ed *edit.Editor) {
 	}
 	if fills {
 		for _, v := range p.writes {
-			p.removeIfIdle(v)
+			p.removeIfZeroed(v)
 		}
 	}
 	// Going backwards, a copy that is dead no longer keeps its source alive.
-	for i := len(p.writes) - 1; i >= 0; i-- {
-		if v := p.writes[i]; v.Block != nil && ed.Dom().Has(v.Block) {
+	for _, v := range slices.Backward(p.writes) {
+		if v.Block != nil && ed.Dom().Has(v.Block) {
 			p.removeIfDead(v)
 		}
 	}
-	for i := len(p.allocations) - 1; i >= 0; i-- {
-		p.removeIfUnread(p.allocations[i])
+	for _, v := range slices.Backward(p.allocations) {
+		p.removeIfUnread(v)
 	}
 }
 
@@ -82,8 +83,8 @@ func (p *Pass) remove(v *ssa.Value, why string, about ...*ssa.Value) {
 	p.ed.RemoveUnused(second, "")
 }
 
-// removeIfIdle deletes a write of zeros to bytes that a memset or an allocator has cleared.
-func (p *Pass) removeIfIdle(v *ssa.Value) {
+// removeIfZeroed deletes a write of zeros to bytes that a memset or an allocator has cleared.
+func (p *Pass) removeIfZeroed(v *ssa.Value) {
 	if v.Block == nil || v.Is(ssa.IntrinsicMemCopy) || !written(v).IsZero() || !p.ed.Dom().Has(v.Block) {
 		return
 	}
@@ -108,7 +109,9 @@ func (p *Pass) removeIfDead(v *ssa.Value) {
 	case live == 0:
 		p.remove(v, "nothing reads what it writes")
 	case live != s.all:
-		p.shorten(v, int64(bits.TrailingZeros64(uint64(live)))*s.grain, min(int64(bits.Len64(uint64(live)))*s.grain, s.loc.Size))
+		start := int64(bits.TrailingZeros64(uint64(live))) * s.grain
+		end := int64(bits.Len64(uint64(live))) * s.grain
+		p.shorten(v, start, min(end, s.loc.Size))
 	}
 }
 
@@ -118,7 +121,9 @@ func (p *Pass) shorten(v *ssa.Value, start, end int64) {
 	size, _ := v.Length()
 	start &^= word - 1
 	end = min((end+word-1)&^(word-1), size)
-	if (end-start+widestMove-1)/widestMove == (size+widestMove-1)/widestMove && end-start != word || end-start == size {
+	moves := func(bytes int64) int64 { return (bytes + widestMove - 1) / widestMove }
+	isCheaper := moves(end-start) != moves(size) || end-start == word && size != word
+	if !isCheaper {
 		return
 	}
 	b, from, fromAlign := p.ed.Before(v), v.Operand(2), int64(0)

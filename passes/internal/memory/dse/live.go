@@ -32,9 +32,10 @@ func (s *search) liveBytes(ed *edit.Editor, write *ssa.Value) onward.Facts {
 	s.own = *s.aa.Of(write)
 	s.own.DropTypeTag()
 	s.loc, s.live = &s.own, 0
-	s.grain, s.all, s.whole = 1, 1, write.Op == ssa.OpStore || s.loc.Size <= 0
+	s.grain, s.all = 1, 1
+	s.whole = write.Op == ssa.OpStore || s.loc.Size <= 0
 	if size := s.loc.Size; size > 0 {
-		for size > 64*s.grain {
+		for size > onward.MaxFacts*s.grain {
 			s.grain *= 2
 		}
 		s.all = run(0, (size+s.grain-1)/s.grain)
@@ -58,7 +59,7 @@ func run(from, to int64) onward.Facts {
 	if from >= to {
 		return 0
 	}
-	return ^onward.Facts(0) >> (64 - (to - from)) << from
+	return ^onward.Facts(0) >> (onward.MaxFacts - (to - from)) << from
 }
 
 // overlap returns the facts of the bytes that another location may touch, and of those that it is sure to cover.

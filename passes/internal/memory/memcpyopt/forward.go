@@ -27,7 +27,7 @@ func (p *Pass) forward(v *ssa.Value) {
 		removeCopy(p.ed, v)
 		return
 	case piece.Kind == coerce.Filled:
-		if p.replace(v, b.MemSet(v.Operand(1), v.ArgAlign(1), piece.Value, v.Operand(3))) {
+		if p.replace(v, b.MemSet(v.Operand(dst), v.ArgAlign(dst), piece.Value, v.Operand(length))) {
 			return
 		}
 	case piece.Kind == coerce.Copied:
@@ -36,7 +36,7 @@ func (p *Pass) forward(v *ssa.Value) {
 		}
 	}
 	if isMove(v) && p.areApart(v, &source) {
-		p.replace(v, b.MemCopy(v.Operand(1), v.ArgAlign(1), v.Operand(2), v.ArgAlign(2), v.Operand(3)))
+		p.replace(v, b.MemCopy(v.Operand(dst), v.ArgAlign(dst), v.Operand(src), v.ArgAlign(src), v.Operand(length)))
 	}
 }
 
@@ -61,7 +61,7 @@ func (p *Pass) provided(state *memoryssa.Access, loc *alias.Location) (coerce.Pi
 // copyOriginal makes a copy read what an earlier one read, from an offset on, if that is still there. It reports whether it did.
 func (p *Pass) copyOriginal(v *ssa.Value, earlier *memoryssa.Access, offset, size int64) bool {
 	memory, first := p.ed.Memory(), earlier.Inst
-	whole := memory.Alias.At(first.Operand(2), size)
+	whole := memory.Alias.At(first.Operand(src), size)
 	original := whole.Part(offset, size)
 	before := earlier
 	if isMove(first) { // it may itself overwrite its source
@@ -82,8 +82,8 @@ func (p *Pass) copyOriginal(v *ssa.Value, earlier *memoryssa.Access, offset, siz
 	} else if size > maxInlineMove {
 		return false
 	}
-	from := b.Offset(ssa.FlagsForwards, first.Operand(2), offset)
-	return p.replace(v, copy(v.Operand(1), v.ArgAlign(1), from, ssa.AlignAt(first.ArgAlign(2), offset), v.Operand(3)))
+	from := b.Offset(ssa.FlagsForwards, first.Operand(src), offset)
+	return p.replace(v, copy(v.Operand(dst), v.ArgAlign(dst), from, ssa.AlignAt(first.ArgAlign(src), offset), v.Operand(length)))
 }
 
 // maxInlineMove is the most bytes of a memmove that llc does without a call.
@@ -92,7 +92,7 @@ const maxInlineMove = 128
 // areApart reports whether what a copy writes cannot overlap a source. Its own tags speak of both ends at once, so they do not count.
 func (p *Pass) areApart(copy *ssa.Value, source *alias.Location) bool {
 	aa := p.ed.Alias()
-	to := aa.At(copy.Operand(1), source.Size)
+	to := aa.At(copy.Operand(dst), source.Size)
 	return source.Unchanging || !aa.MayAlias(&to, source)
 }
 

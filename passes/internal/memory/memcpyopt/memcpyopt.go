@@ -24,6 +24,9 @@ type Pass struct {
 	merger merger
 }
 
+// The operands of a memcpy or a memmove.
+const dst, src, length = 1, 2, 3
+
 // Run improves the copies of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	if ed.CallsReturnsTwice { // a longjmp makes paths that the graph does not show
@@ -40,7 +43,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	}
 	p.merger.start(ed)
 	for _, v := range p.copies {
-		if v.Block != nil && ed.Dom().Has(v.Block) && !p.removeIfIdle(v) && !p.merger.merge(v) {
+		if v.Block != nil && ed.Dom().Has(v.Block) && !p.removeIfNoOp(v) && !p.merger.merge(v) {
 			p.forward(v)
 		}
 	}
@@ -50,10 +53,10 @@ func isPlainCopy(v *ssa.Value) bool {
 	return v.Op == ssa.OpCall && v.Is(ssa.IntrinsicMemCopy) && !v.Volatile && !v.Call.Bundled
 }
 
-// removeIfIdle deletes a copy of no bytes, or of some onto themselves, and reports whether it did.
-func (p *Pass) removeIfIdle(v *ssa.Value) bool {
+// removeIfNoOp deletes a copy of no bytes, or of some onto themselves, and reports whether it did.
+func (p *Pass) removeIfNoOp(v *ssa.Value) bool {
 	aa := p.ed.Alias()
-	if !v.Operand(3).IsZero() && aa.Address(v.Operand(1)) != aa.Address(v.Operand(2)) {
+	if !v.Operand(length).IsZero() && aa.Address(v.Operand(dst)) != aa.Address(v.Operand(src)) {
 		return false
 	}
 	p.ed.Removal(v, "it changes nothing")
@@ -63,7 +66,7 @@ func (p *Pass) removeIfIdle(v *ssa.Value) bool {
 
 // removeCopy deletes a copy, and the addresses that only it used.
 func removeCopy(ed *edit.Editor, v *ssa.Value) {
-	to, from := v.Operand(1), v.Operand(2)
+	to, from := v.Operand(dst), v.Operand(src)
 	ed.Remove(v)
 	for _, pointer := range [...]*ssa.Value{to, from} {
 		for (pointer.Op == ssa.OpGEP || pointer.Op == ssa.OpBitCast) && pointer.Block != nil && !pointer.IsUsed() {
@@ -77,7 +80,7 @@ func removeCopy(ed *edit.Editor, v *ssa.Value) {
 // asTransfer turns the store of a large aggregate into a memset or a memmove, where llc would store member by member.
 // It returns what stands for the store then.
 func (p *Pass) asTransfer(store *ssa.Value) *ssa.Value {
-	const smallest = 64
+	const smallest = 64 // bytes
 	x, b, types := store.Operand(0), p.ed.Before(store), p.ed.Module.Types
 	if x.Type.Size < smallest || !store.IsSimple() || !p.ed.MayCallMemoryFunctions() || holdsOpaque(p.ed.Module.Layout, x.Type, map[*ssa.Type]bool{}) {
 		return store

@@ -33,9 +33,6 @@ type merger struct {
 	lastRead int
 }
 
-// The operands of a copy.
-const dst, src = 1, 2
-
 // The budget of one merge, and that of a function: a base, and so much for each of its values.
 const mergeBudget, baseBudget, budgetPerValue = 3000, 10_000, 30
 
@@ -81,7 +78,7 @@ func (m *merger) typesAgree() bool {
 }
 
 func (m *merger) isSlot(v *ssa.Value) bool {
-	return v.Op == ssa.OpAlloca && v.Block == m.ed.Entry() && !v.IsSpecialSlot() && (v.NumOperands() == 0 || v.Operand(0).Const != nil)
+	return m.ed.IsFixedSlot(v) && !v.IsSpecialSlot()
 }
 
 // findBase takes the constant offsets off the replacement's address, so that it can be computed wherever the slot's is needed.

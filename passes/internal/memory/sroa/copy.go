@@ -52,11 +52,11 @@ func otherHalf(access *ssa.Value) *ssa.Value {
 		}
 		return nil
 	}
-	for u := range access.Uses() {
-		if store := u.User(); access.HasOneUse() && store.Op == ssa.OpStore && u.Is(0) && store.IsSimple() {
-			return store
-		}
-		break
+	if !access.HasOneUse() {
+		return nil
+	}
+	if store := access.AnyUser(); store.Op == ssa.OpStore && store.Operand(0) == access && store.IsSimple() {
+		return store
 	}
 	return nil
 }

@@ -42,6 +42,8 @@ const (
 	maxMixed = 128
 	// maxScalar is the most bytes that are put together as an integer.
 	maxScalar = 16
+	// maxDeclared bounds the bytes that are only copied, and yet take their declared type: those of a register.
+	maxDeclared = 8
 	// A slot's transfers may become a base of accesses, and so many for each use that it has.
 	baseGrowth, growthPerUse = 32, 8
 )
@@ -50,7 +52,7 @@ const (
 func (p *Pass) partition() bool {
 	s := &p.slot
 	slices.SortStableFunc(s.accesses, func(a, b slice) int { return cmp.Compare(a.start, b.start) })
-	if s.disputed && !s.agreesOnOverlaps() {
+	if s.layoutDependent && !s.agreesOnOverlaps() {
 		return false
 	}
 	edges := p.edges[:0]
@@ -116,7 +118,7 @@ func (p *Pass) declaredType(start, end int64) *ssa.Type {
 		member, _, at := t.MemberAt(offset)
 		t, offset = member, offset-at
 	}
-	if t == nil || offset != 0 || t.Size != end-start || t.Size > 8 || !p.converts(t) {
+	if t == nil || offset != 0 || t.Size != end-start || t.Size > maxDeclared || !p.converts(t) {
 		return nil
 	}
 	return t
@@ -257,7 +259,7 @@ func (p *Pass) noteUses() bool {
 func (p *Pass) gains() bool {
 	s := &p.slot
 	staysInMemory := func(pc piece) bool { return pc.holds == nil }
-	if s.disputed {
+	if s.layoutDependent {
 		return !slices.ContainsFunc(p.pieces, staysInMemory)
 	}
 	if len(p.pieces) != 1 || !staysInMemory(p.pieces[0]) {

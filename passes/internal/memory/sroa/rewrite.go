@@ -55,7 +55,7 @@ func (p *Pass) splitVariables() {
 	}
 	for _, variable := range p.variables[p.slot.alloca] {
 		p.ed.DropDeclaration(variable)
-		for i := 0; i < len(p.pieces) && !p.slot.disputed; i++ {
+		for i := 0; i < len(p.pieces) && !p.slot.layoutDependent; i++ {
 			pc := &p.pieces[i]
 			if part := p.ed.Fragment(variable, pc.start, pc.size()); part != nil {
 				p.variables[pc.alloca] = append(p.variables[pc.alloca], p.ed.Declare(part, pc.alloca, pc.alloca.Next()))
@@ -66,7 +66,7 @@ func (p *Pass) splitVariables() {
 
 // splitMarkers gives the pieces the slot's lifetime.
 func (p *Pass) splitMarkers() {
-	const mostMarkers = 2000
+	const mostMarkers = 2000 // past that the pieces go without, which only keeps them from sharing stack
 	s := &p.slot
 	if s.partlyMarked || len(s.markers)*len(p.pieces) > mostMarkers {
 		return
@@ -75,10 +75,11 @@ func (p *Pass) splitMarkers() {
 	for _, marker := range s.markers {
 		b, operands := p.ed.Before(marker), marker.Operands()
 		last, spec := len(operands)-1, marker.Spec()
+		statesSize := last == 2 // as it does before LLVM 22
 		spec.Site = &ssa.CallSite{Convention: spec.Site.Convention}
 		for i := range p.pieces {
 			pc := &p.pieces[i]
-			if last == 2 {
+			if statesSize {
 				operands[1] = p.ed.Number(operands[1].Type, uint64(pc.alloca.Elem.Strides()[0]))
 			}
 			operands[last] = b.Pointer(pc.alloca, operands[last].Type)

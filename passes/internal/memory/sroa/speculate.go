@@ -122,7 +122,7 @@ func (p *Pass) canSpeculate(l mergedLoad) bool {
 	}
 	for i, e := range merge.Block.Preds {
 		end := e.Block.Term()
-		if end.Op != ssa.OpBr && end.Op != ssa.OpCondBr && end.Op != ssa.OpSwitch {
+		if !end.Op.IsBranch() {
 			return false
 		}
 		if (!certain || len(e.Block.Succs) > 1) && !p.canLoad(l, merge.Operand(i), end) {

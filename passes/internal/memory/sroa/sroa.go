@@ -52,7 +52,7 @@ const (
 // Run splits and promotes the slots of the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed, p.budget = ed, baseBudget+budgetPerValue*ed.NumValues()
-	p.promoter.Spare = isSmallAggregate
+	p.promoter.Skips = isSmallAggregate
 	p.promoter.Run(ed)
 	for round := 0; round < maxRounds && p.splitAll(); round++ {
 		p.promoter.Run(ed)
@@ -116,7 +116,7 @@ func (p *Pass) visit(alloca *ssa.Value) {
 	switch s := &p.slot; {
 	case len(s.merges) > 0:
 		p.speculate()
-	case len(s.awkward) > 0:
+	case len(s.compound) > 0:
 		p.unpack()
 	case p.partition():
 		p.rewrite()

@@ -16,8 +16,9 @@ func (p *Pass) chooseTypes(run []slice, pieces []piece) bool {
 		for j := range touched {
 			pc := &touched[j]
 			if pc.start < a.start || pc.end > a.end {
-				if a.writes || p.slot.copiedIn || t.Scalar().Kind == ssa.PointerType || t.Kind == ssa.VectorType && len(touched) > 1 ||
-					p.ed.Module.Layout.ByteOrderUnknown {
+				// Only a load can take a part of a piece, and it must get by with the bits.
+				needsMoreThanBits := t.Scalar().Kind == ssa.PointerType || t.Kind == ssa.VectorType && len(touched) > 1
+				if a.writes || needsMoreThanBits || p.slot.copiedIn || p.ed.Module.Layout.ByteOrderUnknown {
 					return false
 				}
 				continue

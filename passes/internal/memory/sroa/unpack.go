@@ -40,11 +40,11 @@ func eachLeaf(t *ssa.Type, path []uint64, visit func(leaf *ssa.Type, path []uint
 	}
 }
 
-// unpack replaces the slot's awkward instructions by plain ones. Loads go first, so that
+// unpack replaces the slot's compound instructions by plain ones. Loads go first, so that
 // a store of what one loaded finds the members.
 func (p *Pass) unpack() {
 	for _, op := range [...]ssa.Op{ssa.OpLoad, ssa.OpStore, ssa.OpCall} {
-		for _, v := range p.slot.awkward {
+		for _, v := range p.slot.compound {
 			switch {
 			case v.Op != op:
 			case op == ssa.OpLoad:

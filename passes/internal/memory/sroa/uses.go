@@ -16,11 +16,11 @@ type slot struct {
 	markers             []*ssa.Value // of its lifetime
 	// merges are the phis and selects that may point into it.
 	merges []*ssa.Value
-	// awkward has what must be taken apart first: accesses of small aggregates, and copies within the slot.
-	awkward []*ssa.Value
+	// compound has what must be taken apart first: accesses of small aggregates, and copies within the slot.
+	compound []*ssa.Value
 
-	// disputed is set if the place of some access depends on the candidate layout.
-	disputed bool
+	// layoutDependent is set if the place of some access differs among the data layouts that the module may have.
+	layoutDependent bool
 	// copiedIn is set if a memcpy writes to it, and filled if a memset does with a byte that may not be 0.
 	copiedIn, filled bool
 	// partlyMarked is set if some lifetime marker is not for all of it.
@@ -45,7 +45,7 @@ func (p *Pass) collect(alloca *ssa.Value) (obstacle *ssa.Value) {
 	s := &p.slot
 	*s = slot{
 		alloca: alloca, sizes: sizes, accesses: s.accesses[:0], transfers: s.transfers[:0],
-		markers: s.markers[:0], merges: s.merges[:0], awkward: s.awkward[:0],
+		markers: s.markers[:0], merges: s.merges[:0], compound: s.compound[:0],
 	}
 	p.offsets = slab.Extended(p.offsets, p.ed.NumValues())
 	p.offsets[alloca.ID] = ssa.PerLayout{}
@@ -105,10 +105,10 @@ func (s *slot) addAccess(v *ssa.Value, offsets ssa.PerLayout) bool {
 		return false
 	}
 	if !v.Volatile && isSmallAggregate(t) {
-		s.awkward = append(s.awkward, v)
+		s.compound = append(s.compound, v)
 		return true
 	}
-	s.disputed = s.disputed || offsets.Agreed() < 0 || t.Size < 0
+	s.layoutDependent = s.layoutDependent || offsets.Agreed() < 0 || t.Size < 0
 	s.accesses = append(s.accesses, slice{v, v.Op == ssa.OpStore, offsets[0], offsets[0] + t.Sizes()[0], offsets})
 	return t.Sizes()[0] > 0
 }
@@ -126,7 +126,7 @@ func (s *slot) addTransfer(v *ssa.Value, writes bool, offsets ssa.PerLayout) boo
 	} else if writes {
 		s.copiedIn = true
 		if v.Operand(2).Base() == s.alloca {
-			s.awkward = append(s.awkward, v)
+			s.compound = append(s.compound, v)
 			return size <= maxMove
 		}
 	}

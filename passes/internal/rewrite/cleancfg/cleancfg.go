@@ -161,6 +161,17 @@ func allWaysAlike(b *ssa.Block) bool {
 	return !slices.ContainsFunc(b.Succs[1:], func(e ssa.Edge) bool { return !phis.LeadAlike(first, Landing(e)) })
 }
 
+// CanRedirect reports whether the edges out of a block may be led elsewhere. Those of an indirectbr, a callbr or a funclet may not.
+func CanRedirect(from *ssa.Block) bool {
+	op := from.Term().Op
+	return op.IsBranch() || op == ssa.OpInvoke
+}
+
+// HasBackEdge reports whether a back edge leads to a block: it is the header of a loop, or an entry of an irreducible cycle.
+func HasBackEdge(dom *cfg.Tree, b *ssa.Block) bool {
+	return slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return dom.LeadsBack(in.Block, b) })
+}
+
 // FoldBranch makes a block whose condition is a constant jump to where that leads.
 func FoldBranch(ed *edit.Editor, b *ssa.Block) {
 	if op := b.Term().Op; op != ssa.OpCondBr && op != ssa.OpSwitch {

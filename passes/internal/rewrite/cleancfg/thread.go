@@ -19,7 +19,7 @@ func (p *Pass) threadAll() {
 		}
 		p.dom = p.ed.Dom()
 		// Passing by the header of a loop would give the loop a second entry.
-		if !slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return p.dom.LeadsBack(in.Block, b) }) {
+		if !HasBackEdge(p.dom, b) {
 			forks = append(forks, b)
 		}
 	}
@@ -35,15 +35,16 @@ func (p *Pass) threadAll() {
 // needs them, other than in a phi of its own.
 func onlyBranchesOnPhi(b *ssa.Block) bool {
 	term := b.Term()
-	if term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch || term.Operand(0).Op != ssa.OpPhi || term.Operand(0).Block != b ||
-		term.Prev().Op != ssa.OpPhi || len(b.Preds)+len(b.Succs) > maxThreaded {
+	if term.Op != ssa.OpCondBr && term.Op != ssa.OpSwitch {
+		return false
+	}
+	testsOwnPhi := term.Operand(0).Op == ssa.OpPhi && term.Operand(0).Block == b
+	if !testsOwnPhi || term.Prev().Op != ssa.OpPhi || len(b.Preds)+len(b.Succs) > maxThreaded {
 		return false
 	}
 	for phi := range b.Phis() {
 		for u := range phi.Uses() {
-			if user := u.User(); user != term && (user.Op != ssa.OpPhi || !slices.ContainsFunc(b.Succs, func(out ssa.Edge) bool {
-				return out.Block == user.Block && u.Is(int(out.Index))
-			})) {
+			if user := u.User(); user != term && (user.Op != ssa.OpPhi || u.Block() != b) {
 				return false
 			}
 		}

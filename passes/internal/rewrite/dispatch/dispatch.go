@@ -79,11 +79,14 @@ func Read(f *ssa.Func, head *ssa.Block, joins func(link *ssa.Block) bool) *Dispa
 	selector, _ := Test(head)
 	d := &Dispatch{Head: head, Selector: selector, Ways: make([]Way, 1), Weighted: true}
 	tested := map[*ssa.Value]bool{}
-	for b := head; ; d.Links = append(d.Links, b) {
-		d.add(f, b, tested)
-		if b = d.Ways[0].To; b == head || !IsLink(b) || !joins(b) {
+	d.add(f, head, tested)
+	for {
+		next := d.Ways[0].To
+		if next == head || !IsLink(next) || !joins(next) {
 			return d
 		}
+		d.Links = append(d.Links, next)
+		d.add(f, next, tested)
 	}
 }
 
@@ -119,8 +122,11 @@ func (d *Dispatch) add(f *ssa.Func, b *ssa.Block, tested map[*ssa.Value]bool) {
 		} else {
 			w.Value = term.Operand(0).Operand(1)
 		}
-		if d.Repeats = d.Repeats || tested[w.Value]; !tested[w.Value] {
-			d.Ways, tested[w.Value] = append(d.Ways, w), true
+		if tested[w.Value] {
+			d.Repeats = true
+			continue
 		}
+		tested[w.Value] = true
+		d.Ways = append(d.Ways, w)
 	}
 }

@@ -20,8 +20,9 @@ func (x *Expander) first(t *affine.Test) *ssa.Value {
 }
 
 // Passes computes how often a countable test passes before it fails, if it runs in every iteration and no other exit is
-// taken. That is one less than the trip count, and so cannot overflow. It is poison if the test's operands are, which is
-// no undefined behaviour if the loop is left before the test. For a test that only approaches its limit, it is a lower bound.
+// taken. That is the backedge-taken count, one less than the trip count, and so cannot overflow. It is poison if the test's
+// operands are, which is no undefined behaviour if the loop is left before the test. For a test that only approaches its
+// limit, it is a lower bound.
 func (x *Expander) Passes(t *affine.Test) *ssa.Value {
 	limit := x.Integer(t.Limit)
 	distance := func(from *ssa.Value) *ssa.Value {

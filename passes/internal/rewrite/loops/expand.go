@@ -126,7 +126,7 @@ func (x *Expander) After(f affine.Form, iterations *ssa.Value) *ssa.Value {
 	total := x.Number(t, 0)
 	for _, op := range [...]ssa.Op{ssa.OpAdd, ssa.OpSub} {
 		for i := range f.Terms {
-			if term := &f.Terms[i]; term.Scale > 0 == (op == ssa.OpAdd) {
+			if term := &f.Terms[i]; (term.Scale > 0) == (op == ssa.OpAdd) {
 				total = x.Binary(op, total, x.product(term, t, iterations))
 			}
 		}

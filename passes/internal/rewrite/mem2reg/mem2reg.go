@@ -26,8 +26,8 @@ import (
 
 // Pass is the state of the pass, which one worker reuses from function to function.
 type Pass struct {
-	// Spare, if not nil, names the types that are to stay in memory.
-	Spare func(t *ssa.Type) bool
+	// Skips, if not nil, says which types are to stay in memory.
+	Skips func(t *ssa.Type) bool
 
 	ed     *edit.Editor
 	f      *ssa.Func
@@ -115,7 +115,7 @@ func (p *Pass) findSlots() {
 		if v.Op != ssa.OpAlloca {
 			continue
 		}
-		if t := Holds(v); t != nil && (p.Spare == nil || !p.Spare(t)) {
+		if t := Holds(v); t != nil && (p.Skips == nil || !p.Skips(t)) {
 			p.slots = slices.Grow(p.slots, 1)[:len(p.slots)+1]
 			s := &p.slots[len(p.slots)-1]
 			*s = slot{alloca: v, holds: t, stores: s.stores[:0], loads: s.loads[:0]}

@@ -1,5 +1,5 @@
 // Package phis finds the value of a variable at the top of a block, given its values at the
-// ends of others, and inserts the phis that this takes. PRE and mem2reg share it.
+// ends of others, and inserts the phis that this takes. It does the job of LLVM's SSAUpdater.
 //
 // It looks backwards from the blocks that are asked about, so it never visits a block, or
 // makes a phi, where the variable is dead. Each join that it meets is a phi at first; one whose

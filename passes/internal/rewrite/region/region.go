@@ -2,6 +2,8 @@
 package region
 
 import (
+	"slices"
+
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
@@ -37,15 +39,18 @@ type Copier struct {
 // span says where a region's values lie among the originals, and their copies among the copies.
 type span struct{ firstOriginal, values, firstCopy, copies int }
 
+// forbidsCopy are the attributes of a call that must stay the only one of its kind.
+const forbidsCopy = ssa.AttrNoDuplicate | ssa.AttrConvergent | ssa.AttrReturnsTwice | ssa.AttrUnknown
+
 // CanCopy reports whether some blocks may be duplicated.
 func CanCopy(blocks []*ssa.Block) bool {
 	for _, b := range blocks {
-		if op := b.Term().Op; b.AddressTaken || !op.IsBranch() && op != ssa.OpInvoke {
+		if b.AddressTaken || !cleancfg.CanRedirect(b) {
 			return false
 		}
 		for v := range b.Instructions() {
-			if v.Op.IsFuncletPad() || v.Type.Kind != ssa.VoidType && !v.Type.CanBePhi() || v.IsSpecialSlot() ||
-				v.Call != nil && v.Call.Attrs.Has(ssa.AttrNoDuplicate|ssa.AttrConvergent|ssa.AttrReturnsTwice|ssa.AttrUnknown) {
+			canJoin := v.Type.Kind == ssa.VoidType || v.Type.CanBePhi()
+			if !canJoin || v.Op.IsFuncletPad() || v.IsSpecialSlot() || v.Call != nil && v.Call.Attrs.Has(forbidsCopy) {
 				return false
 			}
 		}
@@ -112,7 +117,7 @@ func (c *Copier) Recompute(result func(original *ssa.Value) *ssa.Value) {
 
 // Divert points the edge from one block to another at a copy of the latter, or at its original. The phis get the same values.
 func Divert(ed *edit.Editor, from, old, to *ssa.Block) {
-	i := EdgeTo(from, old)
+	i := slices.IndexFunc(from.Succs, func(e ssa.Edge) bool { return e.Block == old })
 	ed.Redirect(from, i, to, Inputs(old, int(from.Succs[i].Index)))
 }
 
@@ -126,16 +131,6 @@ func Inputs(b *ssa.Block, pred int) func(*ssa.Value) *ssa.Value {
 	}
 }
 
-// EdgeTo returns the index of the first edge from one block to another, or -1.
-func EdgeTo(from, to *ssa.Block) int {
-	for i, e := range from.Succs {
-		if e.Block == to {
-			return i
-		}
-	}
-	return -1
-}
-
 // Finish makes the function valid again, folds what has become constant in the regions and their copies, and
 // tidies the graph. It reports whether there was any region.
 func (c *Copier) Finish() bool {
@@ -147,7 +142,8 @@ func (c *Copier) Finish() bool {
 	records := c.findRecords(dom)
 	for _, region := range c.spans {
 		for i, v := range c.originals[region.firstOriginal:][:region.values] {
-			if c.findUses(dom, v); len(c.uses)+len(records[v]) > 0 {
+			c.findUses(dom, v)
+			if len(c.uses)+len(records[v]) > 0 {
 				c.join(dom, region, i, records[v])
 			}
 		}

@@ -36,13 +36,13 @@ func RegroupingOf(v *ssa.Value) (kind Regrouping, ok bool) {
 	case "smin", "smax", "umin", "umax", "minimum", "maximum":
 		return Regrouping{op: ssa.OpCall, intrinsic: name}, true
 	case "minnum", "maxnum":
-		return Regrouping{op: ssa.OpCall, intrinsic: name}, v.Flags&noOddFloats == noOddFloats
+		return Regrouping{op: ssa.OpCall, intrinsic: name}, v.Flags&totallyOrdered == totallyOrdered
 	}
 	return kind, false
 }
 
-// noOddFloats rules out the floats for which it matters which of two is looked at first.
-const noOddFloats = ssa.FlagNNaN | ssa.FlagNSZ
+// totallyOrdered rules out NaN and signed zeros, for which it matters which of two is looked at first.
+const totallyOrdered = ssa.FlagNNaN | ssa.FlagNSZ
 
 // selectedExtreme recognizes x > y ? x : y and its kin.
 func selectedExtreme(v *ssa.Value) (kind Regrouping, ok bool) {
@@ -50,7 +50,7 @@ func selectedExtreme(v *ssa.Value) (kind Regrouping, ok bool) {
 	switch {
 	case cond.Op == ssa.OpICmp:
 		kind = Regrouping{op: ssa.OpSelect, wins: cond.Pred &^ ssa.PredEQ}
-	case cond.Op == ssa.OpFCmp && (v.Flags|cond.Flags)&noOddFloats == noOddFloats:
+	case cond.Op == ssa.OpFCmp && (v.Flags|cond.Flags)&totallyOrdered == totallyOrdered:
 		kind = Regrouping{op: ssa.OpSelect, wins: cond.Pred & ssa.PredNE}
 	default:
 		return kind, false
@@ -77,7 +77,7 @@ func (b Builder) Combine(kind Regrouping, like, x, y *ssa.Value) *ssa.Value {
 
 // Spread returns a vector whose lanes combine to a total.
 func (b Builder) Spread(kind Regrouping, total *ssa.Value, lanes int) *ssa.Value {
-	t, neutral := total.Type, total // for an operation that gives x for x and x
+	t, neutral := total.Type, total // an idempotent operation may have the total in every lane
 	switch kind.op {
 	case ssa.OpAdd, ssa.OpXor:
 		neutral = b.f.Zero(t)

@@ -109,7 +109,8 @@ func (b Builder) Gather(lanes []*ssa.Value) *ssa.Value {
 	constants, vector := make([]*ssa.Value, len(lanes)), b.f.Poison(t)
 	isListed := func(x *ssa.Value) bool { return x.Const != nil && x.Type == t.Elem }
 	for i, x := range lanes {
-		if constants[i] = b.f.Poison(t.Elem); isListed(x) {
+		constants[i] = b.f.Poison(t.Elem)
+		if isListed(x) {
 			constants[i] = x
 		}
 	}
@@ -181,7 +182,8 @@ func (b Builder) Reduce(vector *ssa.Value, combine func(x, y *ssa.Value) *ssa.Va
 // Access makes a plain load of a type like a scalar one, or a store of x like a scalar one. It keeps the tags on what may alias.
 func (b Builder) Access(like *ssa.Value, tags *ssa.Attachments, t *ssa.Type, x, address *ssa.Value, align int64) *ssa.Value {
 	spec := ssa.Spec{Op: like.Op, Type: t, Align: align, Attachments: tags}
-	if address = b.PointerTo(t, address); like.Op == ssa.OpLoad {
+	address = b.PointerTo(t, address)
+	if like.Op == ssa.OpLoad {
 		return b.For(like).Insert(spec, address)
 	}
 	spec.Type = like.Type

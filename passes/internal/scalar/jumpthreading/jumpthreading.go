@@ -16,6 +16,7 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
 	"github.com/llopt/llopt/passes/internal/rewrite/dce"
 	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
@@ -53,12 +54,16 @@ type blockCopy struct {
 }
 
 const (
+	// maxRounds bounds how often threaded paths bring others to light.
 	maxRounds = 4
 	// maxCopied bounds the instructions that are copied for one path.
 	maxCopied = 6
-	// workPerValue sizes the budget.
-	workPerValue = 4
-	tooLarge     = 1000
+	// The budget of a function is a base, and so much for each of its values.
+	baseBudget, budgetPerValue = 200, 4
+	// copiesPerStep is how many planned copies of a block are searched for one step of the budget.
+	copiesPerStep = 16
+	// tooLarge is the size of a block that may not be copied.
+	tooLarge = 1000
 )
 
 // Run threads the jumps of the function that an editor has.
@@ -66,7 +71,7 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if ed.Entry().Next() == nil {
 		return
 	}
-	p.ed, p.budget = ed, workPerValue*ed.NumValues()+200
+	p.ed, p.budget = ed, baseBudget+budgetPerValue*ed.NumValues()
 	for round := 0; round < maxRounds && p.plan(); round++ {
 		p.copyBlocks()
 		p.copier.Finish()
@@ -103,7 +108,7 @@ func (p *Pass) search(b *ssa.Block, way, room int) {
 	p.path.steps = append(p.path.steps, step{block: b, way: way})
 	for i := 0; i < len(b.Preds) && p.budget > 0; i++ {
 		from := b.Preds[i].Block
-		if claimed := p.blocks[b.ID].claimed; claimed != nil && claimed[i] || !from.Term().Op.IsBranch() && from.Term().Op != ssa.OpInvoke {
+		if claimed := p.blocks[b.ID].claimed; claimed != nil && claimed[i] || !cleancfg.CanRedirect(from) {
 			continue
 		}
 		p.budget--
@@ -129,7 +134,7 @@ func (p *Pass) size(b *ssa.Block) int {
 }
 
 func (p *Pass) measure(b *ssa.Block) (size int) {
-	const longest = 24
+	const longest = 24 // instructions, even if they cost nothing
 	count := 0
 	for v := b.FirstNonPhi(); v != b.Term(); v = v.Next() {
 		count++
@@ -142,8 +147,7 @@ func (p *Pass) measure(b *ssa.Block) (size int) {
 			size += p.ed.Target().Size(v)
 		}
 	}
-	isHeader := slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return p.dom.LeadsBack(in.Block, b) })
-	if isHeader || !b.Term().Op.IsBranch() || !region.CanCopy([]*ssa.Block{b}) {
+	if cleancfg.HasBackEdge(p.dom, b) || !b.Term().Op.IsBranch() || !region.CanCopy([]*ssa.Block{b}) {
 		return tooLarge
 	}
 	return size
@@ -180,7 +184,7 @@ func (p *Pass) accept(taken int) {
 
 func (p *Pass) copyOf(b *ssa.Block, way int, next *blockCopy) *blockCopy {
 	s := &p.blocks[b.ID]
-	p.budget -= len(s.copies) / 16
+	p.budget -= len(s.copies) / copiesPerStep
 	for _, c := range s.copies {
 		if c.way == way && c.next == next {
 			return c

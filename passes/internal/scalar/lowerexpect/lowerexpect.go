@@ -101,12 +101,15 @@ func (p *Pass) weighInputs(x, expected *ssa.Value) {
 	}
 }
 
+// The weights for a hint that states no probability. They are those that opt gives.
+const likelyWeight, unlikelyWeight uint64 = 2000, 1
+
 // weigh says which of some ways is the likely one.
 func (p *Pass) weigh(choice *ssa.Value, ways, likely int) {
 	if choice.Has(ssa.MDProf) || ways < 2 || likely < 0 {
 		return
 	}
-	heavy, light := uint64(2000), uint64(1)
+	heavy, light := likelyWeight, unlikelyWeight
 	if last := p.hint.Operand(int(p.hint.Call.NumArgs)); last.IsConst(ssa.ConstFloat) {
 		const whole = math.MaxInt32 - 1
 		probability := min(max(last.Const.Float(), 0), 1)

@@ -81,9 +81,8 @@ func (p *Pass) bypass(b *ssa.Block) (changed bool) {
 			return x
 		}
 		from := in.Block.Term()
-		canRedirect := from.Op.IsBranch() || from.Op == ssa.OpInvoke
 		splitsHints := b.Term().Has(ssa.MDLoop) && len(b.Preds) > 1
-		if !canRedirect || splitsHints || p.mixesLoops(in.Block, b) || !p.canEnter(in.Block, to, input) {
+		if !cleancfg.CanRedirect(in.Block) || splitsHints || p.mixesLoops(in.Block, b) || !p.canEnter(in.Block, to, input) {
 			continue
 		}
 		p.ed.MoveLoopHints(b.Term(), from)

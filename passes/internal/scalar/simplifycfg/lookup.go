@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	// fewestLookedUp is the least cases of a switch that is looked up. Fewer are as well compared.
 	fewestLookedUp = 3
 	// slotsPerCase bounds the holes of a table, and smallTable is a size at which they do not matter.
 	slotsPerCase = 3
@@ -140,8 +141,10 @@ func cannotBeListed(v *ssa.Value) bool {
 		return v.Const.Undefined || g.ThreadLocal || g.Storage != "" || g.Intrinsic != ssa.NotIntrinsic || mayBeDropped || g.Unexposed != 0
 	}
 	_, isNumber := v.Int()
-	return !isNumber && !v.IsConst(ssa.ConstFloat) && (!v.IsZero() || v.Type.Kind != ssa.PointerType) && !v.IsConst(ssa.ConstUndef) ||
-		!v.Type.IsInt() && !v.Type.IsFloat() && v.Type.Kind != ssa.PointerType
+	isPointer := v.Type.Kind == ssa.PointerType
+	isLiteral := isNumber || v.IsConst(ssa.ConstFloat) || isPointer && v.IsZero() || v.IsConst(ssa.ConstUndef)
+	isScalar := v.Type.IsInt() || v.Type.IsFloat() || isPointer
+	return !isLiteral || !isScalar
 }
 
 // lookUp returns the entry of a column at an index.
@@ -171,7 +174,11 @@ func (p *Pass) lookUp(build ssa.Builder, column []*ssa.Value, index *ssa.Value) 
 	if all <= 1 && len(column) <= 64 {
 		return build.Resize(ssa.OpZExt, p.testBit(build, column, index), t)
 	}
-	narrow := types.Int(max(8, int64(1)<<bits.Len(uint(max(bits.Len64(all), 1)-1))))
+	width := int64(8)
+	for width < int64(bits.Len64(all)) {
+		width *= 2
+	}
+	narrow := types.Int(width)
 	for i, v := range column {
 		if v != nil {
 			column[i] = p.ed.Number(narrow, v.Const.Bits)

@@ -5,7 +5,7 @@
 //	br label %join                       %r = select i1 %c, i32 %y, i32 %x
 //	join: %r = phi i32 [%y, %l], [%x, %entry]
 //
-// Each rule looks at one block and its neighbours, and needs no analysis. The blocks are swept in the order of the
+// Each rule looks at one block and its neighbours, and keeps no analysis up to date. The blocks are swept in the order of the
 // dominator tree, and a later sweep visits only those next to a change. No rule copies code: that is jump threading's job.
 package simplifycfg
 
@@ -87,11 +87,7 @@ func (p *Pass) start() {
 	dom := p.ed.Dom()
 	p.order, p.blocks, p.pending = append(p.order[:0], dom.Order()...), slab.Zeroed(p.blocks, p.ed.NumBlocks()), true
 	for _, b := range p.order {
-		for i := range b.Preds {
-			if dom.LeadsBack(b.Preds[i].Block, b) {
-				p.blocks[b.ID].header = true
-			}
-		}
+		p.blocks[b.ID].header = cleancfg.HasBackEdge(dom, b)
 	}
 }
 

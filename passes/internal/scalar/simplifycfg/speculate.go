@@ -13,7 +13,8 @@ const (
 	flattenBudget = 3
 	// joinBudget is for a second condition.
 	joinBudget = 2
-	tooDear    = 100
+	// prohibitive is the cost of what may not be speculated at all.
+	prohibitive = 100
 )
 
 // speculationCost estimates the machine instructions that v takes, if it may run where it did not.
@@ -21,23 +22,23 @@ func (p *Pass) speculationCost(v *ssa.Value) int {
 	const slowest = 4 // cycles; a branch that is predicted well beats anything slower
 	cost := p.ed.Target().Cost(v)
 	if cost.Time > slowest || v.Memory() != 0 || !p.ed.Motion().CanSpeculate(v, v.Block.Preds[0].Block.Term()) {
-		return tooDear
+		return prohibitive
 	}
 	return cost.Size
 }
 
 // armCost returns what it costs to run a block that has one edge in, up to its terminator, before that edge.
 func (p *Pass) armCost(arm *ssa.Block) (cost int) {
-	const longest = 8
+	const longest = 8 // instructions, even if they cost nothing
 	if len(arm.Preds) != 1 || arm.AddressTaken {
-		return tooDear
+		return prohibitive
 	}
 	count := 0
 	for v := arm.First(); v != arm.Term(); v = v.Next() {
 		cost += p.speculationCost(v)
 		count++
-		if cost >= tooDear || count > longest {
-			return tooDear
+		if cost >= prohibitive || count > longest {
+			return prohibitive
 		}
 	}
 	return cost
@@ -53,8 +54,9 @@ func (p *Pass) speculate(arm, to *ssa.Block) {
 
 // isPredictable reports whether a branch's weights say that it nearly always goes one way.
 func (p *Pass) isPredictable(term *ssa.Value) bool {
+	const odds = 99
 	weights := p.ed.Weights(term)
-	return weights != nil && slices.Max(weights) > 99*slices.Min(weights)
+	return weights != nil && slices.Max(weights) > odds*slices.Min(weights)
 }
 
 // selectsCost returns what it costs to choose between the inputs that two edges bring the phis of their block.
@@ -64,9 +66,9 @@ func selectsCost(yes, no ssa.Edge) (cost int) {
 		switch {
 		case x == y:
 		case !phi.Type.CanBePhi() || x.Type != y.Type || x.Const != nil && x.Const.Traps || y.Const != nil && y.Const.Traps:
-			return tooDear
+			return prohibitive
 		case phi.Type.IsAggregate():
-			cost += max(len(phi.Type.Fields), int(min(phi.Type.Len, tooDear)))
+			cost += max(len(phi.Type.Fields), int(min(phi.Type.Len, prohibitive)))
 		default:
 			cost++
 		}

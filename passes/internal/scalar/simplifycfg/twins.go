@@ -5,6 +5,7 @@ import (
 
 	"github.com/llopt/llopt/internal/slab"
 	"github.com/llopt/llopt/llirext/ssa"
+	"github.com/llopt/llopt/passes/internal/rewrite/cleancfg"
 )
 
 // longestTwin bounds the instructions of the blocks that are compared.
@@ -19,7 +20,7 @@ func (p *Pass) mergeTwins() {
 			continue
 		}
 		key, ok := p.twinKey(b)
-		if ok && canRedirect(b) {
+		if ok && canRedirectPreds(b) {
 			p.mergeWithTwin(b, key)
 		}
 	}
@@ -129,12 +130,9 @@ func (p *Pass) areTwins(a, b *ssa.Block) bool {
 	return true
 }
 
-// canRedirect reports whether the edges into a block may lead elsewhere.
-func canRedirect(b *ssa.Block) bool {
-	return !slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool {
-		op := in.Block.Term().Op
-		return !op.IsBranch() && op != ssa.OpInvoke
-	})
+// canRedirectPreds reports whether the edges into a block may lead elsewhere.
+func canRedirectPreds(b *ssa.Block) bool {
+	return !slices.ContainsFunc(b.Preds, func(in ssa.Edge) bool { return !cleancfg.CanRedirect(in.Block) })
 }
 
 func (p *Pass) mergeInto(twin, b *ssa.Block) {

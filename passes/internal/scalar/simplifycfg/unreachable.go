@@ -14,6 +14,9 @@ func (p *Pass) newDeadEnd(term *ssa.Value) *ssa.Block {
 
 func isUndefined(v *ssa.Value) bool { return v.IsConst(ssa.ConstUndef) || v.IsConst(ssa.ConstPoison) }
 
+// forbiddingOperands is how many of an instruction's first operands [Pass.forbids] may hold for.
+const forbiddingOperands = 2
+
 // forbids reports whether it is undefined behaviour for an instruction to have a constant as its operand i.
 func (p *Pass) forbids(v *ssa.Value, i int, x *ssa.Value) bool {
 	switch {
@@ -36,7 +39,7 @@ func (p *Pass) cutDeadEnd(b *ssa.Block) {
 		if v.Op.IsPure() {
 			continue
 		}
-		for i := range min(v.NumOperands(), 2) {
+		for i := range min(v.NumOperands(), forbiddingOperands) {
 			if x := v.Operand(i); x.Const != nil && p.forbids(v, i, x) {
 				p.ed.Remarkf(v, "code removed from here on: with %s it is undefined behaviour", x)
 				p.ed.MakeUnreachable(v)
@@ -98,7 +101,7 @@ func (p *Pass) cutUndefinedEdge(b *ssa.Block) bool {
 	}
 	v := b.FirstNonPhi()
 	for range window {
-		for i := range min(v.NumOperands(), 2) {
+		for i := range min(v.NumOperands(), forbiddingOperands) {
 			if phi := v.Operand(i); phi.Op == ssa.OpPhi && phi.Block == b && p.cutEdgesForbiddenBy(v, i) {
 				return true
 			}

@@ -28,8 +28,9 @@ func (p *Pass) isRecursive(call *ssa.Value) bool {
 // canLoop reports whether the body may run again in the same frame.
 func (p *Pass) canLoop() bool {
 	for v := range p.ed.Instructions() {
-		if v.Op == ssa.OpAlloca && (v.Block != p.ed.Entry() || v.IsSpecialSlot() || v.NumOperands() > 0 && v.Operand(0).Const == nil) ||
-			v.Call != nil && (v.Call.Site.Tail == ssa.TailMust || v.Is(ssa.IntrinsicGuard) || v.Call.Attrs.Has(ssa.AttrConvergent)) {
+		needsNewFrame := v.Op == ssa.OpAlloca && (!p.ed.IsFixedSlot(v) || v.IsSpecialSlot())
+		mustStay := v.Call != nil && (v.Call.Site.Tail == ssa.TailMust || v.Is(ssa.IntrinsicGuard) || v.Call.Attrs.Has(ssa.AttrConvergent))
+		if needsNewFrame || mustStay {
 			return false
 		}
 	}

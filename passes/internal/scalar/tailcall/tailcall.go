@@ -102,14 +102,22 @@ func (p *Pass) siteIn(b *ssa.Block) (s site, ok bool) {
 	for steps := 0; steps < maxBetween && call != nil && (call.Op.IsPure() && !call.CanTrap() || call.Is(ssa.IntrinsicLifetimeEnd)); steps++ {
 		call = call.Prev()
 	}
-	if call == nil || call.Op != ssa.OpCall || call.Call.Bundled || call.Call.Site.Tail == ssa.TailNever || call.Call.Site.Tail == ssa.TailMust ||
-		call.Call.Intrinsic != ssa.NotIntrinsic && !call.Call.Intrinsic.IsTransfer() || call.Operand(0).IsConst(ssa.ConstAsm) {
+	if call == nil || !isCandidate(call) {
 		return s, false
 	}
 	if result != nil && result.Block == b && result.HasOneUse() && call.HasOneUse() && call.AnyUser() == result && accumulates(result) {
 		return site{call, result}, true
 	}
 	return site{call, nil}, true
+}
+
+// isCandidate reports whether v is a plain call of a function or a memory intrinsic, whose tail marker may change.
+func isCandidate(v *ssa.Value) bool {
+	if v.Op != ssa.OpCall || v.Call.Bundled || v.Operand(0).IsConst(ssa.ConstAsm) {
+		return false
+	}
+	id, tail := v.Call.Intrinsic, v.Call.Site.Tail
+	return (id == ssa.NotIntrinsic || id.IsTransfer()) && tail != ssa.TailNever && tail != ssa.TailMust
 }
 
 // traceFrame follows the addresses in the frame. It reports false if the frame can be reached in ways that it cannot follow.
