@@ -143,7 +143,7 @@ func (p *Partial) chooseFactor(loop *cfg.Loop, checks int, searches bool) int {
 		return 0
 	}
 	for v := range loop.Instructions() {
-		if v.Op.IsDivision() || v.Call != nil && (v.Call.Intrinsic == ssa.NotIntrinsic || v.Call.Intrinsic.IsTransfer()) {
+		if v.Op.IsDivision() || loops.BecomesCall(v) || v.Call != nil && v.Call.Intrinsic.IsTransfer() {
 			return 0 // the tests are as nothing beside these
 		}
 	}

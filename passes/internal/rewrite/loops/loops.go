@@ -65,15 +65,25 @@ func IsSimple(loop *cfg.Loop) bool {
 	return loop.Height <= MaxHeight && loop.Preheader() != nil && loop.Latch() != nil && loop.Latch().Term().Op.IsBranch()
 }
 
-// IsKernel reports whether a loop is innermost, and calls nothing but intrinsics.
+// IsKernel reports whether a loop is innermost, and its machine code has no call.
 func IsKernel(loop *cfg.Loop) bool {
 	if loop.Height > 0 {
 		return false
 	}
 	for v := range loop.Instructions() {
-		if v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic {
+		if BecomesCall(v) {
 			return false
 		}
 	}
 	return true
+}
+
+// BecomesCall reports whether the code generator makes a call of an instruction. It also does so of the
+// intrinsics of libm, and of a memset or memcpy whose length is not a constant.
+func BecomesCall(v *ssa.Value) bool {
+	if v.Call == nil {
+		return false
+	}
+	id := v.Call.Intrinsic
+	return id == ssa.NotIntrinsic || id == ssa.IntrinsicLibm || id.IsTransfer() && v.Operand(3).Const == nil
 }
