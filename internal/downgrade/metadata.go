@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/llopt/llopt/internal/moduleflag"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
 )
@@ -73,22 +74,21 @@ func (d *downgrader) node(n *ssa.Node) *ssa.Node {
 		result.Operands = append(result.Operands, op)
 	}
 	if d.metadata.moduleFlags[n] {
-		d.oldMergeRule(result)
+		d.replaceMin(result)
 	}
 	return result
 }
 
-// oldMergeRule gives a module flag whose least value wins in a link the rule that clang 14 gave it.
-func (d *downgrader) oldMergeRule(flag *ssa.Node) {
-	const mustAgree, greatestWins, leastWins = 1, 7, 8
-	if rule, _ := flag.Int(0); rule != leastWins {
+// replaceMin gives a module flag with the behaviour Min, which LLVM 14 lacks, the one that clang 14 gave it.
+func (d *downgrader) replaceMin(flag *ssa.Node) {
+	if moduleflag.BehaviourOf(flag) != moduleflag.Min {
 		return
 	}
-	rule := uint64(mustAgree)
-	if flag.Text(1) == "PIC Level" {
-		rule = greatestWins
+	old := moduleflag.Error
+	if flag.Text(moduleflag.NameOperand) == "PIC Level" {
+		old = moduleflag.Max
 	}
-	flag.Operands[0].Const = ssa.NewNumber(d.types.I32, rule)
+	flag.Operands[moduleflag.BehaviourOperand].Const = ssa.NewNumber(d.types.I32, uint64(old))
 }
 
 func (d *downgrader) attachments(as *ssa.Attachments) *ssa.Attachments {
@@ -140,7 +140,7 @@ func (d *downgrader) namedMetadata() (lines []string) {
 	for _, named := range d.m.NamedMetadata {
 		d.at = int(named.List.Offset)
 		list := d.decode(named.List)
-		if named.Name == "llvm.module.flags" {
+		if named.Name == moduleflag.ListName {
 			for i := range list.Len() {
 				d.metadata.moduleFlags[list.Node(i)] = true
 			}

@@ -20,10 +20,10 @@ type output struct {
 type copier struct {
 	*unit
 	*output
-	// own, if not nil, is the symbol whose text this is. The first global in it is its name, until named is set.
 	linker *linker
-	own    *symbol
-	named  bool
+	// own, if not nil, is the symbol whose text this is. The first global in it is its name, until named is set.
+	own   *symbol
+	named bool
 	// locals has, in order, where the text has a %name that is no type.
 	locals []int32
 	// blockAt is where the last blockaddress names its block.

@@ -2,61 +2,68 @@ package link
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-)
 
-// behaviour says how the values that several modules give one flag are merged. The numbers are the LangRef's.
-type behaviour int64
-
-const (
-	mustAgree   behaviour = iota + 1 // Error
-	shouldAgree                      // Warning
-	requires
-	overrides
-	appends
-	appendsUnique
-	greatest
-	least
+	"github.com/llopt/llopt/internal/moduleflag"
 )
 
 // changedBehaviour has the flags, by the start of their names, that older releases merge in another way. LLVM upgrades them as it reads a module.
-var changedBehaviour = map[string]behaviour{"PIC Level": least, "PIE Level": greatest, "branch-target-enforcement": least, "sign-return-address": least}
+var changedBehaviour = map[string]moduleflag.Behaviour{
+	"PIC Level": moduleflag.Min, "PIE Level": moduleflag.Max, "branch-target-enforcement": moduleflag.Min, "sign-return-address": moduleflag.Min,
+}
 
 // flag is a module flag: a tuple of a behaviour, a name and a value.
 type flag struct {
 	// operand is the tuple whose value is chosen so far.
 	operand
-	behaviour behaviour
+	behaviour moduleflag.Behaviour
 	// appended has the members of all values, if they are appended.
 	appended []operand
-	// givers counts the modules that have it.
-	givers int
+	// modules counts those that have it.
+	modules int
 }
 
-func (f *flag) name() string   { return f.Node.Text(1) }
-func (f *flag) value() operand { return f.member(2) }
+func (f *flag) name() string   { return f.Node.Text(moduleflag.NameOperand) }
+func (f *flag) value() operand { return f.member(moduleflag.ValueOperand) }
 
 func (f *flag) number() uint64 {
-	n, _ := f.Node.Int(2)
+	n, _ := f.Node.Int(moduleflag.ValueOperand)
 	return uint64(n)
 }
 
+func (f *flag) isInteger() bool {
+	_, isInteger := f.Node.Int(moduleflag.ValueOperand)
+	return isInteger
+}
+
+func (f *flag) isWellFormed() bool {
+	hasName := f.Node.Len() == moduleflag.NumOperands && strings.HasPrefix(f.member(moduleflag.NameOperand).Text, "!")
+	switch {
+	case !hasName || !f.behaviour.IsValid():
+		return false
+	case f.behaviour == moduleflag.Require: // the name of another flag, and the value that it must have
+		return f.value().Node.Len() == 2
+	case f.behaviour.TakesNode():
+		return f.value().Node != nil
+	}
+	return !f.behaviour.TakesInteger() || f.isInteger()
+}
+
+// readFlag returns nil for a flag that is malformed.
 func (l *linker) readFlag(o operand) *flag {
-	number, _ := o.Node.Int(0)
-	f := &flag{operand: o, behaviour: behaviour(number), givers: 1}
-	isList := f.behaviour == appends || f.behaviour == appendsUnique || f.behaviour == requires
-	_, isNumber := o.Node.Int(2)
-	isKnown := o.Node.Len() == 3 && f.behaviour >= mustAgree && f.behaviour <= least && strings.HasPrefix(f.member(1).Text, "!")
-	if !isKnown || isList && f.value().Node == nil || f.behaviour == requires && f.value().Node.Len() != 2 || f.behaviour >= greatest && !isNumber {
+	f := &flag{operand: o, behaviour: moduleflag.BehaviourOf(o.Node), modules: 1}
+	if !f.isWellFormed() {
 		l.failf(o.place(), "a module flag is a behaviour from 1 to 8, a name, and a value that suits the behaviour")
 		return nil
 	}
-	for i := 0; isList && i < f.value().Node.Len(); i++ {
-		f.appended = append(f.appended, f.value().member(i))
+	if f.behaviour.TakesNode() {
+		for i := range f.value().Node.Len() {
+			f.appended = append(f.appended, f.value().member(i))
+		}
 	}
+	mayBeOld := f.isInteger() && (f.behaviour == moduleflag.Error || f.behaviour == moduleflag.Max)
 	for start, now := range changedBehaviour {
-		if l.opaquePointers && isNumber && strings.HasPrefix(f.name(), start) && (f.behaviour == mustAgree || f.behaviour == greatest) {
+		if l.opaquePointers && mayBeOld && strings.HasPrefix(f.name(), start) {
 			f.behaviour = now
 		}
 	}
@@ -73,7 +80,7 @@ func (l *linker) mergeFlags(operands []operand, ids *identities) (members []stri
 		flagged[o.unit] = true
 		switch f := l.readFlag(o); {
 		case f == nil:
-		case f.behaviour == requires:
+		case f.behaviour == moduleflag.Require:
 			requirements = append(requirements, o)
 		case byName[f.name()] == nil:
 			byName[f.name()], flags = f, append(flags, f)
@@ -82,11 +89,11 @@ func (l *linker) mergeFlags(operands []operand, ids *identities) (members []stri
 		}
 	}
 	for _, f := range flags {
-		members = append(members, l.spellFlag(f, f.givers < len(flagged), ids))
+		members = append(members, l.spellFlag(f, f.modules < len(flagged), ids))
 	}
 	requirements = ids.distinct(requirements)
 	for _, o := range requirements {
-		pair := o.member(2)
+		pair := o.member(moduleflag.ValueOperand)
 		if f := byName[pair.Node.Text(0)]; f == nil || ids.of(f.value()) != ids.of(pair.member(1)) {
 			l.failf(o.place(), "this requires the module flag %q to be %s, which it is not once the modules are linked", pair.Node.Text(0), pair.member(1).written())
 		}
@@ -96,27 +103,30 @@ func (l *linker) mergeFlags(operands []operand, ids *identities) (members []stri
 
 // mergeFlag merges a later module's flag into the one of its name.
 func (l *linker) mergeFlag(f, later *flag, ids *identities) {
-	f.givers++
-	if (f.behaviour == overrides) != (later.behaviour == overrides) {
-		if later.behaviour == overrides {
-			f.operand, f.behaviour = later.operand, overrides
+	f.modules++
+	if (f.behaviour == moduleflag.Override) != (later.behaviour == moduleflag.Override) {
+		if later.behaviour == moduleflag.Override {
+			f.operand, f.behaviour = later.operand, moduleflag.Override
 		}
 		return
 	}
-	both := []behaviour{f.behaviour, later.behaviour}
-	if f.behaviour != later.behaviour && (!slices.Contains(both, shouldAgree) || slices.Max(both) < greatest) {
+	// Two behaviours go together only as Warning and Max or Min, and then both apply.
+	warns := f.behaviour == moduleflag.Warning || later.behaviour == moduleflag.Warning
+	merged := max(f.behaviour, later.behaviour)
+	if f.behaviour != later.behaviour && (!warns || !merged.TakesInteger()) {
 		l.failf(later.place(), "the module flag %q has behaviour %d here, and %d at %s", f.name(), later.behaviour, f.behaviour, f.place())
 		return
 	}
 	differs := ids.of(f.value()) != ids.of(later.value())
 	const disagreement = "the module flag %q is %s here, and %s at %s"
-	if differs && slices.Contains(both, shouldAgree) {
+	if differs && warns {
 		l.warnf(later.place(), disagreement, f.name(), later.value().written(), f.value().written(), f.place())
 	}
-	switch f.behaviour = slices.Max(both); {
-	case differs && (f.behaviour == mustAgree || f.behaviour == overrides):
+	f.behaviour = merged
+	switch {
+	case differs && (f.behaviour == moduleflag.Error || f.behaviour == moduleflag.Override):
 		l.failf(later.place(), disagreement, f.name(), later.value().written(), f.value().written(), f.place())
-	case f.behaviour == greatest && later.number() > f.number(), f.behaviour == least && later.number() < f.number():
+	case f.behaviour == moduleflag.Max && later.number() > f.number(), f.behaviour == moduleflag.Min && later.number() < f.number():
 		f.operand = later.operand
 	}
 	f.appended = append(f.appended, later.appended...)
@@ -126,18 +136,18 @@ func (l *linker) mergeFlag(f, later *flag, ids *identities) {
 // isLacked says that some module has flags, but not this one.
 func (l *linker) spellFlag(f *flag, isLacked bool, ids *identities) string {
 	var value string
-	switch stated, _ := f.Node.Int(0); {
-	case f.behaviour == appendsUnique && f.givers > 1:
+	switch {
+	case f.behaviour == moduleflag.AppendUnique && f.modules > 1:
 		value = "!{" + strings.Join(takeAll(ids.distinct(f.appended)), ", ") + "}"
-	case f.behaviour == appends && f.givers > 1:
+	case f.behaviour == moduleflag.Append && f.modules > 1:
 		value = "!{" + strings.Join(takeAll(f.appended), ", ") + "}"
-	case f.behaviour == least && isLacked && f.value().Const != nil: // a module that lacks it counts as 0
+	case f.behaviour == moduleflag.Min && isLacked && f.value().Const != nil: // a module that lacks it counts as 0
 		value = f.value().Const.Typ.Zero().String()
-	case f.behaviour != behaviour(stated):
+	case f.behaviour != moduleflag.BehaviourOf(f.Node):
 		value = f.value().take()
 	default:
 		return f.take()
 	}
-	l.newNodes = append(l.newNodes, fmt.Sprintf("!{i32 %d, %s, %s}", f.behaviour, f.member(1).take(), value))
+	l.newNodes = append(l.newNodes, fmt.Sprintf("!{i32 %d, %s, %s}", f.behaviour, f.member(moduleflag.NameOperand).take(), value))
 	return string(appendNode(nil, l.firstNewNode+int64(len(l.newNodes)-1)))
 }

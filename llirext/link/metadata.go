@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/llopt/llopt/internal/moduleflag"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/text"
-	"github.com/llopt/llopt/llirext/token"
 )
 
 // numberGroupsAndNodes makes one attribute group of those that are alike, and gives each module's metadata numbers of its own.
@@ -67,58 +67,6 @@ func (o operand) take() string {
 	return o.unit.translate(written)
 }
 
-// identities numbers metadata so that two operands, of any modules, have one number if LLVM takes them for the same.
-type identities struct {
-	byNode     map[*ssa.Node]int
-	byContents map[string]int
-	count      int
-}
-
-func (ids *identities) of(o operand) int {
-	switch {
-	case o.Node != nil:
-		return ids.ofNode(o)
-	case strings.HasPrefix(o.Text, "!"):
-		return ids.ofContents("!" + token.Unquote(o.Text[1:]))
-	}
-	return ids.ofContents(o.unit.translate(o.written()))
-}
-
-func (ids *identities) ofNode(o operand) int {
-	if id, known := ids.byNode[o.Node]; known {
-		return id
-	}
-	ids.count++
-	ids.byNode[o.Node] = ids.count // for good if it is distinct or leads back to itself
-	if o.Node.Kind == "" && !o.Node.Distinct {
-		contents := []byte{'{'}
-		for i := range o.Node.Len() {
-			contents = strconv.AppendInt(append(contents, ' '), int64(ids.of(o.member(i))), 10)
-		}
-		ids.byNode[o.Node] = ids.ofContents(string(contents))
-	}
-	return ids.byNode[o.Node]
-}
-
-func (ids *identities) ofContents(contents string) int {
-	if ids.byContents[contents] == 0 {
-		ids.count++
-		ids.byContents[contents] = ids.count
-	}
-	return ids.byContents[contents]
-}
-
-// distinct returns some operands, each once.
-func (ids *identities) distinct(operands []operand) (kept []operand) {
-	seen := map[int]bool{}
-	for _, o := range operands {
-		if id := ids.of(o); !seen[id] {
-			seen[id], kept = true, append(kept, o)
-		}
-	}
-	return kept
-}
-
 // namedList is a list such as !llvm.dbg.cu.
 type namedList struct {
 	name     string
@@ -149,7 +97,7 @@ func (l *linker) mergeNamedMetadata() {
 	}
 	ids := &identities{byNode: map[*ssa.Node]int{}, byContents: map[string]int{}}
 	for _, list := range l.lists {
-		if list.name == "llvm.module.flags" {
+		if list.name == moduleflag.ListName {
 			list.members = l.mergeFlags(list.operands, ids)
 		} else {
 			list.members = takeAll(ids.distinct(list.operands))

@@ -105,10 +105,12 @@ func (u *unit) spellUse(g *ssa.Global, s *symbol, opaquePointers bool) string {
 	if !s.isUsed { // only debug info names it
 		return "poison"
 	}
-	if s.global != g && (!opaquePointers || s.global.AddrSpace != g.AddrSpace) || s.strength == appending && !opaquePointers {
+	changesSpace := s.global.AddrSpace != g.AddrSpace
+	mayChangePointee := !opaquePointers && (s.global != g || s.strength == appending)
+	if changesSpace || mayChangePointee {
 		if from, to := s.pointerType(opaquePointers), u.pointerTo(g.Type, g.AddrSpace, opaquePointers); from != to {
 			cast := "bitcast ("
-			if s.global.AddrSpace != g.AddrSpace {
+			if changesSpace {
 				cast = "addrspacecast ("
 			}
 			return cast + from + " " + s.ident() + " to " + to + ")"

@@ -36,7 +36,7 @@ const (
 	discarded strength = iota // a member of a comdat that lost
 	declared
 	spare // a linkonce member of a comdat that lost, for the case that the winner lacks it
-	availableElsewhere
+	availableExternally
 	linkOnce
 	weak
 	common
@@ -56,7 +56,7 @@ func (l *linker) strengthOf(u *unit, g *ssa.Global) strength {
 	}
 	switch g.Linkage {
 	case ssa.LinkageAvailableExternally:
-		return availableElsewhere
+		return availableExternally
 	case ssa.LinkageLinkOnce, ssa.LinkageLinkOnceODR:
 		return linkOnce
 	case ssa.LinkageWeak, ssa.LinkageWeakODR:
@@ -127,11 +127,11 @@ func (l *linker) intrinsicName(u *unit, g *ssa.Global) token.Name {
 // merge lets a later global of a symbol's name compete for it.
 func (l *linker) merge(s *symbol, later symbol) {
 	winner, loser := s.global, later.global
-	isAppended := min(s.strength, later.strength) > declared && (s.strength == appending) != (later.strength == appending)
+	mixesAppending := min(s.strength, later.strength) > declared && (s.strength == appending) != (later.strength == appending)
 	switch {
 	case s.strength == strong && later.strength == strong:
 		l.failf(later.place(), "%s is defined here, and also at %s", loser.Ident(), s.place())
-	case isAppended:
+	case mixesAppending:
 		l.failf(later.place(), "%s is appending in only one of its definitions, here and at %s", loser.Ident(), s.place())
 	case later.strength > s.strength, later.strength == common && s.strength == common && sizeOf(loser) > sizeOf(winner):
 		winner, loser = loser, winner

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/llopt/llopt/internal/moduleflag"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -40,9 +41,11 @@ type debugChecker struct {
 }
 
 func newDebugChecker(m *ssa.Module) *debugChecker {
+	const currentVersion = 3
 	version, _ := m.Flag("Debug Info Version")
+	hasVersion := version == currentVersion
 	hasUnits := slices.ContainsFunc(m.NamedMetadata, func(named ssa.NamedMetadata) bool { return named.Name == "llvm.dbg.cu" })
-	return &debugChecker{checker{m: m}, version == 3, version == 3 && hasUnits}
+	return &debugChecker{checker: checker{m: m}, hasVersion: hasVersion, isCurrent: hasVersion && hasUnits}
 }
 
 // expect returns a node, which must be of one of some kinds.
@@ -160,7 +163,7 @@ func (c *debugChecker) namedList(named ssa.NamedMetadata) {
 			if n.Len() != 1 || !isString(n, 0) {
 				c.failf("each operand of !%s holds one string, and operand %d does not", named.Name, i+1)
 			}
-		case "llvm.module.flags":
+		case moduleflag.ListName:
 			c.at = int(op.Ref.Offset)
 			flags = c.moduleFlag(n, flags)
 		}
@@ -169,17 +172,15 @@ func (c *debugChecker) namedList(named ssa.NamedMetadata) {
 
 // moduleFlag adds the name of a flag to those before it.
 func (c *debugChecker) moduleFlag(n *ssa.Node, before []string) []string {
-	const require, appendAll, appendUnique, highest, lowest = 3, 5, 6, 7, 8 // how the linker merges it
-	merge, _ := n.Int(0)
-	name := n.Text(1)
+	behaviour, name := moduleflag.BehaviourOf(n), n.Text(moduleflag.NameOperand)
 	switch {
-	case n.Len() != 3 || merge < 1 || merge > lowest || !isString(n, 1):
+	case n.Len() != moduleflag.NumOperands || !behaviour.IsValid() || !isString(n, moduleflag.NameOperand):
 		c.failf(`a module flag is !{i32 1 to 8, !"name", value}`)
-	case (merge == require || merge == appendAll || merge == appendUnique) && n.Node(2) == nil:
+	case behaviour.TakesNode() && n.Node(moduleflag.ValueOperand) == nil:
 		c.failf("the value of the module flag %q must be a node", name)
-	case (merge == highest || merge == lowest || name == "wchar_size") && !isInt(n, 2):
+	case (behaviour.TakesInteger() || name == "wchar_size") && !isInt(n, moduleflag.ValueOperand):
 		c.failf("the value of the module flag %q must be an integer", name)
-	case merge == require:
+	case behaviour == moduleflag.Require:
 		return before
 	case slices.Contains(before, name):
 		c.failf("the module flag %q is given twice", name)
