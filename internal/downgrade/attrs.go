@@ -19,8 +19,8 @@ const (
 	onResult
 )
 
-// kept has the attributes that both LLVM 14 and llir know.
-var kept = [...]*words.Set{
+// oldAttributes has the attributes that both LLVM 14 and llir know.
+var oldAttributes = [...]*words.Set{
 	onFunction: words.Of(`alignstack allocsize alwaysinline argmemonly builtin cold convergent disable_sanitizer_instrumentation
 		hot inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint jumptable minsize mustprogress naked nobuiltin nocallback
 		nocf_check noduplicate nofree noimplicitfloat noinline nomerge nonlazybind noprofile norecurse noredzone noreturn
@@ -40,9 +40,6 @@ var hints = words.Of(`allocalign allockind allocptr coro_elide_safe flatten nocr
 // allocatorKeys go with allockind, without which LLVM 22 refuses them or has no use for them.
 var allocatorKeys = words.Of(`"alloc-family" "alloc-variant-zeroed"`)
 
-// memoryWords say what a function may do to memory. LLVM 14 refuses most pairs of them.
-var memoryWords = words.Of("memory readnone readonly writeonly argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly")
-
 // framePointers has, for the newer values of "frame-pointer", the nearest that keeps no less.
 var framePointers = map[string]string{`"non-leaf-no-reserve"`: `"non-leaf"`, `"reserved"`: `"all"`}
 
@@ -50,9 +47,9 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 	saidMemory := false
 	for _, a := range list {
 		switch {
-		case where == onFunction && memoryWords.Has(a.Name):
+		case where == onFunction && isAboutMemory(a):
 			if !saidMemory {
-				result = append(result, memoryAttributes(effectsOf(list))...)
+				result = append(result, oldMemoryAttributes(allowedBy(list))...)
 			}
 			saidMemory = true
 			continue
@@ -67,9 +64,9 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 			a = ssa.Attribute{Name: "nocapture"}
 		case a.Name == "uwtable":
 			a.Value = ""
-		case kept[where].Has(a.Name) && a.Type != nil:
+		case oldAttributes[where].Has(a.Name) && a.Type != nil:
 			a.Type = d.inMemory(a.Type)
-		case kept[where].Has(a.Name):
+		case oldAttributes[where].Has(a.Name):
 		case a.IsPromise() || hints.Has(a.Name):
 			continue
 		default:
@@ -80,48 +77,38 @@ func (d *downgrader) rewriteAttributes(list []ssa.Attribute, where place) (resul
 	return result
 }
 
-// effectsOf returns what the attributes of a function let it do to memory. The older words add up. Of several
+func effectsOf(list ...ssa.Attribute) ssa.Effects {
+	summary := ssa.NewAttrSet(list...).Summary()
+	return summary.Memory()
+}
+
+// isAboutMemory reports whether an attribute of a function says what that may do to memory. LLVM 14 refuses most pairs of those.
+func isAboutMemory(a ssa.Attribute) bool {
+	return a.Name == "memory" || !a.IsString() && effectsOf(a) != ssa.AnyMem
+}
+
+// allowedBy returns what the attributes of a function let it do to memory. The older words add up. Of several
 // ways to say it LLVM heeds just one, so whatever any of them allows is allowed.
-func effectsOf(list []ssa.Attribute) (effects ssa.Effects) {
-	allow := func(words ...ssa.Attribute) {
-		summary := ssa.NewAttrSet(words...).Summary()
-		effects |= summary.Memory()
-	}
+func allowedBy(list []ssa.Attribute) (effects ssa.Effects) {
 	var older []ssa.Attribute
 	for _, a := range list {
 		if a.Name == "memory" {
-			allow(a)
-		} else if memoryWords.Has(a.Name) {
+			effects |= effectsOf(a)
+		} else if isAboutMemory(a) {
 			older = append(older, a)
 		}
 	}
 	if len(older) > 0 {
-		allow(older...)
+		effects |= effectsOf(older...)
 	}
 	return effects
 }
 
-// memoryAttributes returns as much of some effects as the older attributes can say.
-func memoryAttributes(effects ssa.Effects) (list []ssa.Attribute) {
-	within := func(most ssa.Effects) bool { return effects&^most == 0 }
-	add := func(name string) { list = append(list, ssa.Attribute{Name: name}) }
-	switch {
-	case effects == 0:
-		add("readnone")
-		return list
-	case within(ssa.Reads):
-		add("readonly")
-	case within(ssa.Writes):
-		add("writeonly")
-	}
-	switch {
-	case within(ssa.ArgMem):
-		add("argmemonly")
-	case within(ssa.InaccessibleMem):
-		add("inaccessiblememonly")
-	case within(ssa.ArgMem | ssa.InaccessibleMem):
-		add("inaccessiblemem_or_argmemonly")
-	}
+// oldMemoryAttributes says as much of some effects as LLVM 14 can: how memory is accessed, and then which.
+func oldMemoryAttributes(effects ssa.Effects) []ssa.Attribute {
+	var none *ssa.AttrSet
+	list := slices.Clone(none.WithEffects(effects, ssa.OldestRelease).List())
+	slices.Reverse(list)
 	return list
 }
 
@@ -130,17 +117,17 @@ func (d *downgrader) attributeGroups() (lines []string) {
 	for id, list := range d.m.Groups() {
 		name := fmt.Sprint("#", id)
 		d.at = d.m.GroupOffset(id)
-		var words []string
+		var members []string
 		for _, a := range d.rewriteAttributes(list, onFunction) {
 			if a.Name == "align" || a.Name == "alignstack" {
-				words = append(words, a.Name+"="+a.Value)
+				members = append(members, a.Name+"="+a.Value)
 			} else {
-				words = append(words, a.String())
+				members = append(members, a.String())
 			}
 		}
-		if len(words) > 0 {
+		if len(members) > 0 {
 			d.groups[name] = true
-			lines = append(lines, fmt.Sprintf("attributes %s = { %s }", name, strings.Join(words, " ")))
+			lines = append(lines, fmt.Sprintf("attributes %s = { %s }", name, strings.Join(members, " ")))
 		}
 	}
 	return lines
@@ -190,7 +177,7 @@ func (d *downgrader) convention(spelling string) string {
 	if number == 0 {
 		return ""
 	}
-	if number <= 1 { // llir takes 1 for C's.
+	if number <= 1 { // It has no number, or 1, which llir takes for C's.
 		d.refuse("the calling convention %s", spelling)
 	}
 	return fmt.Sprint("cc ", number)

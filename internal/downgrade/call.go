@@ -18,7 +18,7 @@ func directCallee(v *ssa.Value) *ssa.Global {
 	return nil
 }
 
-func arguments(v *ssa.Value) []*ssa.Value { return operands(v)[1 : 1+v.Call.NumArgs] }
+func arguments(v *ssa.Value) []*ssa.Value { return v.Operands()[1 : 1+v.Call.NumArgs] }
 
 func (f *function) call(v *ssa.Value) {
 	d, site, callee := f.d, &v.Call.Site, v.Operand(0)

@@ -140,12 +140,18 @@ func (d *downgrader) debugField(n *ssa.Node, op *ssa.NodeOperand) bool {
 		_, errSigned := strconv.ParseInt(op.Text, 10, 64)
 		_, errUnsigned := strconv.ParseUint(op.Text, 10, 64)
 		d.failedDebugInfo = d.failedDebugInfo || errSigned != nil && errUnsigned != nil
-	case (op.Field == "value" || op.Field == "extraData" || op.Field == "rank") && strings.Contains(op.Text, " ") && !strings.ContainsAny(op.Text[:1], `!"`):
+	case holdsConstant(op):
 		c, err := d.m.ParseConstant(op.Text)
 		d.failedDebugInfo = d.failedDebugInfo || err != nil
 		op.Const = d.natural(c)
 	}
 	return true
+}
+
+// holdsConstant reports whether a field is a constant with its type, such as i32 7.
+func holdsConstant(op *ssa.NodeOperand) bool {
+	mayHold := op.Field == "value" || op.Field == "extraData" || op.Field == "rank"
+	return mayHold && strings.Contains(op.Text, " ") && !strings.ContainsAny(op.Text[:1], `!"`)
 }
 
 // retainedNodes keeps, of what a subprogram retains, the variables and labels.
@@ -158,40 +164,4 @@ func (d *downgrader) retainedNodes(ref *ssa.Metadata) *ssa.Metadata {
 		return d.reference(ref)
 	}
 	return ssa.NewMetadata(d.node(&ssa.Node{Operands: kept}))
-}
-
-// debugArguments has how many arguments each llvm.dbg.* of LLVM 14 takes.
-var debugArguments = map[string]int{"value": 3, "declare": 3, "addr": 3, "label": 1}
-
-var plainCall = new(ssa.CallSite)
-
-// debugRecords turns the records before an instruction into calls.
-func (f *function) debugRecords(v *ssa.Value) {
-	d := f.d
-	// No call may come before these.
-	hasNoRoom := v.Op == ssa.OpPhi || v.Op.IsPad() || followsMustTail(v)
-	for n := range v.Notes() {
-		args := n.Args()
-		if n.Kind == "assign" && len(args) > debugArguments["value"] {
-			n.Kind, args = "value", args[:debugArguments["value"]]
-		}
-		if d.dropsDebugInfo || hasNoRoom || n.Kind == "" || len(args) != debugArguments[n.Kind] {
-			f.DropNote(n)
-			continue
-		}
-		n.Site, n.Loc = plainCall, d.reference(n.Loc)
-		for i, arg := range args {
-			args[i] = d.metadataArg(arg)
-		}
-		f.SetArgs(n, args)
-		d.declared("llvm.dbg."+n.Kind, d.types.Function(d.types.Void, slices.Repeat([]*ssa.Type{d.types.Metadata}, len(args)), false))
-	}
-}
-
-func followsMustTail(v *ssa.Value) bool {
-	before := v.Prev()
-	if before != nil && before.Op == ssa.OpBitCast {
-		before = before.Prev()
-	}
-	return before != nil && before.Call != nil && before.Call.Site.Tail == ssa.TailMust
 }

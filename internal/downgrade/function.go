@@ -85,14 +85,6 @@ func constantIndices(gep *ssa.Value) []*ssa.Const {
 	return indices
 }
 
-func operands(v *ssa.Value) []*ssa.Value {
-	list := make([]*ssa.Value, v.NumOperands())
-	for i := range list {
-		list[i] = v.Operand(i)
-	}
-	return list
-}
-
 // replace puts x in the place of an instruction that is no terminator. x is nil if that has no result.
 func (f *function) replace(v, x *ssa.Value) {
 	if x != nil {
@@ -143,7 +135,7 @@ func (f *function) gep(v *ssa.Value) {
 	if lane.Bits != 8*lane.Stride {
 		d.refuse("the address of a lane of type %s", lane)
 	}
-	all := operands(v)
+	all := v.Operands()
 	vector := b.GEP(v.Flags, v.Elem, all[0], all[1:i+1]...)
 	f.replace(v, b.GEP(v.Flags, lane, vector, all[i+1]))
 }

@@ -19,12 +19,12 @@ var intrinsicList string
 var isOverloaded = sync.OnceValue(func() map[string]bool {
 	table := map[string]bool{}
 	for line := range strings.Lines(intrinsicList) {
-		words := strings.Fields(line)
-		prefix, isEntry := strings.CutPrefix(words[0], "llvm.")
+		fields := strings.Fields(line)
+		prefix, isEntry := strings.CutPrefix(fields[0], "llvm.")
 		if !isEntry {
 			continue
 		}
-		for _, word := range words[1:] {
+		for _, word := range fields[1:] {
 			name, overloaded := strings.CutSuffix(word, "*")
 			table[prefix+name] = overloaded
 		}
@@ -223,7 +223,7 @@ func (f *function) withOldArguments(v *ssa.Value, name string) *ssa.Value {
 	}
 	spec := v.Spec()
 	spec.Elem, spec.Site = nil, &ssa.CallSite{Tail: v.Call.Site.Tail, Bundles: v.Call.Site.Bundles}
-	call := f.Before(v).Insert(spec, slices.Insert(operands(v), 1+at, added)...)
+	call := f.Before(v).Insert(spec, slices.Insert(v.Operands(), 1+at, added)...)
 	f.replace(v, call)
 	return call
 }

@@ -1,7 +1,6 @@
 package downgrade
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/llopt/llopt/llirext/ssa"
@@ -9,8 +8,8 @@ import (
 
 // typeMemo remembers what has been worked out about types.
 type typeMemo struct {
-	rewritten, pinned map[*ssa.Type]*ssa.Type
-	wide, shifts      map[*ssa.Type]bool
+	rewritten, realigned map[*ssa.Type]*ssa.Type
+	wide, shifts         map[*ssa.Type]bool
 }
 
 func newTypeMemo() typeMemo {
@@ -107,72 +106,6 @@ func (d *downgrader) parameter(t *ssa.Type, attrs *ssa.AttrSet) *ssa.Type {
 		}
 	}
 	return t
-}
-
-// inMemory is [downgrader.typ] for a type whose layout counts.
-//
-// Since LLVM 18, x86 aligns an i128 to 16 bytes. llc 14 and clang 14 put their own data layout in
-// place of the module's, and align it to 8. So where that would move a field, each wide integer
-// is put in a struct that is aligned to 16 under both.
-func (d *downgrader) inMemory(t *ssa.Type) *ssa.Type {
-	t = d.typ(t)
-	if d.shifts(t) {
-		return d.pinned(t)
-	}
-	return t
-}
-
-const wideAlign = 16
-
-func (d *downgrader) holdsWide(t *ssa.Type) bool {
-	if !t.IsAggregate() {
-		return t.Kind == ssa.IntType && t.Bits > 64 && t.Align == wideAlign && !d.wasTyped
-	}
-	return memoized(d.typeMemo.wide, t, func(t *ssa.Type) bool {
-		return t.Kind == ssa.ArrayType && d.holdsWide(t.Elem) || slices.ContainsFunc(t.Fields, d.holdsWide)
-	})
-}
-
-// shifts reports whether t may have other offsets or another stride if wide integers are aligned to 8.
-func (d *downgrader) shifts(t *ssa.Type) bool {
-	if t.Size < 0 || !d.holdsWide(t) {
-		return false
-	}
-	return memoized(d.typeMemo.shifts, t, func(t *ssa.Type) bool {
-		used := t.Size
-		if last := len(t.Fields) - 1; last >= 0 {
-			used = t.Offsets[last] + t.Fields[last].Stride
-		}
-		return t.Stride-used >= wideAlign/2 || d.shiftsInside(t)
-	})
-}
-
-// shiftsInside is [downgrader.shifts] apart from the padding at the end.
-func (d *downgrader) shiftsInside(t *ssa.Type) bool {
-	if t.Size < 0 || !d.holdsWide(t) {
-		return false
-	}
-	end := int64(0)
-	for i, field := range t.Fields {
-		if t.Offsets[i]-end >= wideAlign/2 || d.shifts(field) {
-			return true
-		}
-		end = t.Offsets[i] + field.Stride
-	}
-	return t.Kind == ssa.ArrayType && d.shifts(t.Elem)
-}
-
-func (d *downgrader) pinned(t *ssa.Type) *ssa.Type {
-	if !d.holdsWide(t) {
-		return t
-	}
-	return memoized(d.typeMemo.pinned, t, func(t *ssa.Type) *ssa.Type {
-		if t.IsAggregate() {
-			return d.mapParts(t, d.pinned)
-		}
-		aligner := d.types.Array(0, d.types.Vector(2, d.types.I64))
-		return d.types.Struct([]*ssa.Type{aligner, t}, false)
-	})
 }
 
 // pointee returns what a getelementptr's indices lead to, and the first that picks a lane of a
