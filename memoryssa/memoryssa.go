@@ -128,11 +128,14 @@ func New(f *ssa.Func) *SSA {
 	return s
 }
 
-// kindOf returns the kind of access that an instruction is, or Entry if it is none.
+// noAccess is the kind of an instruction that has no access. No instruction makes the entry state, so its number serves.
+const noAccess = Entry
+
+// kindOf returns the kind of access that an instruction is.
 func kindOf(v *ssa.Value) Kind {
 	switch how := v.Memory(); {
 	case how == 0 || v.Is(ssa.IntrinsicAssume) || v.Is(ssa.IntrinsicScopeDecl):
-		return Entry
+		return noAccess
 	case how&ssa.Mod != 0:
 		return Def
 	}
@@ -151,7 +154,7 @@ func (s *SSA) Build(f *ssa.Func, dom *cfg.Tree, aa *alias.Analysis) {
 	for _, b := range dom.Order() {
 		writes := false
 		for v := b.First(); v != nil; v = v.Next() {
-			if kind := kindOf(v); kind != Entry {
+			if kind := kindOf(v); kind != noAccess {
 				s.newAccess(v, kind, s.blocks[b.ID].last)
 				writes = writes || kind == Def
 			}

@@ -173,11 +173,7 @@ func editAtRandom(r *rand.Rand, s *memoryssa.SSA) {
 		f.Move(v, before)
 		s.Move(v)
 	default:
-		operands := make([]*ssa.Value, v.NumOperands())
-		for i := range operands {
-			operands[i] = v.Operand(i)
-		}
-		s.Insert(f.InsertCopy(v, before, operands))
+		s.Insert(f.InsertCopy(v, before, v.Operands()))
 	}
 }
 

@@ -13,7 +13,7 @@ func (s *SSA) Insert(v *ssa.Value) *Access {
 		return a
 	}
 	if a.hasNeighbourDef() { // then every phi that it needs is there
-		s.spread(a, a.next)
+		s.propagate(a, a.next)
 		return a
 	}
 	var made []*Access
@@ -31,9 +31,9 @@ func (s *SSA) Insert(v *ssa.Value) *Access {
 	}
 	for _, phi := range made {
 		s.blocks[phi.Block.ID].in = phi
-		s.spread(phi, s.blocks[phi.Block.ID].first)
+		s.propagate(phi, s.blocks[phi.Block.ID].first)
 	}
-	s.spread(a, a.next)
+	s.propagate(a, a.next)
 	return a
 }
 
@@ -52,7 +52,7 @@ func (a *Access) hasNeighbourDef() bool {
 // place lists an access for v and gives it its defining state.
 func (s *SSA) place(v *ssa.Value) *Access {
 	kind := kindOf(v)
-	if kind == Entry {
+	if kind == noAccess {
 		return nil
 	}
 	s.accesses = slab.Extended(s.accesses, s.F.NumValues())
@@ -86,8 +86,8 @@ func (s *SSA) Before(v *ssa.Value) *Access {
 	return nil
 }
 
-// spread makes a new state the defining one of everything from an access of its block on, as far as the next def or phi.
-func (s *SSA) spread(state, from *Access) {
+// propagate makes a new state the defining one of everything from an access of its block on, as far as the next def or phi.
+func (s *SSA) propagate(state, from *Access) {
 	reachesEnd := func(a *Access) bool {
 		for ; a != nil; a = a.next {
 			a.defining = state
@@ -202,7 +202,7 @@ func (s *SSA) Hoist(v *ssa.Value) {
 	}
 	s.accesses[v.ID] = nil
 	if a := s.place(v); a.Kind == Def {
-		s.spread(a, a.next)
+		s.propagate(a, a.next)
 	}
 	s.remove(old)
 }

@@ -42,7 +42,7 @@ func (s *SSA) verifyBlock(b *ssa.Block) error {
 	next := s.blocks[b.ID].first
 	for v := range b.Instructions() {
 		kind := kindOf(v)
-		if kind == Entry && s.Of(v) == nil {
+		if kind == noAccess && s.Of(v) == nil {
 			continue
 		}
 		if next == nil || next != s.Of(v) || next.Kind != kind || next.Block != b || next.Defining() != state {

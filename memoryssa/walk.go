@@ -91,7 +91,7 @@ func (s *SSA) Walk(from *Access, q Query, stop *Access) *Access {
 			continue
 		}
 		above := s.AtEnd(s.Dom.Parent(at.Block))
-		if !s.prepareFor(at, &q) || !s.clean(at, &q, above, limit) {
+		if !s.prepareFor(at, &q) || !s.pathsLeaveAlone(at, &q, above, limit) {
 			break
 		}
 		at = above
@@ -120,8 +120,8 @@ func (s *SSA) prepareFor(phi *Access, q *Query) bool {
 	return true
 }
 
-// clean reports whether no path from the state above to a phi may change what q asks about.
-func (s *SSA) clean(phi *Access, q *Query, above *Access, limit int) bool {
+// pathsLeaveAlone reports whether no path from the state above to a phi may change what q asks about.
+func (s *SSA) pathsLeaveAlone(phi *Access, q *Query, above *Access, limit int) bool {
 	s.visit++
 	phi.visited, above.visited = s.visit, s.visit
 	s.stack = s.stack[:0]
@@ -142,8 +142,9 @@ func (s *SSA) LoopLeavesAlone(phi *Access, edges iter.Seq[int], q Query) bool {
 
 // push stacks the inputs of a phi. Only the phi that a walk stands at may have pending edges.
 func (s *SSA) push(phi *Access, q *Query, top bool) bool {
-	s.Steps += 1 + len(phi.inputs)/4
-	if len(phi.inputs) > 4*walkBudget {
+	const inputsPerStep = 4 // stacking an input costs less than asking about a def
+	s.Steps += 1 + len(phi.inputs)/inputsPerStep
+	if len(phi.inputs) > inputsPerStep*walkBudget {
 		return false
 	}
 	assumed := false

@@ -26,7 +26,7 @@ func argumentsByName() map[string]*argument {
 	}
 	enter("byval byref inalloca preallocated", "a type that has a size", func(a ssa.Attribute) bool { return a.Type != nil && hasSize(a.Type) })
 	enter("elementtype sret", "a type", func(a ssa.Attribute) bool { return a.Type != nil })
-	enter("align alignstack", "a power of two", func(a ssa.Attribute) bool { return bits.OnesCount64(number(a.Value)) == 1 && number(a.Value) <= 1<<32 })
+	enter("align alignstack", "a power of two", func(a ssa.Attribute) bool { return isAlignment(number(a.Value)) })
 	enter("dereferenceable dereferenceable_or_null", "a number above 0", func(a ssa.Attribute) bool { return number(a.Value) > 0 })
 	enter("allocsize", "one number, or two different ones", func(a ssa.Attribute) bool {
 		size, count, _ := strings.Cut(a.Value, ", ")
@@ -49,6 +49,11 @@ func argumentsByName() map[string]*argument {
 func number(text string) uint64 {
 	n, _ := strconv.ParseUint(text, 10, 64)
 	return n
+}
+
+func isAlignment(n uint64) bool {
+	const largest = 1 << 32 // that LLVM can hold
+	return bits.OnesCount64(n) == 1 && n <= largest
 }
 
 func isInteger(text string) bool {
@@ -132,9 +137,8 @@ func isRange(a ssa.Attribute) bool {
 
 // bound returns the bits of a decimal number as an unsigned integer of some width, or nil if it does not fit.
 func bound(text string, width uint64) *big.Int {
-	const maxWidth = 1 << 23 // of any integer type
 	n, isNumber := new(big.Int).SetString(text, 10)
-	if !isNumber || width > maxWidth {
+	if !isNumber || width > ssa.MaxIntBits {
 		return nil
 	}
 	if n.Sign() >= 0 && uint64(n.BitLen()) <= width {

@@ -1,10 +1,6 @@
 package verify
 
-import (
-	"math/bits"
-
-	"github.com/llopt/llopt/llirext/ssa"
-)
+import "github.com/llopt/llopt/llirext/ssa"
 
 // attachments checks those that promise something. [DebugInfo] checks the debug location.
 func (c *funcChecker) attachments(v *ssa.Value) {
@@ -65,7 +61,7 @@ func (c *checker) byteCount(a ssa.Attachment) {
 	if !ok || n.Len() != 1 || n.Operands[0].Const.Typ != c.m.Types.I64 {
 		c.failf("!%s takes one i64", a.Name)
 	}
-	if a.Kind == ssa.MDAlign && (bits.OnesCount64(uint64(count)) != 1 || count > 1<<32) {
+	if a.Kind == ssa.MDAlign && !isAlignment(uint64(count)) {
 		c.failf("!align takes a power of two, found %d", count)
 	}
 }
@@ -96,14 +92,18 @@ func (c *funcChecker) scopes(a ssa.Attachment) {
 	if !c.scopeLists.isNew(list, list.ID) {
 		return
 	}
-	isNamed := func(n *ssa.Node, most int) bool {
-		return n.Len() >= most-1 && n.Len() <= most && (n.Node(0) == n || isString(n, 0)) && (n.Len() < most || isString(n, most-1))
-	}
+	const scopeOperands, domainOperands = 2, 1
 	for i := range list.Len() {
-		if scope := list.Node(i); !isNamed(scope, 3) || !isNamed(scope.Node(1), 2) {
+		if scope := list.Node(i); !isScopeOrDomain(scope, scopeOperands) || !isScopeOrDomain(scope.Node(1), domainOperands) {
 			c.failf("!%s takes a list of scopes, each !{itself, its domain}, and operand %d is none", a.Name, i+1)
 		}
 	}
+}
+
+// isScopeOrDomain reports whether a node has so many operands, the first itself or a name, and then perhaps a description.
+func isScopeOrDomain(n *ssa.Node, operands int) bool {
+	hasLength := n.Len() == operands || n.Len() == operands+1 && isString(n, operands)
+	return hasLength && (n.Node(0) == n || isString(n, 0))
 }
 
 func (c *checker) accessGroups(n *ssa.Node) {

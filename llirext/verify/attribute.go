@@ -113,12 +113,11 @@ var accessWords = []string{"readnone", "readonly", "writeonly"}
 
 // signature is what a list of attributes belongs to: a function's header, or a call.
 type signature struct {
-	result *ssa.Type
-	count  int
-	param  func(i int) *ssa.Type
-	isCall bool
-	// isSpecial is set for an intrinsic and for inline assembly.
-	isSpecial bool
+	result           *ssa.Type
+	count            int
+	param            func(i int) *ssa.Type
+	isCall           bool
+	isIntrinsicOrAsm bool
 }
 
 func (c *checker) attributes(list *ssa.AttrList, s signature) {
@@ -139,7 +138,7 @@ func (c *checker) attributes(list *ssa.AttrList, s signature) {
 func (c *checker) parameter(list *ssa.AttrList, i int, s signature) {
 	set, ofFunction := list.Param(i), list.Func.Summary()
 	switch {
-	case set.Has(ssa.AttrStructRet) && i > 1 && !s.isSpecial: // a statepoint has the arguments of the call that it wraps
+	case set.Has(ssa.AttrStructRet) && i > 1 && !s.isIntrinsicOrAsm: // a statepoint has the arguments of the call that it wraps
 		c.failf("sret belongs on the first or second parameter, not on number %d", i+1)
 	case set.Has(ssa.AttrStructRet) && !s.isCall && s.result.Kind != ssa.VoidType:
 		c.failf("a function with an sret parameter returns void, not %s", s.result)
@@ -151,7 +150,7 @@ func (c *checker) parameter(list *ssa.AttrList, i int, s signature) {
 	for _, a := range set.List() {
 		switch a.Name {
 		case "immarg", "elementtype":
-			if !s.isSpecial {
+			if !s.isIntrinsicOrAsm {
 				c.failf("only an intrinsic has %s parameters", a.Name)
 			}
 		case "inalloca":

@@ -16,7 +16,7 @@ func (c *funcChecker) call(v *ssa.Value) {
 	isIntrinsic := callee.IsConst(ssa.ConstAddress) && callee.Const.Expr == nil && callee.Const.Global.Intrinsic != ssa.NotIntrinsic
 	args := int(v.Call.NumArgs)
 	argType := func(i int) *ssa.Type { return v.Operand(i + 1).Type }
-	c.attributes(&site.Attrs, signature{result: v.Type, count: args, param: argType, isCall: true, isSpecial: isIntrinsic || isAsm})
+	c.attributes(&site.Attrs, signature{result: v.Type, count: args, param: argType, isCall: true, isIntrinsicOrAsm: isIntrinsic || isAsm})
 	switch {
 	case isIntrinsic:
 		c.intrinsic(v, callee.Const.Global)
@@ -37,14 +37,19 @@ func (c *funcChecker) call(v *ssa.Value) {
 
 func (c *funcChecker) ordinaryCall(v *ssa.Value) {
 	callee, site := v.Operand(0), &v.Call.Site
-	if space := callee.Type.AddrSpace; site.HasAddrSpace && space != site.AddrSpace && !callee.IsConst(ssa.ConstZero) && !callee.IsConst(ssa.ConstUndef) && !callee.IsConst(ssa.ConstPoison) {
+	fitsAnySpace := callee.IsConst(ssa.ConstZero) || isUndefOrPoison(callee)
+	if space := callee.Type.AddrSpace; site.HasAddrSpace && space != site.AddrSpace && !fitsAnySpace {
 		c.failf("expected a callee in address space %d, found one in %d", site.AddrSpace, space)
 	}
 	for i := 1; i <= int(v.Call.NumArgs); i++ {
-		if t := v.Operand(i).Type; t.Kind == ssa.MetadataType || t.Kind == ssa.TokenType {
+		if t := v.Operand(i).Type; isMetadataOrToken(t) {
 			c.failf("only an intrinsic takes an argument of type %s", t)
 		}
 	}
+}
+
+func isUndefOrPoison(v *ssa.Value) bool {
+	return v.IsConst(ssa.ConstUndef) || v.IsConst(ssa.ConstPoison)
 }
 
 func (c *funcChecker) mustTail(v *ssa.Value) {
@@ -52,7 +57,8 @@ func (c *funcChecker) mustTail(v *ssa.Value) {
 	if next.Op == ssa.OpBitCast && next.Operand(0) == v {
 		result, next = next, next.Next()
 	}
-	if next.Op != ssa.OpRet || next.NumOperands() > 0 && next.Operand(0) != result && !next.Operand(0).IsConst(ssa.ConstUndef) && !next.Operand(0).IsConst(ssa.ConstPoison) {
+	returnsOther := next.NumOperands() > 0 && next.Operand(0) != result && !isUndefOrPoison(next.Operand(0))
+	if next.Op != ssa.OpRet || returnsOther {
 		c.failf("a musttail call must be followed by a ret of its result")
 	}
 	convention := v.Call.Site.Convention

@@ -47,7 +47,10 @@ func (c *locationChecker) instruction(v *ssa.Value) {
 		c.location(v.Loc)
 		return
 	}
-	if c.isCurrent && c.subprogram != nil && v.Call != nil && v.Call.Callee != nil && v.Call.Callee.IsExact() && v.Call.Callee.Subprogram() != nil {
+	if !c.isCurrent || c.subprogram == nil || v.Call == nil {
+		return
+	}
+	if callee := v.Call.Callee; callee != nil && callee.IsExact() && callee.Subprogram() != nil {
 		c.failf("a call between functions that have debug info needs a !dbg location")
 	}
 }
@@ -59,14 +62,15 @@ func (c *locationChecker) location(ref *ssa.Metadata) *ssa.Node {
 	if !c.isCurrent || c.subprogram == nil {
 		return loc
 	}
-	if owner := c.climb(loc, "inlinedAt"); owner != c.subprogram {
+	if owner := c.subprogramOf(loc, "inlinedAt"); owner != c.subprogram {
 		c.failf("this debug location is in the subprogram %s, not in that of %s", owner.Field("name").Text, c.f.Ident())
 	}
 	return loc
 }
 
-// climb follows a field for as long as there is one, then the scopes, and returns the subprogram that they end at, or nil.
-func (c *locationChecker) climb(from *ssa.Node, field string) *ssa.Node {
+// subprogramOf returns the subprogram that a node's scopes end at, or nil. By the field "inlinedAt" a location
+// is in the function that it was inlined into, and by "scope" in the one that it was written in.
+func (c *locationChecker) subprogramOf(from *ssa.Node, field string) *ssa.Node {
 	next := from.Field(field).Ref
 	if next == nil {
 		next = from.Field("scope").Ref
@@ -81,7 +85,7 @@ func (c *locationChecker) climb(from *ssa.Node, field string) *ssa.Node {
 	owner, known := c.owners[n]
 	if !known {
 		c.owners[n] = nil // which ends a cycle
-		owner = c.climb(n, "inlinedAt")
+		owner = c.subprogramOf(n, "inlinedAt")
 		c.owners[n] = owner
 	}
 	return owner
@@ -115,7 +119,7 @@ func (c *locationChecker) record(n *ssa.Note) {
 		c.expect("this operand of a debug record", n.Arg(i+1).Node, kind)
 	}
 	variable, loc := c.node(n.Arg(1).Node), c.location(n.Loc)
-	if home, here := c.climb(variable, "scope"), c.climb(loc, "scope"); home != here {
+	if home, here := c.subprogramOf(variable, "scope"), c.subprogramOf(loc, "scope"); home != here {
 		c.failf("the variable %s is in the subprogram %s, but its record's location is in %s", variable.Field("name").Text, home.Field("name").Text, here.Field("name").Text)
 	}
 }

@@ -62,12 +62,11 @@ func (c *checker) header(g *ssa.Global, attrs *ssa.AttrList) {
 	c.linkage(g)
 	isIntrinsic := strings.HasPrefix(g.Name, "llvm.")
 	params := g.Type.Fields
-	c.attributes(attrs, signature{result: g.Type.Elem, count: len(params), param: func(i int) *ssa.Type { return params[i] }, isSpecial: isIntrinsic})
-	isSpecial := func(t *ssa.Type) bool { return t.Kind == ssa.MetadataType || t.Kind == ssa.TokenType }
+	c.attributes(attrs, signature{result: g.Type.Elem, count: len(params), param: func(i int) *ssa.Type { return params[i] }, isIntrinsicOrAsm: isIntrinsic})
 	switch {
 	case isIntrinsic && g.Defined:
 		c.failf("%s cannot be defined: names that start with llvm. are for intrinsics", g.Ident())
-	case !isIntrinsic && (isSpecial(g.Type.Elem) || slices.ContainsFunc(params, isSpecial)):
+	case !isIntrinsic && (isMetadataOrToken(g.Type.Elem) || slices.ContainsFunc(params, isMetadataOrToken)):
 		c.failf("only an intrinsic takes or returns metadata or a token, but %s has type %s", g.Ident(), g.Type)
 	case !g.Defined && g.Personality != nil:
 		c.failf("a declaration cannot have a personality")
@@ -79,7 +78,7 @@ func (c *checker) header(g *ssa.Global, attrs *ssa.AttrList) {
 	if g.Personality != nil {
 		c.namesNothingReserved(g.Personality)
 	}
-	if size, has := attrs.Func.Find("allocsize"); has {
+	if size, found := attrs.Func.Find("allocsize"); found {
 		for item := range strings.SplitSeq(size.Value, ", ") {
 			if i := number(item); i >= uint64(len(params)) || params[i].Kind != ssa.IntType {
 				c.failf("%s must name integer parameters, counted from 0", size)

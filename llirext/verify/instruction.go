@@ -28,7 +28,7 @@ func (c *funcChecker) instruction(v *ssa.Value) {
 	case ssa.OpCall, ssa.OpInvoke, ssa.OpCallBr:
 		c.call(v)
 	case ssa.OpPhi, ssa.OpSelect:
-		if v.Type.Kind == ssa.TokenType || v.Type.Kind == ssa.MetadataType {
+		if isMetadataOrToken(v.Type) {
 			c.failf("a %s cannot have type %s", v.Op, v.Type)
 		}
 	case ssa.OpFence:
@@ -42,6 +42,10 @@ func (c *funcChecker) instruction(v *ssa.Value) {
 	case ssa.OpLandingPad, ssa.OpResume, ssa.OpCatchSwitch, ssa.OpCatchPad, ssa.OpCleanupPad, ssa.OpCatchRet, ssa.OpCleanupRet:
 		c.exceptionHandling(v)
 	}
+}
+
+func isMetadataOrToken(t *ssa.Type) bool {
+	return t.Kind == ssa.MetadataType || t.Kind == ssa.TokenType
 }
 
 // isFloating reports whether t is made of floating-point numbers alone.

@@ -21,10 +21,10 @@ func (c *funcChecker) accessTag(v *ssa.Value, tag *ssa.Node) {
 	base, access := tag.Node(0), tag.Node(1)
 	offset, hasOffset := tag.Int(2)
 	switch {
-	case isString(tag, 0) && tag.Len() <= 3 && access != nil:
+	case isString(tag, 0) && tag.Len() <= 3 && access != nil: // the scalar format
 	case base == nil || access == nil || !hasOffset:
 		c.failf("a !tbaa tag is !{base type, accessed type, i64 offset}")
-	case access.Len() >= 3 && access.Node(0) != nil:
+	case access.Len() >= 3 && access.Node(0) != nil: // the format with sizes
 	case tag.Len() > 4:
 		c.failf("a !tbaa tag has 3 or 4 operands, found %d", tag.Len())
 	default:

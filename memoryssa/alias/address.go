@@ -87,7 +87,7 @@ func (x *Index) period(y *Index) uint64 {
 		ys = y.terms
 	}
 	period := uint64(0)
-	include := func(scale int64) {
+	include := func(scale int64) { // period becomes the greatest common divisor
 		for n := uint64(max(scale, -scale)); n != 0; {
 			period, n = n, period%n
 		}

@@ -24,7 +24,7 @@ const (
 
 // Tags are the alias metadata of an access.
 type Tags struct {
-	typeTag, scopes, notIn *ssa.Node
+	typeTag, scopes, noAlias *ssa.Node
 }
 
 // SameType reports whether two accesses have the same type tag.
@@ -69,11 +69,11 @@ func (loc *Location) Untyped() *Location {
 // AcrossIterations returns loc as it may be compared with accesses of another iteration of a loop.
 // A scope that is declared in a loop is a new one in each iteration, so it says nothing there.
 func (a *Analysis) AcrossIterations(loc *Location) *Location {
-	if loc.scopes == nil && loc.notIn == nil || !a.DeclaresScopeInLoop() {
+	if loc.scopes == nil && loc.noAlias == nil || !a.DeclaresScopeInLoop() {
 		return loc
 	}
 	unscoped := *loc
-	unscoped.scopes, unscoped.notIn = nil, nil
+	unscoped.scopes, unscoped.noAlias = nil, nil
 	return &unscoped
 }
 
@@ -126,7 +126,8 @@ func (a *Analysis) Source(copy *ssa.Value) Location {
 }
 
 func (a *Analysis) length(call *ssa.Value) int64 {
-	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < 1<<56 {
+	const maxLength = 1 << 56 // keeps sums of offsets and sizes far from overflow
+	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < maxLength {
 		return int64(n)
 	}
 	return Onwards

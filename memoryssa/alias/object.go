@@ -3,7 +3,6 @@ package alias
 import (
 	"slices"
 
-	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
@@ -28,12 +27,12 @@ type objectKind uint8
 
 const (
 	unknownObject objectKind = iota
-	// outside is an argument or a constant: it existed before any of this call's own allocations.
-	outside
-	// received is a pointer that was loaded or returned, and so must have been captured first.
-	received
-	// forged is made from an integer.
-	forged
+	// preexisting is an argument or a constant: it existed before any of this call's own allocations.
+	preexisting
+	// loadedOrReturned can point into a local only if that was captured first.
+	loadedOrReturned
+	// fromInteger is the result of an inttoptr.
+	fromInteger
 	nothing // null, undef or poison
 	// variable is a global variable. Any two variables or locals are distinct.
 	variable
@@ -76,7 +75,7 @@ func (a *Analysis) globalObject(g *ssa.Global, pointer *ssa.Type) *Object {
 		o = a.newObject(pointer)
 		o.Global, o.kind = g, variable
 		if g.Kind == ssa.GlobalAlias {
-			o.kind = outside
+			o.kind = preexisting
 		}
 		if g.Kind == ssa.GlobalVariable && g.Defined && !g.Replaceable {
 			o.size = g.Type.Stride
@@ -90,8 +89,10 @@ func allocaSize(alloca *ssa.Value) int64 {
 	if alloca.NumOperands() == 0 {
 		return alloca.Elem.Stride
 	}
-	if n, ok := alloca.Operand(0).Int(); ok && n < 1<<31 && alloca.Elem.Stride < 1<<31 && alloca.Elem.Stride >= 0 {
-		return int64(n) * alloca.Elem.Stride
+	const maxFactor = 1 << 31 // so that the product cannot overflow
+	stride := alloca.Elem.Stride
+	if n, ok := alloca.Operand(0).Int(); ok && n < maxFactor && stride >= 0 && stride < maxFactor {
+		return int64(n) * stride
 	}
 	return -1
 }
@@ -106,11 +107,11 @@ func (a *Analysis) classify(v *ssa.Value) objectKind {
 	case v.IsConst(ssa.ConstPoison), v.IsConst(ssa.ConstUndef), v.IsConst(ssa.ConstZero) && a.f.ReservesNull(v.Type):
 		return nothing
 	case v.Op == ssa.OpParam, v.Const != nil:
-		return outside
+		return preexisting
 	case v.Op == ssa.OpLoad, v.Call != nil && v.Call.Intrinsic == ssa.NotIntrinsic:
-		return received
+		return loadedOrReturned
 	case v.Op == ssa.OpIntToPtr:
-		return forged
+		return fromInteger
 	}
 	return unknownObject
 }
@@ -121,8 +122,8 @@ func (o *Object) Size() int64 { return o.size }
 // tooSmallFor reports whether an access of a size cannot lie in o.
 func (o *Object) tooSmallFor(size int64) bool { return o.size >= 0 && size > o.size }
 
-// maxOrigins bounds the values that are looked at to find where a pointer comes from.
-const maxOrigins = 24
+// maxOrigins bounds the values that are looked at to find where a pointer comes from, and maxPhiInputs the inputs of a phi among them.
+const maxOrigins, maxPhiInputs = 24, 96
 
 // origins returns the objects that o may point into: itself, unless it is a phi, a select
 // or an address that was not taken apart.
@@ -145,7 +146,7 @@ func (a *Analysis) origins(o *Object) []*Object {
 	for i := 0; i < len(seen); i++ {
 		a.consult(seen[i])
 		switch v := seen[i]; {
-		case len(seen) > maxOrigins || v.Type.Kind != ssa.PointerType || v.Op == ssa.OpPhi && v.NumOperands() > 4*maxOrigins:
+		case len(seen) > maxOrigins || v.Type.Kind != ssa.PointerType || v.Op == ssa.OpPhi && v.NumOperands() > maxPhiInputs:
 			return o.origins
 		case v.Op == ssa.OpPhi:
 			for j := range v.NumOperands() {
@@ -175,13 +176,13 @@ func (a *Analysis) distinct(p, q *Object) bool {
 	case p.kind == nothing:
 		return true
 	case p.kind == variable:
-		isFromElsewhere := q.kind == received || q.Value != nil && q.Value.Op == ssa.OpParam
+		isFromElsewhere := q.kind == loadedOrReturned || q.Value != nil && q.Value.Op == ssa.OpParam
 		return q.kind == variable || q.kind == local || p.Global.Unexposed != 0 && isFromElsewhere
 	case p.kind != local:
 		return false
-	case q.kind == received:
+	case q.kind == loadedOrReturned:
 		return q.Value.Block != nil && !a.capturedBy(p, q.Value)
-	case q.kind == forged: // the address may be exposed later and still count
+	case q.kind == fromInteger: // the address may be exposed later and still count
 		return !a.everCaptured(p)
 	}
 	return q.kind != unknownObject
@@ -195,47 +196,6 @@ func (a *Analysis) isConstant(o *Object) bool {
 				return false
 			}
 		} else if v.Op != ssa.OpParam || a.f.ParamAttrs(v).Set&(ssa.AttrNoAlias|ssa.AttrNoWrite) != ssa.AttrNoAlias|ssa.AttrNoWrite {
-			return false
-		}
-	}
-	return true
-}
-
-// CanLoad reports whether some bytes at a pointer may be loaded, with an alignment, anywhere
-// in the function that the pointer is available, whatever was called before.
-func (a *Analysis) CanLoad(pointer *ssa.Value, bytes, align int64) bool {
-	// A step that leaves the object may make the pointer poison, even if another comes back.
-	stripped := linear.Strip(a.view, a.view.Leader(pointer))
-	if v := stripped.Base; !stripped.Forwards || v.Op == ssa.OpGEP || v.Op == ssa.OpBitCast || v.Const != nil && v.Const.Undefined || v.Call != nil {
-		return false
-	}
-	loc := a.At(pointer, bytes)
-	o, size, aligned := loc.Object, loc.Object.size, int64(0)
-	switch v := o.Value; {
-	case v == nil:
-		if g := o.Global; g.Kind == ssa.GlobalVariable && !g.MayBeNull {
-			size, aligned = g.Type.Size, g.Align
-			if aligned == 0 {
-				aligned = g.Type.Align
-			}
-		}
-	case v.Op == ssa.OpAlloca && v.Block == a.f.Entry():
-		aligned = v.Align()
-	case v.Op == ssa.OpParam && a.CannotBeFreed(o):
-		attrs := a.f.ParamAttrs(v)
-		size, aligned = attrs.Dereferenceable, max(attrs.Align, 1)
-	}
-	return loc.Index == nil && loc.Size >= 0 && loc.Offset >= 0 && loc.Offset <= size-loc.Size && aligned >= align && loc.Offset%align == 0
-}
-
-// CannotBeFreed reports whether an object stays allocated until the function returns.
-func (a *Analysis) CannotBeFreed(o *Object) bool {
-	const undisturbed = ssa.AttrNoFree | ssa.AttrNoSync
-	for _, origin := range a.origins(o) {
-		switch v := origin.Value; {
-		case v == nil, v.Op == ssa.OpAlloca && v.Block == a.f.Entry():
-		case v.Op == ssa.OpParam && (a.f.Attrs.Set&undisturbed == undisturbed || a.f.ParamAttrs(v).Has(ssa.AttrByVal) || a.isConstant(origin)):
-		default:
 			return false
 		}
 	}

@@ -4,8 +4,10 @@ import "github.com/llopt/llopt/llirext/ssa"
 
 // tagCache remembers recent comparisons of type tags. A module has few, and they repeat.
 type tagCache struct {
-	recent *[512]tagPair
+	recent *[tagCacheSize]tagPair
 }
+
+const tagCacheSize = 512
 
 type tagPair struct {
 	x, y     *ssa.Node
@@ -13,14 +15,14 @@ type tagPair struct {
 }
 
 func (c *tagCache) mayAlias(x, y *Tags) bool {
-	if x.scopes != nil && y.notIn != nil && excludes(y.notIn, x.scopes) || y.scopes != nil && x.notIn != nil && excludes(x.notIn, y.scopes) {
+	if x.scopes != nil && y.noAlias != nil && excludes(y.noAlias, x.scopes) || y.scopes != nil && x.noAlias != nil && excludes(x.noAlias, y.scopes) {
 		return false
 	}
 	if x.typeTag == nil || y.typeTag == nil || x.typeTag == y.typeTag {
 		return true
 	}
 	if c.recent == nil {
-		c.recent = new([512]tagPair)
+		c.recent = new([tagCacheSize]tagPair)
 	}
 	pair := &c.recent[(x.typeTag.ID*31+y.typeTag.ID)%uint32(len(c.recent))]
 	if pair.x != x.typeTag || pair.y != y.typeTag {
@@ -32,14 +34,14 @@ func (c *tagCache) mayAlias(x, y *Tags) bool {
 // maxScopes bounds the lists of scopes that are compared.
 const maxScopes = 128
 
-// excludes reports whether, in some domain, notIn lists every one of an access's scopes.
-func excludes(notIn, scopes *ssa.Node) bool {
-	if notIn.Len() > maxScopes || scopes.Len() > maxScopes {
+// excludes reports whether, in some domain, noAlias lists every one of an access's scopes.
+func excludes(noAlias, scopes *ssa.Node) bool {
+	if noAlias.Len() > maxScopes || scopes.Len() > maxScopes {
 		return false
 	}
 	listed := func(scope *ssa.Node) bool {
-		for i := range notIn.Len() {
-			if notIn.Node(i) == scope {
+		for i := range noAlias.Len() {
+			if noAlias.Node(i) == scope {
 				return true
 			}
 		}
@@ -73,22 +75,22 @@ func readTag(n *ssa.Node) tag {
 	return tag{n.Node(0), n.Node(1), offset}
 }
 
-// sized reports whether a tag has the form whose types start with a parent and a size.
-func (t tag) sized() bool { return t.base.Node(0) != nil }
+// hasSizes reports whether a tag is in the newer format, whose types start with a parent and a size.
+func (t tag) hasSizes() bool { return t.base.Node(0) != nil }
 
 func isImmutable(n *ssa.Node) bool {
 	if n == nil || n.Node(0) == nil {
 		return false
 	}
 	flag, _ := n.Int(3)
-	return flag == 1 && !readTag(n).sized()
+	return flag == 1 && !readTag(n).hasSizes()
 }
 
 // maxTypeDepth bounds a walk through types, which malformed metadata could make endless.
 const maxTypeDepth = 256
 
 func typesMayAlias(x, y tag) bool {
-	if x.sized() || y.sized() {
+	if x.hasSizes() || y.hasSizes() {
 		return true
 	}
 	common := commonParent(x.scalar, y.scalar)

@@ -1,6 +1,6 @@
 // Package query answers questions about dominators and memory in llir's own blocks and instructions.
 //
-// [New] takes a picture of a module. Answers are about that picture: after an edit, take another.
+// [New] takes a snapshot of a module. Answers are about that snapshot: after an edit, take another.
 package query
 
 import (
@@ -22,7 +22,7 @@ type Module struct {
 	bodies map[*ir.Func]body
 }
 
-// body is a function as it was when the picture was taken.
+// body is a function as it was when the snapshot was taken.
 type body struct {
 	module *llirext.Module
 	global *llirext.Global
@@ -33,7 +33,7 @@ type body struct {
 // Inst is an [ir.Instruction] or an [ir.Terminator].
 type Inst interface{ LLString() string }
 
-// New takes a picture of m, which it only reads. An error, here or from [Module.Func], names the function and shows the instruction.
+// New takes a snapshot of m, which it only reads. An error, here or from [Module.Func], names the function and shows the instruction.
 func New(m *ir.Module) (*Module, error) {
 	text, err := graft.Print(m)
 	if err != nil {

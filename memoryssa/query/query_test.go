@@ -50,11 +50,11 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	picture, err := query.New(m)
+	snapshot, err := query.New(m)
 	if err != nil {
 		log.Fatal(err)
 	}
-	f, err := picture.Func(m.Funcs[3])
+	f, err := snapshot.Func(m.Funcs[3])
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -67,7 +67,7 @@ func Example() {
 	// store i32 1, i32* %p
 }
 
-func picture(t *testing.T, text string) (*ir.Module, *query.Module) {
+func snapshot(t *testing.T, text string) (*ir.Module, *query.Module) {
 	t.Helper()
 	m, err := asm.ParseString("", text)
 	if err != nil {
@@ -81,7 +81,7 @@ func picture(t *testing.T, text string) (*ir.Module, *query.Module) {
 }
 
 func TestAnswers(t *testing.T) {
-	m, q := picture(t, module)
+	m, q := snapshot(t, module)
 	f, errF := q.Func(m.Funcs[3])
 	g, errG := q.Func(m.Funcs[4])
 	if errF != nil || errG != nil {
@@ -118,7 +118,7 @@ func TestAnswers(t *testing.T) {
 }
 
 func TestErrors(t *testing.T) {
-	m, q := picture(t, "declare void @d()\ndefine i32 @f() {\n  %r = add i32 %r, 1\n  ret i32 %r\n}\n")
+	m, q := snapshot(t, "declare void @d()\ndefine i32 @f() {\n  %r = add i32 %r, 1\n  ret i32 %r\n}\n")
 	for i, want := range []string{"does not define @d", "<llir>: in @f, at '%r = add i32 %r, 1': "} {
 		if _, err := q.Func(m.Funcs[i]); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
