@@ -13,6 +13,9 @@ import (
 // stores may have maxStraddle, which leaves room for the casts from and to floats.
 const maxAssembly, maxStraddle = 5, 8
 
+// maxScalarBytes bounds a value that is made by integer arithmetic to what two 64-bit registers hold.
+const maxScalarBytes = 16
+
 // affordable reports whether pieces are worth putting together at a cost.
 func affordable(pieces []Piece, cost int) bool {
 	return len(pieces) == 1 || cost <= maxAssembly || cost <= maxStraddle && straddles(pieces)
@@ -38,7 +41,7 @@ func (b *Builder) assemble(pieces []Piece, t *ssa.Type) operand {
 		return b.shuffle(pieces, t)
 	case t.Kind == ssa.VectorType || t.IsAggregate():
 		return b.assembleMembers(pieces, t)
-	case HasPlainBits(t) && t.Kind != ssa.PointerType && t.Size <= 16:
+	case HasPlainBits(t) && t.Kind != ssa.PointerType && t.Size <= maxScalarBytes:
 		return b.assembleScalar(pieces, t)
 	}
 	return b.fail()

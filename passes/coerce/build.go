@@ -150,11 +150,12 @@ func (b *Builder) piece(p *Piece, t *ssa.Type) operand {
 	case Stored, Loaded:
 		return b.cut(b.source(p, t), p.From, t)
 	case Filled:
-		if !HasPlainBits(t) || t.Size > 16 {
+		if !HasPlainBits(t) || t.Size > maxScalarBytes {
 			return b.fail()
 		}
 		ones := new(big.Int).SetBytes(slices.Repeat([]byte{1}, int(t.Size)))
-		return b.reinterpret(b.arithmetic(ssa.OpMul, b.cast(ssa.OpZExt, of(b.Leader(p.Value)), b.types.Int(8*t.Size)), ones), t)
+		oneByte := b.cast(ssa.OpZExt, of(b.Leader(p.Value)), b.types.Int(8*t.Size))
+		return b.reinterpret(b.arithmetic(ssa.OpMul, oneByte, ones), t)
 	}
 	// A constant of a type that llopt cannot spell, such as half, is cast from an integer.
 	whole := *p
@@ -227,7 +228,10 @@ func (b *Builder) source(p *Piece, t *ssa.Type) operand {
 	// An integer that was loaded does not carry what a pointer in those bytes may access, and
 	// a pointer that was loaded from the bytes of an integer may be poison.
 	wanted, loaded := t.Scalar().Kind == ssa.PointerType, part.Scalar().Kind == ssa.PointerType
-	if wanted && !loaded || loaded && !wanted && !p.Value.Has(ssa.MDNoUndef) || p.Value == b.load || t.IsAggregate() || t.Scalar().Bits%8 != 0 || part.Size <= 0 {
+	losesProvenance := wanted && !loaded
+	mayBePoison := loaded && !wanted && !p.Value.Has(ssa.MDNoUndef)
+	isWholeBytes := !t.IsAggregate() && t.Scalar().Bits%8 == 0 && part.Size > 0
+	if losesProvenance || mayBePoison || !isWholeBytes || p.Value == b.load {
 		return b.fail()
 	}
 	if lane := gcd(gcd(from, grain(t)), grain(part)); lane != grain(part) && !p.Value.Has(ssa.MDNoUndef) {

@@ -102,7 +102,8 @@ func Provides(f *ssa.Func, aa *alias.Analysis, v *ssa.Value, loc *alias.Location
 // lifetime returns the bytes that a lifetime.start wipes.
 func lifetime(aa *alias.Analysis, start *ssa.Value) alias.Location {
 	slot := aa.At(start.Operand(int(start.Call.NumArgs)), 0)
-	if size, ok := start.Operand(1).Int(); ok && size < 1<<56 {
+	const maxSize = 1 << 56 // more is the -1 that stands for all of the slot, or could overflow
+	if size, ok := start.Operand(1).Int(); ok && size < maxSize {
 		slot.Size = int64(size)
 	} else if slot.Index == nil && slot.Offset == 0 {
 		slot.Size = max(slot.Object.Size(), 0)
@@ -134,15 +135,11 @@ func Constant(f *ssa.Func, loc *alias.Location) (Piece, bool) {
 		return Piece{}, false
 	}
 	p := Piece{Kind: Initial, Size: loc.Size, From: loc.Offset}
-	if loc.Index == nil && (loc.Offset < 0 || loc.Offset > g.Type.Size-loc.Size) {
+	switch {
+	case loc.Index != nil && f.Module.IsZeroInitialized(g): // any place in it is as good as another
+		return Piece{Kind: Filled, Size: loc.Size, Value: f.Zero(f.Module.Types.I8)}, true
+	case loc.Index != nil, loc.Offset < 0, loc.Offset > g.Type.Size-loc.Size:
 		return p, false
-	}
-	if loc.Index != nil && !f.Module.IsZeroInitialized(g) { // then any place in it is as good as another
-		return p, false
-	}
-	if loc.Index != nil {
-		p.Kind, p.Value, p.From = Filled, f.Zero(f.Module.Types.I8), 0
-		return p, true
 	}
 	p.Const = f.Module.Initializer(g)
 	return p, p.Const != nil

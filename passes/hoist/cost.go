@@ -20,42 +20,62 @@ type estimate struct {
 
 func (p *Pass) estimate(d *dispatch.Dispatch, groups []group) estimate {
 	var e estimate
-	var before, outer []target.Case
 	parent := map[*ssa.Block]*ssa.Block{} // a group's first block stands for its parent
-	inner := [2]int{}
+	var switches []target.Lowering        // those after the split
 	for _, g := range groups {
-		in := g.set()
-		rest := d.Ways[innerDefault(d, func(b *ssa.Block) bool { return in[b] })].To
-		var cases []target.Case
-		for _, w := range d.Ways[1:] {
-			if in[w.To] && w.To != rest {
-				cases = append(cases, target.Case{Value: w.Value.Const.Signed(), To: w.To})
-			}
-		}
 		for _, b := range g.blocks {
 			parent[b] = g.blocks[0]
 		}
-		lowered := target.LowerSwitch(p.f, cases)
-		inner[0], inner[1], e.table = inner[0]+lowered.Bytes[0], inner[1]+lowered.Bytes[1], e.table || lowered.Table
+		switches = append(switches, target.LowerSwitch(p.f, innerCases(d, g)))
 		e.saved += (len(g.blocks)-1)*p.sharedBytes(g) - parentBytes
 	}
-	for _, w := range d.Ways[1:] {
-		c := target.Case{Value: w.Value.Const.Signed(), To: w.To}
-		before = append(before, c)
-		if parent[w.To] != nil {
-			c.To = parent[w.To]
+	switches = append(switches, target.LowerSwitch(p.f, outerCases(d, parent)))
+	gain := p.dispatchBytes(d)
+	for _, lowered := range switches {
+		for i := range gain {
+			gain[i] -= lowered.Bytes[i]
 		}
-		if c.To != cmp.Or(parent[d.Ways[0].To], d.Ways[0].To) {
-			outer = append(outer, c)
-		}
+		e.table = e.table || lowered.Table
 	}
-	old, now := target.LowerSwitch(p.f, before), target.LowerSwitch(p.f, outer)
-	if d.Links != nil {
-		old.Bytes = [2]int{target.CompareBytes * len(before), target.CompareBytes * len(before)}
-	}
-	e.saved += min(old.Bytes[0]-now.Bytes[0]-inner[0], old.Bytes[1]-now.Bytes[1]-inner[1])
-	e.table = e.table || now.Table
+	e.saved += slices.Min(gain[:])
 	return e
+}
+
+// dispatchBytes is the size of a dispatch as it stands, without and with position-independent code.
+func (p *Pass) dispatchBytes(d *dispatch.Dispatch) [2]int {
+	ways := d.Ways[1:]
+	if d.Links != nil {
+		chain := target.CompareBytes * len(ways)
+		return [2]int{chain, chain}
+	}
+	cases := make([]target.Case, len(ways))
+	for i, w := range ways {
+		cases[i] = target.Case{Value: w.Value.Const.Signed(), To: w.To}
+	}
+	return target.LowerSwitch(p.f, cases).Bytes
+}
+
+// innerCases returns those that a group's parent tests for.
+func innerCases(d *dispatch.Dispatch, g group) (cases []target.Case) {
+	in := g.set()
+	fallback := d.Ways[innerDefault(d, func(b *ssa.Block) bool { return in[b] })].To
+	for _, w := range d.Ways[1:] {
+		if in[w.To] && w.To != fallback {
+			cases = append(cases, target.Case{Value: w.Value.Const.Signed(), To: w.To})
+		}
+	}
+	return cases
+}
+
+// outerCases returns those that the dispatch still tests for, once some of its targets have a parent.
+func outerCases(d *dispatch.Dispatch, parent map[*ssa.Block]*ssa.Block) (cases []target.Case) {
+	fallback := cmp.Or(parent[d.Ways[0].To], d.Ways[0].To)
+	for _, w := range d.Ways[1:] {
+		if to := cmp.Or(parent[w.To], w.To); to != fallback {
+			cases = append(cases, target.Case{Value: w.Value.Const.Signed(), To: to})
+		}
+	}
+	return cases
 }
 
 // parentBytes is for keeping the selector in a register, and for a jump that was a fall-through.

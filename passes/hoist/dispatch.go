@@ -95,12 +95,12 @@ func (p *Pass) apply(d *dispatch.Dispatch, groups []group) {
 
 // innerDefault returns the way that a parent need not test for: the outer default if it leads there, or else the last.
 func innerDefault(d *dispatch.Dispatch, inGroup func(*ssa.Block) bool) int {
-	last := len(d.Ways) - 1
-	for !inGroup(d.Ways[0].To) && !inGroup(d.Ways[last].To) {
-		last--
-	}
 	if inGroup(d.Ways[0].To) {
 		return 0
+	}
+	last := len(d.Ways) - 1
+	for !inGroup(d.Ways[last].To) {
+		last--
 	}
 	return last
 }

@@ -35,12 +35,12 @@ type Pass struct {
 	dom *cfg.Tree
 
 	// classes ignores where operands are computed, and exact does not.
-	classes, exact numbering.Table
-	values         []valueState // by value ID
-	lists, groups  []memberList // by class of each table
-	args           []*ssa.Value
-	region         region
-	shared         []sharedValue // by class, for the dispatch at hand
+	classes, exact    numbering.Table
+	values            []valueState // by value ID
+	lists, exactLists []memberList // by class of each table
+	args              []*ssa.Value
+	region            region
+	shared            []sharedValue // by class, for the dispatch at hand
 	// unblocked is set when an instruction moved that others could not pass.
 	unblocked bool
 }
@@ -69,7 +69,8 @@ const maxSweeps = 3
 // Run optimizes the function that an editor has.
 func (p *Pass) Run(ed *edit.Editor) {
 	p.ed, p.f = ed, ed.Func
-	if p.f.NumBlocks() < 3 {
+	const leastBlocks = 3 // a branch and two ways from it
+	if p.f.NumBlocks() < leastBlocks {
 		return
 	}
 	p.hoistAll()
@@ -86,7 +87,7 @@ func (p *Pass) hoistAll() {
 		p.region.reset(p)
 		p.classify()
 		p.exact.Reset(0)
-		p.groups = p.groups[:0]
+		p.exactLists = p.exactLists[:0]
 		for _, list := range p.lists {
 			if list.first != list.last {
 				p.hoistClass(list.first)
@@ -136,15 +137,15 @@ func (p *Pass) hoistClass(v *ssa.Value) {
 	for v != nil {
 		next := p.values[v.ID].next
 		class := p.exact.Of(v, p.operands(v, itself), true)
-		p.groups = slab.Extended(p.groups, int(class)+1)
+		p.exactLists = slab.Extended(p.exactLists, int(class)+1)
 		if int(class) >= from {
-			p.push(&p.groups[class], v)
+			p.push(&p.exactLists[class], v)
 		}
 		v = next
 	}
 	for class := from; class < p.exact.Len(); class++ {
-		if group := p.groups[class]; group.first != group.last {
-			p.hoistGroup(group.first)
+		if equals := p.exactLists[class]; equals.first != equals.last {
+			p.hoistEquals(equals.first)
 		}
 	}
 }
@@ -163,11 +164,11 @@ func (p *Pass) nearCommon(a, b *ssa.Block) *ssa.Block {
 	return nil
 }
 
-// hoistGroup tries each block at which the paths to equal instructions part, the deepest first.
-func (p *Pass) hoistGroup(v *ssa.Value) {
+// hoistEquals tries each block at which the paths to equal instructions part, the deepest first.
+func (p *Pass) hoistEquals(v *ssa.Value) {
 	var room [8]fork
 	forks := room[:0]
-	p.region.startGroup()
+	p.region.startClass()
 	for count := 1; v != nil; count++ {
 		p.region.add(v)
 		var common *ssa.Block
@@ -187,7 +188,7 @@ func (p *Pass) hoistGroup(v *ssa.Value) {
 	}
 }
 
-// fork is a block at which the paths to some members of a group part.
+// fork is a block at which the paths to some members of a class part.
 type fork struct {
 	block  *ssa.Block
 	before int // counts the members that come before those below it

@@ -10,45 +10,48 @@ import (
 // region is the blocks between a branch and the equal instructions below it.
 type region struct {
 	*Pass
-	// Marks are current if they have the serial of the group, or of the walk.
-	group, walk uint32
-	// credit is how many edges the walks for this group may yet follow. Without it, each
+	// Marks are current if they have the serial of the class, or of the walk.
+	class, walk uint32
+	// budget is how many edges the walks for this class may yet follow. Without it, each
 	// fork of a long ladder would walk all that lies below it again.
-	credit int
+	budget int
 	blocks []regionBlock // by block ID
 	inside []*ssa.Block
 	copies []*ssa.Value
 }
 
 type regionBlock struct {
-	group, walk uint32
+	class, walk uint32
 	member      *ssa.Value // the first in the block
 }
 
-// The credit of a group is a base, and so much for each member.
-const baseCredit, creditPerMember = 256, 64
+// The budget of a class is a base, and so much for each member.
+const baseBudget, budgetPerMember = 256, 64
+
+// So is the bound on the blocks of one region.
+const baseBlocks, blocksPerMember = 32, 8
 
 func (r *region) reset(p *Pass) {
-	r.Pass, r.group, r.walk, r.blocks = p, 0, 0, slab.Zeroed(r.blocks, p.f.NumBlocks())
+	r.Pass, r.class, r.walk, r.blocks = p, 0, 0, slab.Zeroed(r.blocks, p.f.NumBlocks())
 }
 
-// startGroup turns to another group of equal instructions.
-func (r *region) startGroup() {
-	r.group++
-	r.credit = baseCredit
+// startClass turns to another class of equal instructions.
+func (r *region) startClass() {
+	r.class++
+	r.budget = baseBudget
 }
 
 func (r *region) at(b *ssa.Block) *regionBlock {
 	s := &r.blocks[b.ID]
-	if s.group != r.group {
-		*s = regionBlock{group: r.group}
+	if s.class != r.class {
+		*s = regionBlock{class: r.class}
 	}
 	return s
 }
 
-// add enters a member of the group, which comes after any other of its block.
+// add enters a member of the class, which comes after any other of its block.
 func (r *region) add(v *ssa.Value) {
-	r.credit += creditPerMember
+	r.budget += budgetPerMember
 	if s := r.at(v.Block); s.member == nil {
 		s.member = v
 	}
@@ -74,15 +77,15 @@ func branches(b *ssa.Block) bool {
 // cover returns the members that the paths from the end of a block meet first, if each path
 // meets one and they all can move there. Otherwise it returns nil.
 func (r *region) cover(top *ssa.Block, members int) []*ssa.Value {
-	mostBlocks := 32 + 8*members
+	mostBlocks := baseBlocks + blocksPerMember*members
 	r.walk++
 	r.inside, r.copies = append(r.inside[:0], top), r.copies[:0]
 	for i := 0; i < len(r.inside); i++ {
 		from := r.inside[i]
-		if i > mostBlocks || len(from.Succs) > r.credit || !branches(from) {
+		if i > mostBlocks || len(from.Succs) > r.budget || !branches(from) {
 			return nil
 		}
-		r.credit -= len(from.Succs)
+		r.budget -= len(from.Succs)
 		for _, e := range from.Succs {
 			b, s := e.Block, r.at(e.Block)
 			switch {
@@ -98,14 +101,14 @@ func (r *region) cover(top *ssa.Block, members int) []*ssa.Value {
 			s.walk = r.walk
 		}
 	}
-	if len(r.copies) < 2 || !r.canRise(top) {
+	if len(r.copies) < 2 || !r.canHoist(top) {
 		return nil
 	}
 	return r.copies
 }
 
-// canRise reports whether the copies can pass all that lies between them and the end of a block.
-func (r *region) canRise(top *ssa.Block) bool {
+// canHoist reports whether the copies can pass all that lies between them and the end of a block.
+func (r *region) canHoist(top *ssa.Block) bool {
 	v := r.copies[0]
 	for i := range v.NumOperands() {
 		if !r.dom.Available(v.Operand(i), top.Term()) {

@@ -88,7 +88,7 @@ func (g *group) set() map[*ssa.Block]bool {
 // all of them then save. Ties go to the one that saves more, then to the earlier. If there is
 // none, it returns the densest of those that it refused.
 func (p *Pass) choose(d *dispatch.Dispatch, chosen, candidates []group, paths int) (best *group, saved int, refused *group) {
-	const mostPriced = 32
+	const mostPriced = 32 // each estimate lowers the whole switch
 	slices.SortStableFunc(candidates, func(a, b group) int { return b.density() - a.density() })
 	before := 0
 	if len(chosen) > 0 {
@@ -166,16 +166,16 @@ func (p *Pass) valuesOf(b, after *ssa.Block) (classes []numbering.Class) {
 	firsts := map[*ssa.Value]*ssa.Value{}
 	stopped := false
 	for n, v := 0, b.FirstNonPhi(); n < maxArm && v != b.Term(); n, v = n+1, v.Next() {
-		rises := v.CanMove() && v.IsUsed() && !v.HasEffect() && (!stopped || !v.CanTrap())
+		canHoist := v.CanMove() && v.IsUsed() && !v.HasEffect() && (!stopped || !v.CanTrap())
 		args := p.operands(v, func(x *ssa.Value) *ssa.Value {
 			if x.Block == b {
 				x = firsts[x]
 			}
-			rises = rises && x != nil
+			canHoist = canHoist && x != nil
 			return x
 		})
 		stopped = stopped || v.MayNotReturn()
-		if !rises || v.Memory() != 0 && !p.readsSame(v, after) {
+		if !canHoist || v.Memory() != 0 && !p.readsSame(v, after) {
 			continue
 		}
 		class := p.exact.Of(v, args, true)
