@@ -47,13 +47,15 @@ func (b *bench) wholeFolder(ctx context.Context, t *table, g group) error {
 		if err := os.WriteFile(filepath.Join(src, filepath.Base(file)), text, 0o666); err != nil {
 			return err
 		}
-		names, count, size = names+filepath.Base(file)+"\n", count+1, size+len(text)
+		names += filepath.Base(file) + "\n"
+		count++
+		size += len(text)
 	}
-	_, _, err = b.race(ctx, t, contest{fmt.Sprintf("%s: %s files, %.0f MB", g.name, whole(count), float64(size)/1e6), [2]job{
-		{argv: slices.Concat(b.llopt, []string{"--out-dir", outs[0], src, "-j", "2"})},
-		{argv: slices.Concat([]string{"xargs", "-P2", "-I{}"}, b.peer.argv(filepath.Join(src, "{}"), filepath.Join(outs[1], "{}"))), stdin: names},
-	}})
-	if err != nil {
+	title := fmt.Sprintf("%s: %s files, %.0f MB", g.name, withCommas(count), float64(size)/1e6)
+	peerOnOneFile := b.peer.argv(filepath.Join(src, "{}"), filepath.Join(outs[1], "{}"))
+	ours := job{argv: slices.Concat(b.llopt, []string{"--out-dir", outs[0], src, "-j", "2"})}
+	theirs := job{argv: slices.Concat([]string{"xargs", "-P2", "-I{}"}, peerOnOneFile), stdin: names}
+	if _, _, err := b.timeBoth(ctx, t, title, ours, theirs); err != nil {
 		return err
 	}
 	for _, out := range outs {

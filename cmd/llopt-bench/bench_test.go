@@ -73,7 +73,7 @@ func TestAWrongOptimizerIsCaught(t *testing.T) {
 	llvmtest.Tool(t, "clang-22")
 	b, file := &bench{scratch: t.TempDir()}, filepath.Join(t.TempDir(), "hello.ssa.ll")
 	const hello = "declare i32 @putchar(i32)\ndefine i32 @main() {\n  call i32 @putchar(i32 104)\n  ret i32 0\n}\n"
-	if err := errors.Join(os.WriteFile(file, []byte(hello), 0o666), b.record(t.Context(), file, patience)); err != nil {
+	if err := errors.Join(os.WriteFile(file, []byte(hello), 0o666), b.record(t.Context(), file, runTimeout)); err != nil {
 		t.Fatal(err)
 	}
 	for script, want := range map[string]string{

@@ -123,7 +123,7 @@ func (b *bench) programFiles(ctx context.Context, p program) ([]string, error) {
 		if err := script(ctx, steps...); err != nil {
 			return err
 		}
-		return b.record(ctx, form("raw"), patience)
+		return b.record(ctx, form("raw"), runTimeout)
 	})
 }
 
@@ -136,10 +136,11 @@ func (b *bench) record(ctx context.Context, file string, limit time.Duration) er
 	return os.WriteFile(expectedOutput(file), []byte(prints), 0o666)
 }
 
-// csmithFiles returns the first twenty of csmith's programs that end.
+// csmithFiles returns the first of csmith's programs that end.
 func (b *bench) csmithFiles(ctx context.Context) ([]string, error) {
+	const count = 20
 	return b.modules(ctx, "csmith", "clang-22", nil, func(dir string) error {
-		for seed, made := 1, 0; made < 20; seed++ {
+		for seed, made := 1, 0; made < count; seed++ {
 			source, file := filepath.Join(b.scratch, "csmith.c"), filepath.Join(dir, fmt.Sprintf("%02d.ll", seed))
 			csmith := command(ctx, "csmith", "--seed", fmt.Sprint(seed), "--output", source)
 			csmith.Dir = b.scratch // it leaves a file behind
@@ -168,8 +169,12 @@ func (b *bench) csmithFiles(ctx context.Context) ([]string, error) {
 // one C and one C++, each cut into a thousand.
 func (b *bench) fragmentFiles(ctx context.Context) ([]string, error) {
 	const cuts = 1000
+	chosen, err := choosePrograms("duktape,json")
+	if err != nil {
+		return nil, err
+	}
 	var wholes []string
-	for _, p := range []program{programs[0], programs[2]} {
+	for _, p := range chosen {
 		if err := checkInstalled([]program{p}); err != nil {
 			return nil, err
 		}

@@ -16,6 +16,9 @@ import (
 // leastRunning is how long a program is run, again and again if it is short, for one timing.
 const leastRunning = 100 * time.Millisecond
 
+// callgrindSlowdown stretches the timeout of a program that may run under callgrind.
+const callgrindSlowdown = 10
+
 // compiled is a program after one optimizer and llc -O2.
 type compiled struct {
 	object, binary string
@@ -55,7 +58,7 @@ func (b *bench) compileBoth(ctx context.Context, raw string) (sides [2]compiled,
 
 // run runs the program once, under another if one is given, and checks what it prints.
 func (c compiled) run(ctx context.Context, under ...string) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*patience)
+	ctx, cancel := context.WithTimeout(ctx, callgrindSlowdown*runTimeout)
 	defer cancel()
 	got, err := output(ctx, append(under, c.binary)...)
 	if err == nil && got != c.prints {
@@ -104,7 +107,7 @@ func (b *bench) levelCode(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("\n%s", comparison(g.name, []string{"executed", "code bytes"}, files, rows, func(x float64) string { return whole(int(x)) }))
+		fmt.Printf("\n%s", comparison(g.name, []string{"executed", "code bytes"}, files, rows, func(x float64) string { return withCommas(int(x)) }))
 	}
 	return nil
 }

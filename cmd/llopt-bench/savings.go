@@ -12,14 +12,14 @@ import (
 	"strings"
 )
 
-// gauge counts things in a module, of which fewer is better.
-type gauge struct {
+// metric counts things in a module, of which fewer is better.
+type metric struct {
 	counts  []string
 	measure func(ctx context.Context, file string) ([]int, error)
 }
 
 func (b *bench) removed(ctx context.Context) error {
-	return b.savings(ctx, gauge{[]string{"loads", "instructions"}, func(ctx context.Context, file string) ([]int, error) {
+	return b.savings(ctx, metric{[]string{"loads", "instructions"}, func(ctx context.Context, file string) ([]int, error) {
 		// LLVM prints all three modules, so that layout cannot change the count.
 		text, err := output(ctx, "opt-22", "-S", file)
 		loads, instructions := countInstructions(text)
@@ -28,7 +28,7 @@ func (b *bench) removed(ctx context.Context) error {
 }
 
 func (b *bench) code(ctx context.Context) error {
-	return b.savings(ctx, gauge{[]string{"bytes"}, func(ctx context.Context, file string) ([]int, error) {
+	return b.savings(ctx, metric{[]string{"bytes"}, func(ctx context.Context, file string) ([]int, error) {
 		size, err := b.codeBytes(ctx, file)
 		return []int{size}, err
 	}})
@@ -37,22 +37,22 @@ func (b *bench) code(ctx context.Context) error {
 // saving is one count in the input, and how much less of it each optimizer leaves.
 type saving struct{ before, llopt, peer int }
 
-// savings prints what each optimizer takes off the gauge, on the files in SSA form.
-func (b *bench) savings(ctx context.Context, g gauge) error {
+// savings prints what each optimizer takes off a metric, on the files in SSA form.
+func (b *bench) savings(ctx context.Context, m metric) error {
 	for _, group := range b.groups {
 		files := group.form("ssa")
-		rows, err := each(ctx, files, func(ctx context.Context, file string) ([]saving, error) { return b.saved(ctx, g, file) })
+		rows, err := each(ctx, files, func(ctx context.Context, file string) ([]saving, error) { return b.saved(ctx, m, file) })
 		if err != nil {
 			return err
 		}
-		t, totals := newTable(group.name), make([]saving, len(g.counts))
-		for _, name := range g.counts {
+		t, totals := newTable(group.name), make([]saving, len(m.counts))
+		for _, name := range m.counts {
 			t.add(name, "llopt", "opt", "ratio")
 		}
 		line := func(name string, row []saving) {
 			t.row(name)
 			for _, s := range row {
-				t.add(whole(s.before), whole(s.llopt), whole(s.peer), ratio(float64(s.llopt), float64(s.peer)))
+				t.add(withCommas(s.before), withCommas(s.llopt), withCommas(s.peer), ratio(float64(s.llopt), float64(s.peer)))
 			}
 		}
 		for i, row := range rows {
@@ -67,8 +67,8 @@ func (b *bench) savings(ctx context.Context, g gauge) error {
 	return nil
 }
 
-func (b *bench) saved(ctx context.Context, g gauge, file string) ([]saving, error) {
-	before, err := g.measure(ctx, file)
+func (b *bench) saved(ctx context.Context, m metric, file string) ([]saving, error) {
+	before, err := m.measure(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func (b *bench) saved(ctx context.Context, g gauge, file string) ([]saving, erro
 		if err != nil {
 			return nil, err
 		}
-		if after[side], err = g.measure(ctx, optimized); err != nil {
+		if after[side], err = m.measure(ctx, optimized); err != nil {
 			return nil, err
 		}
 	}

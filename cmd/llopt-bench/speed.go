@@ -27,12 +27,6 @@ type job struct {
 	stdin string
 }
 
-// contest is the same work, as a job for llopt and one for the peer.
-type contest struct {
-	name string
-	jobs [2]job
-}
-
 func (b *bench) speed(ctx context.Context) error {
 	for _, g := range b.groups {
 		if err := b.fileByFile(ctx, g, b.llopt, b.peer); err != nil {
@@ -54,7 +48,7 @@ func (b *bench) fileByFile(ctx context.Context, g group, ours, theirs optimizer)
 	t, out := newCostTable(g.name), filepath.Join(b.scratch, "out.ll")
 	var ratios [len(cost{})][]float64
 	for _, file := range g.files {
-		llopt, peer, err := b.race(ctx, t, contest{filepath.Base(file), [2]job{{argv: ours.argv(file, out)}, {argv: theirs.argv(file, out)}}})
+		llopt, peer, err := b.timeBoth(ctx, t, filepath.Base(file), job{argv: ours.argv(file, out)}, job{argv: theirs.argv(file, out)})
 		if err != nil {
 			return err
 		}
@@ -75,12 +69,12 @@ func newCostTable(title string) *table {
 	return t
 }
 
-// race times the two jobs by turns, so that a busy moment hits both, and adds a row with
+// timeBoth times llopt's job and the peer's by turns, so that a busy moment hits both, and adds a row with
 // their medians to the table.
-func (b *bench) race(ctx context.Context, t *table, c contest) (llopt, peer cost, err error) {
+func (b *bench) timeBoth(ctx context.Context, t *table, title string, ours, theirs job) (llopt, peer cost, err error) {
 	var samples [2][len(cost{})][]float64
 	for range b.runs {
-		for side, j := range c.jobs {
+		for side, j := range [...]job{ours, theirs} {
 			took, err := b.time(ctx, j)
 			if err != nil {
 				return llopt, peer, err
@@ -90,7 +84,7 @@ func (b *bench) race(ctx context.Context, t *table, c contest) (llopt, peer cost
 			}
 		}
 	}
-	t.row(c.name)
+	t.row(title)
 	for i := range llopt {
 		llopt[i], peer[i] = median(samples[0][i]), median(samples[1][i])
 		t.add(fmt.Sprintf("%.0f", llopt[i]), fmt.Sprintf("%.0f", peer[i]), ratio(peer[i], llopt[i]))

@@ -38,7 +38,7 @@ func (t *table) String() string {
 	return text.String()
 }
 
-func whole(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+func withCommas(n int) string { return message.NewPrinter(language.English).Sprint(n) }
 
 // ratio has no meaning unless what it is taken of is positive.
 func ratio(part, of float64) string {

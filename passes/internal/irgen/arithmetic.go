@@ -194,13 +194,13 @@ func (g *generator) floating(a, b value) value {
 }
 
 // builtin applies an integer intrinsic.
-func (g *generator) builtin(name string, a, b value) value {
+func (g *generator) builtin(operation string, a, b value) value {
 	t := a.typ
-	name += "." + t.name
-	switch name[:4] {
-	case "ctpo":
+	name := operation + "." + t.name
+	switch operation {
+	case "ctpop":
 		return g.emit(t, g.intrinsic(t.name, name, a))
-	case "abs.", "ctlz", "cttz":
+	case "abs", "ctlz", "cttz":
 		mayPoison := number(i1, 0)
 		if g.wild && g.noise.percent(50) {
 			mayPoison = number(i1, 1)

@@ -13,14 +13,14 @@
 //   - Memory that is lent to the second thread is left alone until it is taken back.
 //
 // [Functions] are for a prover such as Alive2. They come from the same grammar with the
-// guards off: any flag, undef and poison may appear anywhere.
+// guards off, which is called wild: any flag, undef and poison may appear anywhere.
 //
 // [Kernels] are for the vectorizers. They have a grammar and a runtime of their own.
 // [Loops] are for an interpreter that tries every argument.
 //
-// Redundancy comes from two sources of chance. One picks the shape of the code, and is
+// Redundancy comes from two sources of chance. One, shape, picks what the code does, and is
 // often rewound, so that the same address, expression or statement is written again. The
-// other is never rewound, and picks the spelling: flags, metadata, operand order.
+// other, noise, is never rewound, and picks the spelling: flags, metadata, operand order.
 //
 // What a seed gives does not depend on the other seeds in its module, so a failure in a
 // batch can be pinned to one.

@@ -38,8 +38,8 @@ func Kernels(first uint64, count int, cpu string) string {
 type kernel struct {
 	seed uint64
 	name string
-	// shape is rewound for each field of a record, and spelling never is.
-	shape, spelling dice
+	// shape is rewound for each field of a record, and noise never is.
+	shape, noise dice
 
 	arrays [3]*array
 	// trips is the loop's count if that is a constant, and otherwise 0.
@@ -84,7 +84,7 @@ var (
 )
 
 func newKernel(seed uint64) *kernel {
-	k := &kernel{seed: seed, shape: newDice(seed, 0), spelling: newDice(seed, 1)}
+	k := &kernel{seed: seed, shape: newDice(seed, 0), noise: newDice(seed, 1)}
 	k.i, k.j, k.isPacked = kernelZero, kernelZero, k.shape.percent(30)
 	k.reach = func(kernelTrial) interval { return interval{0, 1} }
 	family := pick(k.shape, "loop", "loop", "loop", "loop", "nest", "straight")

@@ -123,7 +123,7 @@ func (k *kernel) address(a *array, w walk, offset int64) value {
 	} else {
 		index = k.advance(index, k.i, w.outer)
 	}
-	return k.let(ptr, "getelementptr %s%s, %s, %s", k.spelling.maybe(70, "inbounds "), a.elem, base, index)
+	return k.let(ptr, "getelementptr %s%s, %s, %s", k.noise.maybe(70, "inbounds "), a.elem, base, index)
 }
 
 // advance returns an index plus a step times a counter.

@@ -71,7 +71,7 @@ func (k *kernel) convert(v value, to typ) value {
 
 // constant returns one that may differ from field to field.
 func (k *kernel) constant(t typ) value {
-	d := k.spelling
+	d := k.noise
 	switch t.kind {
 	case pointer:
 		return unknown(t, "null")
@@ -151,7 +151,7 @@ func (k *kernel) alternate(op, opposite string) string {
 
 // commuted writes an operation with its operands in either order.
 func (k *kernel) commuted(op string, x, y value) value {
-	if k.spelling.percent(25) {
+	if k.noise.percent(25) {
 		x, y = y, x
 	}
 	return k.binary(op, x, y)

@@ -267,7 +267,7 @@ func (k *kernel) storeFields(a *array, fields int) {
 		if values[k.field] = k.expression(a.elem, depth); !isLate {
 			store()
 		}
-		if k.spelling.percent(isKept) {
+		if k.noise.percent(isKept) {
 			k.set(k.result(k.constant(a.elem)), values[k.field])
 		}
 	})

@@ -33,37 +33,3 @@ func (g *generator) chain(v value) value {
 	}
 	return v
 }
-
-// lookup writes a switch that only chooses among constants, as a table or a formula could.
-func (g *generator) lookup() {
-	t := pick(g.shape, g.word, g.word, i8, i1, i64)
-	chosen := g.declare(g.constant(t), true)
-	lowest := pick[int64](g.shape, 0, 0, 1, -2, 100)
-	selector := g.binary("add", g.resize(g.selector(), i32, false), number(i32, lowest))
-	values := g.shape.Perm(selectorValues)[:2+g.shape.IntN(selectorValues-1)]
-	join, targets := g.newBlock(), make([]*block, len(values)+1)
-	for i := range targets {
-		targets[i] = g.newBlock()
-	}
-	for i := range values {
-		values[i] += int(lowest)
-	}
-	g.fanOut(selector, values, targets)
-	slope, linear := g.shape.Int64N(5)-1, g.shape.percent(35)
-	for i, target := range targets {
-		g.enter(target)
-		switch {
-		case i == selectorValues && g.shape.percent(60):
-			g.do("unreachable")
-			continue
-		case i < len(values) && linear:
-			g.variables[chosen].value = number(t, slope*int64(values[i])+3)
-		case g.shape.percent(85):
-			g.variables[chosen].value = g.constant(t)
-		}
-		g.jump(join)
-	}
-	g.enter(join)
-	g.accumulate(g.variables[chosen].value)
-	g.variables = g.variables[:chosen]
-}

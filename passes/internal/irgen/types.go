@@ -3,6 +3,7 @@ package irgen
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -29,11 +30,11 @@ type typ struct {
 func intType(bits int) typ { return typ{name: fmt.Sprint("i", bits), bits: bits} }
 
 func vectorOf(n int, lane typ) typ {
-	return compound(vector, fmt.Sprintf("<%d x %s>", n, lane), repeat(n, lane))
+	return compound(vector, fmt.Sprintf("<%d x %s>", n, lane), slices.Repeat([]typ{lane}, n))
 }
 
 func arrayOf(n int, element typ) typ {
-	return compound(aggregate, fmt.Sprintf("[%d x %s]", n, element), repeat(n, element))
+	return compound(aggregate, fmt.Sprintf("[%d x %s]", n, element), slices.Repeat([]typ{element}, n))
 }
 
 func structOf(fields ...typ) typ { return compound(aggregate, "{ "+list(fields)+" }", fields) }
@@ -46,14 +47,6 @@ func compound(k kind, name string, parts []typ) typ {
 		t.bits += part.bits
 	}
 	return t
-}
-
-func repeat(n int, t typ) []typ {
-	parts := make([]typ, n)
-	for i := range parts {
-		parts[i] = t
-	}
-	return parts
 }
 
 func list[T fmt.Stringer](items []T) string {
