@@ -15,36 +15,36 @@ type Index struct {
 type Offset struct {
 	// Bytes is the constant part, under each candidate layout.
 	Bytes ssa.PerLayout
-	// Modest is set if no constant part came near wrapping, even in 32 bits. Forwards is set if in addition none is negative.
-	Modest, Forwards bool
+	// Small is set if no constant part came near wrapping, even in 32 bits. Forwards is set if in addition none is negative.
+	Small, Forwards bool
 
 	indices [maxIndices]Index
 	count   int
 }
 
-// maxIndices bounds the indices that are no constants, and maxModest the bytes of a modest offset.
-const maxIndices, maxModest = 3, 1 << 30
+// maxIndices bounds the indices that are no constants, and maxSmall the bytes of a small offset.
+const maxIndices, maxSmall = 3, 1 << 30
 
 // Indices returns the indices that are no constants, in order.
 func (o *Offset) Indices() []Index { return o.indices[:o.count] }
 
-// Constant returns the bytes of an offset that is one modest constant under every layout.
+// Constant returns the bytes of an offset that is one small constant under every layout.
 func (o *Offset) Constant() (int64, bool) { return o.Bytes[0], o.count == 0 && o.IsPlain() }
 
-// IsPlain reports whether the offset is modest, and the same under every layout.
+// IsPlain reports whether the offset is small, and the same under every layout.
 func (o *Offset) IsPlain() bool {
 	for i := range o.count {
 		if o.indices[i].Unit != nil {
 			return false
 		}
 	}
-	return o.Modest && o.Bytes[0] == o.Bytes[1] && o.Bytes[0] == o.Bytes[2]
+	return o.Small && o.Bytes[0] == o.Bytes[1] && o.Bytes[0] == o.Bytes[2]
 }
 
 // Read works out the offset of a getelementptr of one pointer, whose operand i is taken to be operand(i).
 // An index is extended to a width.
 func (o *Offset) Read(gep *ssa.Value, operand func(i int) *ssa.Value, width int64) bool {
-	o.Bytes, o.Modest, o.Forwards, o.count = ssa.PerLayout{}, true, true, 0
+	o.Bytes, o.Small, o.Forwards, o.count = ssa.PerLayout{}, true, true, 0
 	walk := ssa.NewIndexWalk(gep.Elem)
 	for i := 1; i < gep.NumOperands(); i++ {
 		index := operand(i)
@@ -76,23 +76,23 @@ func (o *Offset) add(n int64, strides, fixed *ssa.PerLayout) {
 	if n == 0 && fixed[0]|fixed[1]|fixed[2] == 0 {
 		return
 	}
-	isModest := func(n int64) bool { return uint64(n+maxModest) <= 2*maxModest }
-	modest := o.Modest && isModest(n)
+	isSmall := func(n int64) bool { return uint64(n+maxSmall) <= 2*maxSmall }
+	small := o.Small && isSmall(n)
 	for i := range o.Bytes {
 		o.Bytes[i] += n*strides[i] + fixed[i]
-		modest = modest && (n == 0 || isModest(strides[i])) && isModest(o.Bytes[i])
+		small = small && (n == 0 || isSmall(strides[i])) && isSmall(o.Bytes[i])
 	}
-	o.Modest, o.Forwards = modest, o.Forwards && modest && n >= 0
+	o.Small, o.Forwards = small, o.Forwards && small && n >= 0
 }
 
-// ConstantOffsets returns what a getelementptr or a cast adds to its pointer under each candidate layout, if that is a modest constant.
+// ConstantOffsets returns what a getelementptr or a cast adds to its pointer under each candidate layout, if that is a small constant.
 func ConstantOffsets(v *ssa.Value) (ssa.PerLayout, bool) {
 	if v.Op != ssa.OpGEP {
 		return ssa.PerLayout{}, v.Op == ssa.OpBitCast && v.Type.Kind == ssa.PointerType && v.Operand(0).Type.Kind == ssa.PointerType
 	}
 	var o Offset
 	ok := o.Read(v, v.Operand, Whole)
-	return o.Bytes, ok && o.count == 0 && o.Modest
+	return o.Bytes, ok && o.count == 0 && o.Small
 }
 
 // Stripped is a pointer as another and a constant number of bytes.

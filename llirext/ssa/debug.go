@@ -55,10 +55,10 @@ func (f *Func) Undeclare(variable *DebugVariable) bool {
 func (f *Func) declareDebugValue() bool {
 	const name = "llvm.dbg.value"
 	m := f.Module
-	if m.Lookup(token.Name{Text: name}) != nil {
-		return true
+	if g := m.Lookup(token.Name{Text: name}); g != nil {
+		return len(g.Type.Fields) == usualArgs // an old form has an offset too
 	}
-	return f.MayDeclare && m.Declare(name, m.Types.Function(m.Types.Void, slices.Repeat([]*Type{m.Types.Metadata}, 3), false)) != nil
+	return f.MayDeclare && m.Declare(name, m.Types.Function(m.Types.Void, slices.Repeat([]*Type{m.Types.Metadata}, usualArgs), false)) != nil
 }
 
 // Describe records that a variable has a value from just before an instruction on.

@@ -207,7 +207,7 @@ func (a *Analysis) derive(v *ssa.Value, depth int) (place, bool) {
 		return place{}, false
 	}
 	s.addPerLayout(1, offset.Bytes)
-	s.exact = s.exact && offset.Modest && s.offsetFits()
+	s.exact = s.exact && offset.Small && s.offsetFits()
 	for _, index := range offset.Indices() {
 		s.exact = s.exact && index.Value.Type.Bits <= s.Object.indexBits
 		if !a.addTerm(&s, term{index.Term, index.Unit}, flags&ssa.FlagNUW != 0) {

@@ -89,9 +89,9 @@ func (e *Editor) AskForAnotherLook() { e.changes += e.NumValues() }
 
 // ChangedEnough reports whether enough has changed, since [Editor.Changes] had some value, to pay
 // for going over the whole function again. In a small function one change is enough. In a
-// large one, going again after every change would double the time and remove 0.2% more.
+// large one, going again after every change would add half to the time and remove 0.5% more.
 func (e *Editor) ChangedEnough(since int) bool {
-	const small, valuesPerChange = 120, 16
+	const small, valuesPerChange = 120, 10
 	changes := e.changes - since
 	return changes > 0 && changes*valuesPerChange >= e.NumValues()-small
 }

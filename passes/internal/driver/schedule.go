@@ -82,10 +82,13 @@ func (j *Job) both(first, second func()) {
 		return
 	}
 	var fault llirext.Error
-	done := make(chan error, 1)
-	go func() { done <- guard(&fault, func() error { second(); return nil }) }()
+	var err error
+	var helper sync.WaitGroup
+	defer helper.Wait() // even if first panics
+	helper.Go(func() { err = guard(&fault, func() error { second(); return nil }) })
 	first()
-	if err := <-done; err != nil {
+	helper.Wait()
+	if err != nil {
 		panic(strings.TrimPrefix(fault.Message, ": "))
 	}
 }

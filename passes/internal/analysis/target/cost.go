@@ -103,11 +103,21 @@ func (t *Target) row(v *ssa.Value) Cost {
 	return simple
 }
 
+// BecomesCall reports whether the code generator makes a call of an instruction. It also does so of the
+// intrinsics of libm, and of a memset or memcpy whose length is not a constant.
+func BecomesCall(v *ssa.Value) bool {
+	if v.Call == nil {
+		return false
+	}
+	id := v.Call.Intrinsic
+	return id == ssa.NotIntrinsic || id == ssa.IntrinsicLibm || id.IsTransfer() && v.Operand(3).Const == nil
+}
+
 func callCost(v *ssa.Value) Cost {
 	id := v.Call.Intrinsic
 	_, isExtreme := id.Extreme()
 	switch {
-	case id == ssa.NotIntrinsic || id == ssa.IntrinsicLibm || id.IsTransfer() && v.Operand(3).Const == nil:
+	case BecomesCall(v):
 		return Cost{call.Size + int(v.Call.NumArgs), call.Time, call.Bytes}
 	case id.IsTransfer():
 		return transfer

@@ -37,7 +37,7 @@ func (p *Pass) replaceExitValues(loop *cfg.Loop) {
 				continue
 			}
 			if passes == nil {
-				passes = p.expander.Before(loop.Preheader().Term()).Passes(&test)
+				passes = p.expander.Before(loop.Preheader().Term()).BackedgeCount(&test)
 			}
 			p.expander.ReplaceAfter(loop, v, form, passes)
 		}
@@ -83,7 +83,7 @@ func (p *Pass) rewriteExitTest(loop *cfg.Loop) {
 	case guarded:
 	case test.Stepped && (inclusive || loop.Parent != nil) && !p.ed.WantsSmall():
 		// That takes a select before the loop, but the code generator might keep two counters in it.
-		limit = b.After(p.recurrences.Of(loop, test.Tested), b.Passes(&test))
+		limit = b.After(p.recurrences.Of(loop, test.Tested), b.BackedgeCount(&test))
 	default:
 		return
 	}

@@ -129,7 +129,7 @@ func (p *Pass) plan(loop *cfg.Loop) {
 		if !ok {
 			return
 		}
-		passes := p.expander.Before(d.preheader.Term()).Passes(&test)
+		passes := p.expander.Before(d.preheader.Term()).BackedgeCount(&test)
 		for i, v := range needed {
 			p.expander.ReplaceAfter(loop, v, forms[i], passes)
 		}

@@ -84,7 +84,7 @@ func (p *Pass) replaceByCall(store *ssa.Value) {
 	b := p.expander.Before(p.loop.Preheader().Term())
 	b.Builder = b.For(store)
 	index := b.IndexType(store.Address().Type)
-	passes := b.Resize(ssa.OpZExt, b.Passes(&p.test), index)
+	passes := b.Resize(ssa.OpZExt, b.BackedgeCount(&p.test), index)
 	bytes := b.Binary(ssa.OpMul, b.Plus(passes, 1), b.Number(index, size))
 	lowest := func(access *ssa.Value) *ssa.Value {
 		start, _, _ := p.recurrenceOf(access)

@@ -8,6 +8,7 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
 	"github.com/llopt/llopt/passes/internal/analysis/affine"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 	"github.com/llopt/llopt/passes/internal/rewrite/loops"
 	"github.com/llopt/llopt/passes/internal/rewrite/region"
 )
@@ -83,7 +84,7 @@ func (p *Partial) plan(loop *cfg.Loop) {
 	}
 	end := loop.Preheader().Term()
 	b := p.expander.Before(end)
-	passes := b.Passes(&test)
+	passes := b.BackedgeCount(&test)
 	if n, constant := passes.Int(); constant && len(checks) == 0 && (n+1)%uint64(factor) == 0 {
 		p.plans = append(p.plans, plan{loop: loop, factor: factor, stay: test.Stay})
 		return
@@ -95,7 +96,7 @@ func (p *Partial) plan(loop *cfg.Loop) {
 	// A count may be poison if the loop is left before that test.
 	passes = b.Frozen(passes)
 	for i := range checks {
-		sure := b.Frozen(b.Resize(ssa.OpZExt, b.SurePasses(&checks[i]), passes.Type))
+		sure := b.Frozen(b.Resize(ssa.OpZExt, b.SafeIterations(&checks[i]), passes.Type))
 		passes = b.Least(sure, passes)
 	}
 	p.plans = append(p.plans, plan{loop, factor, test.Stay, passes, checks})
@@ -143,7 +144,7 @@ func (p *Partial) chooseFactor(loop *cfg.Loop, checks int, searches bool) int {
 		return 0
 	}
 	for v := range loop.Instructions() {
-		if v.Op.IsDivision() || loops.BecomesCall(v) || v.Call != nil && v.Call.Intrinsic.IsTransfer() {
+		if v.Op.IsDivision() || target.BecomesCall(v) || v.Call != nil && v.Call.Intrinsic.IsTransfer() {
 			return 0 // the tests are as nothing beside these
 		}
 	}

@@ -19,11 +19,11 @@ func (x *Expander) first(t *affine.Test) *ssa.Value {
 	return x.Integer(t.Start)
 }
 
-// Passes computes how often a countable test passes before it fails, if it runs in every iteration and no other exit is
+// BackedgeCount computes how often a countable test passes before it fails, if it runs in every iteration and no other exit is
 // taken. That is the backedge-taken count, one less than the trip count, and so cannot overflow. It is poison if the test's
 // operands are, which is no undefined behaviour if the loop is left before the test. For a test that only approaches its
 // limit, it is a lower bound.
-func (x *Expander) Passes(t *affine.Test) *ssa.Value {
+func (x *Expander) BackedgeCount(t *affine.Test) *ssa.Value {
 	limit := x.Integer(t.Limit)
 	distance := func(from *ssa.Value) *ssa.Value {
 		if t.Step > 0 {
@@ -58,15 +58,15 @@ func (x *Expander) Passes(t *affine.Test) *ssa.Value {
 	return x.Select(x.Compare(t.Pred, first, limit), x.Plus(steps(first), 1), x.Number(limit.Type, 0))
 }
 
-// IsCheck reports whether [Expander.SurePasses] takes a test. Like a bounds check, it may wrap.
+// IsCheck reports whether [Expander.SafeIterations] takes a test. Like a bounds check, it may wrap.
 func IsCheck(t *affine.Test) bool {
 	return t.Tested.Type.IsInt() && (t.Approaches() || t.Pred == ssa.PredLT) // an index may also fall to zero
 }
 
-// SurePasses computes a number of iterations, from the first on, in which a check is sure to pass.
-func (x *Expander) SurePasses(t *affine.Test) *ssa.Value {
+// SafeIterations computes a number of iterations, from the first on, in which a check is sure to pass.
+func (x *Expander) SafeIterations(t *affine.Test) *ssa.Value {
 	if t.Approaches() {
-		return x.Passes(t)
+		return x.BackedgeCount(t)
 	}
 	first := x.first(t)
 	toZero := x.Binary(ssa.OpUDiv, first, x.Number(first.Type, t.Stride()))

@@ -77,7 +77,7 @@ func TestPassesOnAllValues(t *testing.T) {
 		if !ok || !loops.IsCheck(&test) {
 			continue
 		}
-		exact, count := ed.Recurrences().IsCountable(&test), x.SurePasses(&test)
+		exact, count := ed.Recurrences().IsCountable(&test), x.SafeIterations(&test)
 		if exact {
 			countable++
 		}
@@ -124,7 +124,7 @@ func TestLastValuesOnAllCounts(t *testing.T) {
 			source := strings.NewReplacer("COUNTER", counter, "TOTAL", total).Replace(totals)
 			ed, loop, x := open(t, source)
 			test, _ := ed.Recurrences().OnlyTest(loop)
-			passes, last := x.Passes(&test), map[*ssa.Value]*ssa.Value{}
+			passes, last := x.BackedgeCount(&test), map[*ssa.Value]*ssa.Value{}
 			for v := loop.Header.First(); v.Op != ssa.OpICmp; v = v.Next() {
 				form := ed.Recurrences().Of(loop, v)
 				if !form.IsClosed(loop) {

@@ -10,6 +10,7 @@ import (
 	"github.com/llopt/llopt/llirext/cfg"
 	"github.com/llopt/llopt/llirext/ssa"
 	"github.com/llopt/llopt/passes/edit"
+	"github.com/llopt/llopt/passes/internal/analysis/target"
 )
 
 // MaxHeight bounds the levels of loops inside one that is worked on. So no block is visited more often than that.
@@ -71,19 +72,9 @@ func IsKernel(loop *cfg.Loop) bool {
 		return false
 	}
 	for v := range loop.Instructions() {
-		if BecomesCall(v) {
+		if target.BecomesCall(v) {
 			return false
 		}
 	}
 	return true
-}
-
-// BecomesCall reports whether the code generator makes a call of an instruction. It also does so of the
-// intrinsics of libm, and of a memset or memcpy whose length is not a constant.
-func BecomesCall(v *ssa.Value) bool {
-	if v.Call == nil {
-		return false
-	}
-	id := v.Call.Intrinsic
-	return id == ssa.NotIntrinsic || id == ssa.IntrinsicLibm || id.IsTransfer() && v.Operand(3).Const == nil
 }

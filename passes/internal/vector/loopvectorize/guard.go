@@ -85,7 +85,7 @@ func (p *plan) count(x *loops.Expander) {
 	}
 	for i := range p.tests {
 		test := &p.tests[i]
-		passes := x.Resize(ssa.OpZExt, x.SurePasses(test), t)
+		passes := x.Resize(ssa.OpZExt, x.SafeIterations(test), t)
 		if len(p.tests) > 1 { // a count may be poison if the loop is left before that test
 			passes = x.Frozen(passes)
 		}
@@ -192,7 +192,7 @@ func (c *checker) extentOver(s *dependence.Span, whole bool) extent {
 func (c *checker) passesOf(loop *cfg.Loop) *ssa.Value {
 	if c.passes[loop] == nil {
 		if test, isInner := c.innerTests[loop]; isInner {
-			c.passes[loop] = c.Passes(&test)
+			c.passes[loop] = c.BackedgeCount(&test)
 		} else {
 			c.passes[loop] = c.Plus(c.sure, -1)
 		}
