@@ -33,8 +33,10 @@ var aliases = []struct{ names, runs string }{
 // resolveAlias returns the passes that a name of opt's stands for, or "".
 func resolveAlias(name string) string {
 	for _, a := range aliases {
-		if slices.Contains(strings.Fields(a.names), name) {
-			return a.runs
+		for alias := range strings.SplitSeq(a.names, " ") {
+			if alias == name {
+				return a.runs
+			}
 		}
 	}
 	return ""

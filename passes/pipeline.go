@@ -169,12 +169,13 @@ func (p *Pipeline) addOne(text string, when driver.Cadence) error {
 		}
 		return nil
 	}
-	isKnown := slices.ContainsFunc(p.known, func(r *row) bool { return r.Name == text })
-	if runs := resolveAlias(text); runs != "" && !isKnown {
-		return p.add(runs, when)
-	}
-	if strings.Contains(text, "(") && !isKnown {
-		return p.addNested(text, when)
+	if !slices.ContainsFunc(p.known, func(r *row) bool { return r.Name == text }) {
+		if runs := resolveAlias(text); runs != "" {
+			return p.add(runs, when)
+		}
+		if strings.Contains(text, "(") {
+			return p.addNested(text, when)
+		}
 	}
 	s, err := p.parseStep(text)
 	if err != nil {
