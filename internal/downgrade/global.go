@@ -42,7 +42,7 @@ func (d *downgrader) retypeGlobal(g *ssa.Global) {
 	switch {
 	case g.Type.Kind == ssa.FuncType:
 		g.Type = d.signature(g.Type, &g.Written)
-	case (g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors") && !d.wasTyped && g.Type.Kind == ssa.ArrayType:
+	case g.IsConstructorList() && !d.wasTyped && g.Type.Kind == ssa.ArrayType:
 		ts := d.types
 		routine := ts.Pointer(ts.Function(ts.Void, nil, false), d.m.Layout.CodeSpace())
 		g.Type = ts.Array(g.Type.Len, ts.Struct([]*ssa.Type{ts.I32, routine, ts.Pointer(ts.I8, 0)}, false))

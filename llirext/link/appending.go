@@ -59,7 +59,7 @@ func elementOf(array *ssa.Const, i int64) *ssa.Const {
 // isOrphan reports whether an element is a constructor or a destructor of a global that another module defines instead.
 func (u *unit) isOrphan(array *ssa.Global, e *ssa.Const) bool {
 	const keyField = 2
-	if array.Name != "llvm.global_ctors" && array.Name != "llvm.global_dtors" || len(e.Elems) <= keyField {
+	if !array.IsConstructorList() || len(e.Elems) <= keyField {
 		return false
 	}
 	key := e.Elems[keyField].Global

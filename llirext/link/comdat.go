@@ -100,7 +100,7 @@ func (u *unit) aliasee(alias *ssa.Global) *ssa.Global {
 // lostComdat reports whether a global goes, since another module's copy of its comdat was chosen.
 func (l *linker) lostComdat(u *unit, g *ssa.Global) bool {
 	for range len(u.Globals) { // aliases may form a cycle
-		if g == nil || !isAlias(g) {
+		if g == nil || !g.IsAlias() {
 			break
 		}
 		g = u.aliasee(g)

@@ -129,9 +129,9 @@ func (c *copier) globalName(l *token.Lexer, at, end int) string {
 		c.blockAt = int(l.Start)
 		return c.blockOwner(g)
 	case c.own == nil:
-	case isAlias(c.own.global):
+	case c.own.global.IsAlias():
 		return c.spellUse(g, c.bodyOf(g), c.linker.opaquePointers)
-	case c.linker.WholeProgram && l.ByteAt(end) == '(' && isAlias(c.symbols[g.Index].global):
+	case c.linker.WholeProgram && l.ByteAt(end) == '(' && c.symbols[g.Index].global.IsAlias():
 		return c.spellUse(g, c.symbols[g.Index].callee(), c.linker.opaquePointers)
 	}
 	return c.uses[g.Index]

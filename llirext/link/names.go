@@ -139,7 +139,7 @@ func (u *unit) pointerTo(t *ssa.Type, space uint32, opaquePointers bool) string 
 
 // callee returns the symbol that a call of s runs in a whole program: s, or the function that it is an alias of.
 func (s *symbol) callee() *symbol {
-	if !isAlias(s.global) || s.strength == discarded || s.mayBeReplaced() {
+	if !s.global.IsAlias() || s.strength == discarded || s.mayBeReplaced() {
 		return s
 	}
 	value, err := s.unit.Loader.Initializer(s.global)

@@ -96,7 +96,7 @@ func (m *marker) follow(s *symbol) {
 		return
 	}
 	for ref := range u.Loader.References(g) {
-		if isAlias(g) && ref.To.Defined && !u.won(ref.To) { // an alias stands for the body that it was written with
+		if g.IsAlias() && ref.To.Defined && !u.won(ref.To) { // an alias stands for the body that it was written with
 			m.mark(u.localCopy(ref.To, ssa.LinkageInternal))
 		} else {
 			m.markGlobal(u, ref.To)
@@ -112,5 +112,3 @@ func (m *marker) follow(s *symbol) {
 		}
 	}
 }
-
-func isAlias(g *ssa.Global) bool { return g.Kind == ssa.GlobalAlias && !g.IsIFunc }

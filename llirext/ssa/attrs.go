@@ -251,7 +251,7 @@ func (a Attribute) meaning() Attrs {
 	case "align":
 		m.Align = a.number(1 << 32)
 	case "dereferenceable":
-		m.Dereferenceable = a.number(maxSize)
+		m.Dereferenceable = a.number(MaxSize)
 	case "memory":
 		m.ruledOut = ^memoryMeaning(a.Value)
 	case "captures":

@@ -195,6 +195,14 @@ func (g *Global) IsExact() bool {
 	return g.Defined && !g.Replaceable && !g.Attrs.Has(AttrNoIPA) && (g.Linkage == LinkageExternal || g.Linkage.IsLocal())
 }
 
+// IsAlias reports whether the global is an alias proper. An ifunc has the same Kind, and is none.
+func (g *Global) IsAlias() bool { return g.Kind == GlobalAlias && !g.IsIFunc }
+
+// IsConstructorList reports whether the global is llvm.global_ctors or llvm.global_dtors.
+func (g *Global) IsConstructorList() bool {
+	return g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors"
+}
+
 // Ident spells the global's name, with its @.
 func (g *Global) Ident() string { return "@" + token.Name{Text: g.Name, Numbered: g.Numbered}.String() }
 

@@ -145,8 +145,9 @@ func (l *Layout) NonIntegral(t *Type) bool {
 	return t.Kind == PointerType && l.nonIntegral[t.AddrSpace]
 }
 
-// maxSize keeps sums and products of sizes far from overflow. A larger type has no known size.
-const maxSize = 1 << 56
+// MaxSize bounds the bytes of a type or an access, which keeps sums of sizes and offsets far from overflow.
+// Anything larger has no known size.
+const MaxSize = 1 << 56
 
 func roundUp(n, to int64) int64 { return (n + to - 1) / to * to }
 
@@ -256,7 +257,7 @@ func (l *Layout) sizeAndAlign(t *Type, i int) (size, align int64) {
 			return listed(l.vectors)
 		}
 	case ArrayType:
-		if stride := t.Elem.strides[i]; stride == 0 || stride > 0 && uint64(t.Len) <= uint64(maxSize/stride) {
+		if stride := t.Elem.strides[i]; stride == 0 || stride > 0 && uint64(t.Len) <= uint64(MaxSize/stride) {
 			return t.Len * stride, t.Elem.aligns[i]
 		}
 	case StructType:
@@ -273,7 +274,7 @@ func (l *Layout) placeFields(t *Type, i int) (size, align int64) {
 		t.offsets = make([]PerLayout, len(t.Fields))
 	}
 	for j, field := range t.Fields {
-		if field.strides[i] < 0 || size > maxSize {
+		if field.strides[i] < 0 || size > MaxSize {
 			return -1, 1
 		}
 		if !t.Packed {

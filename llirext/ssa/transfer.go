@@ -33,7 +33,7 @@ func (b Builder) Transfer(like, to *Value, toAlign int64, from *Value, fromAlign
 // Length returns how many bytes a memset, memcpy or memmove writes, if that is a constant.
 func (v *Value) Length() (int64, bool) {
 	n, known := v.Operand(3).Int()
-	return int64(n), known && n < maxSize
+	return int64(n), known && n < MaxSize
 }
 
 // Base returns the pointer that v is computed from by a few getelementptrs and casts.

@@ -25,7 +25,7 @@ func Example() {
 	f.Move(f.Lookup("b"), f.Lookup("a"))
 	fmt.Println(verify.Func(f, cfg.Dominators(f)))
 	f.Remove(f.Lookup("a"))
-	fmt.Println(verify.Records(f))
+	fmt.Println(verify.Consistency(f))
 	// Output:
 	// in.ll:3:16: %a is used where its definition, at line 2, does not dominate
 	// in.ll:3:3: add: operand 0 was deleted

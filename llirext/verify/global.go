@@ -102,7 +102,7 @@ func (c *checker) namesNothingReserved(value *ssa.Const) {
 		if named.Intrinsic != ssa.NotIntrinsic {
 			c.failf("%s is an intrinsic, which can only be called", named.Ident())
 		}
-		if isUsedList(named) || isConstructorList(named) {
+		if isUsedList(named) || named.IsConstructorList() {
 			c.failf("%s is a list for LLVM, which no constant may name", named.Ident())
 		}
 	})
@@ -156,13 +156,9 @@ func isZero(c *ssa.Const) bool {
 
 func isUsedList(g *ssa.Global) bool { return g.Name == "llvm.used" || g.Name == "llvm.compiler.used" }
 
-func isConstructorList(g *ssa.Global) bool {
-	return g.Name == "llvm.global_ctors" || g.Name == "llvm.global_dtors"
-}
-
 // specialVariable checks the lists that LLVM knows by name.
 func (c *checker) specialVariable(g *ssa.Global, value *ssa.Const) {
-	if !isUsedList(g) && !isConstructorList(g) {
+	if !isUsedList(g) && !g.IsConstructorList() {
 		return
 	}
 	if g.Linkage != ssa.LinkageAppending {
@@ -217,7 +213,7 @@ func (c *checker) alias(g *ssa.Global) {
 		switch {
 		case named == g || !named.Defined || isElsewhere:
 			c.failf("an alias stands for another global that is defined here, and %s is not", named.Ident())
-		case !g.IsIFunc && isAlias(named) && named.Linkage.IsInterposable():
+		case !g.IsIFunc && named.IsAlias() && named.Linkage.IsInterposable():
 			c.failf("an alias cannot stand for %s, an alias that the linker may replace", named.Ident())
 		}
 	})
@@ -227,8 +223,6 @@ func (c *checker) alias(g *ssa.Global) {
 	}
 }
 
-func isAlias(g *ssa.Global) bool { return g.Kind == ssa.GlobalAlias && !g.IsIFunc }
-
 // objectBehind follows aliases to the global that an address lies in, or nil. It fails on a cycle.
 func (c *checker) objectBehind(address *ssa.Const) *ssa.Global {
 	// Each alias walks its own chain, so a chain without a limit would take quadratic time.
@@ -237,7 +231,7 @@ func (c *checker) objectBehind(address *ssa.Const) *ssa.Global {
 	for len(chain) < maxChain {
 		var g *ssa.Global
 		address.Globals(func(named *ssa.Global) { g = cmp.Or(g, named) })
-		if g == nil || !isAlias(g) {
+		if g == nil || !g.IsAlias() {
 			return g
 		}
 		if slices.Contains(chain, g) {

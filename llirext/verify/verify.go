@@ -2,11 +2,11 @@
 //
 // The reader has already checked the types of operands, and that each phi has a value for each edge.
 //
-//	[Func]      a function's header, flow graph, instructions, calls and attachments; cheap enough for every input
-//	[Global]    the header and initializer of anything else
-//	[DebugInfo] a function's debug locations and records
-//	[Metadata]  the module's nodes and named lists
-//	[Records]   what only a faulty edit could break
+//	[Func]        a function's header, flow graph, instructions, calls and attachments; cheap enough for every input
+//	[Global]      the header and initializer of anything else
+//	[DebugInfo]   a function's debug locations and records
+//	[Metadata]    the module's nodes and named lists
+//	[Consistency] what only a faulty edit could break
 //
 // Where releases differ, what any release from 14 on accepts is accepted. Each error is a [*token.Error].
 package verify

@@ -126,8 +126,7 @@ func (a *Analysis) Source(copy *ssa.Value) Location {
 }
 
 func (a *Analysis) length(call *ssa.Value) int64 {
-	const maxLength = 1 << 56 // keeps sums of offsets and sizes far from overflow
-	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < maxLength {
+	if n, ok := a.view.Leader(call.Operand(3)).Int(); ok && n < ssa.MaxSize {
 		return int64(n)
 	}
 	return Onwards

@@ -102,8 +102,7 @@ func Provides(f *ssa.Func, aa *alias.Analysis, v *ssa.Value, loc *alias.Location
 // lifetime returns the bytes that a lifetime.start wipes.
 func lifetime(aa *alias.Analysis, start *ssa.Value) alias.Location {
 	slot := aa.At(start.Operand(int(start.Call.NumArgs)), 0)
-	const maxSize = 1 << 56 // more is the -1 that stands for all of the slot, or could overflow
-	if size, ok := start.Operand(1).Int(); ok && size < maxSize {
+	if size, ok := start.Operand(1).Int(); ok && size < ssa.MaxSize { // more may be the -1 that stands for all of the slot
 		slot.Size = int64(size)
 	} else if slot.Index == nil && slot.Offset == 0 {
 		slot.Size = max(slot.Object.Size(), 0)

@@ -250,7 +250,7 @@ func (e *Editor) Assert(check func() error) {
 
 // Verify checks the function, and each analysis that is current.
 func (e *Editor) Verify() error {
-	if err := verify.Records(e.Func); err != nil {
+	if err := verify.Consistency(e.Func); err != nil {
 		return err
 	}
 	fresh := cfg.Dominators(e.Func)

@@ -7,8 +7,8 @@ import (
 	"github.com/llopt/llopt/llirext/ssa"
 )
 
-// Records checks what only a faulty edit could break: that f's lists, edges, use lists and types agree with each other.
-func Records(f *ssa.Func) error {
+// Consistency checks what only a faulty edit could break: that f's lists, edges, use lists and types agree with each other.
+func Consistency(f *ssa.Func) error {
 	listed := map[*ssa.Use]bool{}
 	counted := map[*ssa.Value]bool{}
 	for b := f.Entry(); b != nil; b = b.Next() {
