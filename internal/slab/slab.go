@@ -37,7 +37,8 @@ func (s *Slab[T]) Copy(from []T) []T {
 }
 
 func (s *Slab[T]) grow(n int) {
-	size := max(n, 8<<min(s.used, 6))
+	const firstChunk, maxDoublings = 8, 6 // a small function takes little, and no chunk wastes much
+	size := max(n, firstChunk<<min(s.used, maxDoublings))
 	if s.used == len(s.chunks) {
 		s.chunks = append(s.chunks, nil)
 	}
@@ -47,6 +48,9 @@ func (s *Slab[T]) grow(n int) {
 	s.free = s.chunks[s.used]
 	s.used++
 }
+
+// Reserve makes the first chunk of an unused slab hold exactly n values.
+func (s *Slab[T]) Reserve(n int) { s.free = make([]T, n) }
 
 // Reset takes back everything that was handed out.
 func (s *Slab[T]) Reset() {
@@ -78,9 +82,6 @@ func Extended[T any](s []T, n int) []T {
 	}
 	return append(s, make([]T, n-len(s))...)
 }
-
-// Reserve makes the first chunk of an unused slab hold exactly n values.
-func (s *Slab[T]) Reserve(n int) { s.free = make([]T, n) }
 
 // Emptied returns an empty map, which is m if that is small. Clearing a large one would cost every later use its size.
 func Emptied[K comparable, V any](m map[K]V) map[K]V {

@@ -132,6 +132,7 @@ func (t *Tree) searchFromExits() {
 	}
 }
 
+// findParents finds the semidominators, and from those the immediate dominators.
 func (t *Tree) findParents() {
 	s := &t.scratch
 	vs := s.vertices

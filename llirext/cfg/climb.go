@@ -16,7 +16,7 @@ type rung struct {
 }
 
 // Climb returns a dominator of b, as high as it can tell, such that every block on a path from its
-// top to the top of b has a position strictly between two others, which lie on either side of b's.
+// top to the top of b has a position strictly between low and high. Those lie on either side of b's.
 // In a tree that was patched that is b itself.
 func (t *Tree) Climb(b *ssa.Block, low, high int) *ssa.Block {
 	if t.patched {
@@ -60,7 +60,7 @@ func (t *Tree) findRungs() {
 // among the children of one block, and each of those gets as far as edges that lead back may come from.
 func (t *Tree) findReaches() {
 	raise := func(b *ssa.Block, reach uint32) { t.rungs[b.ID].reach = max(t.rungs[b.ID].reach, reach) }
-	tangled := map[*ssa.Block]bool{}
+	irreducible := map[*ssa.Block]bool{} // the blocks among whose children such a cycle runs
 	for _, b := range slices.Backward(t.order) {
 		if loop := t.Loop(b); loop != nil {
 			raise(loop.Header, t.nodes[b.ID].pos)
@@ -70,11 +70,11 @@ func (t *Tree) findReaches() {
 		}
 		for _, e := range b.Preds {
 			if t.LeadsBack(e.Block, b) && !t.Dominates(b, e.Block) {
-				tangled[t.Parent(b)] = true
+				irreducible[t.Parent(b)] = true
 			}
 		}
 	}
-	if len(tangled) == 0 {
+	if len(irreducible) == 0 {
 		return
 	}
 	// A run ends at a position that no edge leads back over.
@@ -87,7 +87,7 @@ func (t *Tree) findReaches() {
 			continue
 		}
 		for _, member := range t.order[start : i+1] {
-			if parent := t.Parent(member); tangled[parent] {
+			if parent := t.Parent(member); irreducible[parent] {
 				raise(member, min(end, t.nodes[parent.ID].pos+t.nodes[parent.ID].size-1))
 			}
 		}

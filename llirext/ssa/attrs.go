@@ -8,7 +8,7 @@ import (
 // Attr is a set of the attributes that matter to an optimizer.
 type Attr uint64
 
-// Attributes of parameters and results.
+// Attributes of parameters and results. There is room for 16, since a [Use] holds them in a uint16.
 const (
 	AttrNoUndef Attr = 1 << iota
 	AttrNonNull
@@ -29,8 +29,9 @@ const (
 	AttrStructRet
 	AttrWritable
 	AttrDeadOnUnwind
-	// AttrDeadOnReturn lets the callee leave anything in the memory, and AttrAllocPtr marks what an allocator's kin frees.
+	// AttrDeadOnReturn lets the callee leave anything in the memory.
 	AttrDeadOnReturn
+	// AttrAllocPtr marks the pointer that a function such as free or realloc releases.
 	AttrAllocPtr
 )
 
@@ -80,43 +81,6 @@ const (
 	// AttrUnknown stands for an attribute that llopt does not know.
 	AttrUnknown
 )
-
-// ModRef is a set of ways to access memory.
-type ModRef uint8
-
-// The ways to access memory.
-const (
-	Ref ModRef = 1 << iota
-	Mod
-)
-
-// Effects says how a function may access each kind of memory.
-type Effects uint8
-
-// The kinds of memory that [Effects] tells apart.
-const (
-	ArgMem Effects = 3 << (2 * iota)
-	InaccessibleMem
-	ErrnoMem
-	OtherMem
-
-	// AnyMem is reading and writing all memory.
-	AnyMem = ArgMem | InaccessibleMem | ErrnoMem | OtherMem
-
-	// Reads is reading all memory, and Writes is writing it.
-	Reads  Effects = 0x55
-	Writes Effects = 0xAA
-)
-
-// On returns the accesses to some kinds of memory.
-func (e Effects) On(kinds Effects) ModRef {
-	e &= kinds
-	e |= e >> 4
-	return ModRef(e|e>>2) & (Ref | Mod)
-}
-
-// Everywhere returns the effects of accessing all memory in some ways.
-func (how ModRef) Everywhere() Effects { return Effects(how) * Reads }
 
 // Attrs sums up the attributes of a function, a parameter or a result.
 type Attrs struct {
@@ -300,35 +264,6 @@ func splitItem(item string) (where, what string) {
 		return strings.TrimSpace(before), strings.TrimSpace(after)
 	}
 	return "", strings.TrimSpace(item)
-}
-
-func memoryMeaning(items string) Effects {
-	var rest, listed, e Effects
-	for item := range strings.SplitSeq(items, ",") {
-		where, what := splitItem(item)
-		access := AnyMem
-		switch what {
-		case "none":
-			access = 0
-		case "read":
-			access = Reads
-		case "write":
-			access = Writes
-		}
-		switch {
-		case where == "":
-			rest = access
-		case where == "argmem":
-			e, listed = e|access&ArgMem, listed|ArgMem
-		case where == "errnomem":
-			e, listed = e|access&ErrnoMem, listed|ErrnoMem
-		case where == "inaccessiblemem" || strings.HasPrefix(where, "target_mem"):
-			e |= access & InaccessibleMem // target memory is folded in, so the default applies too
-		default:
-			e |= access
-		}
-	}
-	return e | rest&^listed
 }
 
 func capturesMeaning(items string) Attr {

@@ -5,6 +5,43 @@ import (
 	"strings"
 )
 
+// ModRef is a set of ways to access memory.
+type ModRef uint8
+
+// The ways to access memory.
+const (
+	Ref ModRef = 1 << iota
+	Mod
+)
+
+// Effects says how a function may access each kind of memory.
+type Effects uint8
+
+// The kinds of memory that [Effects] tells apart.
+const (
+	ArgMem Effects = 3 << (2 * iota)
+	InaccessibleMem
+	ErrnoMem
+	OtherMem
+
+	// AnyMem is reading and writing all memory.
+	AnyMem = ArgMem | InaccessibleMem | ErrnoMem | OtherMem
+
+	// Reads is reading all memory, and Writes is writing it.
+	Reads  Effects = 0x55
+	Writes Effects = 0xAA
+)
+
+// On returns the accesses to some kinds of memory.
+func (e Effects) On(kinds Effects) ModRef {
+	e &= kinds
+	e |= e >> 4
+	return ModRef(e|e>>2) & (Ref | Mod)
+}
+
+// Everywhere returns the effects of accessing all memory in some ways.
+func (how ModRef) Everywhere() Effects { return Effects(how) * Reads }
+
 // sharedMem is the memory that every release has one word for.
 const sharedMem = OtherMem | ErrnoMem
 
@@ -66,4 +103,34 @@ func oldWords(e Effects) (words []Attribute) {
 		words = append(words, Attribute{Name: "writeonly"})
 	}
 	return words
+}
+
+// memoryMeaning reads what the brackets of memory(...) hold.
+func memoryMeaning(items string) Effects {
+	var rest, listed, e Effects
+	for item := range strings.SplitSeq(items, ",") {
+		where, what := splitItem(item)
+		access := AnyMem
+		switch what {
+		case "none":
+			access = 0
+		case "read":
+			access = Reads
+		case "write":
+			access = Writes
+		}
+		switch {
+		case where == "":
+			rest = access
+		case where == "argmem":
+			e, listed = e|access&ArgMem, listed|ArgMem
+		case where == "errnomem":
+			e, listed = e|access&ErrnoMem, listed|ErrnoMem
+		case where == "inaccessiblemem" || strings.HasPrefix(where, "target_mem"):
+			e |= access & InaccessibleMem // target memory is folded in, so the default applies too
+		default:
+			e |= access
+		}
+	}
+	return e | rest&^listed
 }

@@ -188,57 +188,10 @@ func AlignSet(align int64) *AttrSet {
 	return NewAttrSet(Attribute{Name: "align", Value: strconv.FormatInt(align, 10)})
 }
 
-// MemCopy copies some bytes between places that are the same or do not overlap. It may return nil, as [Builder.Intrinsic] does.
-func (b Builder) MemCopy(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
-	return b.copy("memcpy", to, toAlign, from, fromAlign, size)
-}
-
-// MemMove is [Builder.MemCopy] for places that may overlap.
-func (b Builder) MemMove(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
-	return b.copy("memmove", to, toAlign, from, fromAlign, size)
-}
-
-func (b Builder) copy(name string, to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
-	to, from = b.PointerTo(b.types().I8, to), b.PointerTo(b.types().I8, from)
-	attrs := AttrList{Params: []*AttrSet{AlignSet(toAlign), AlignSet(fromAlign)}}
-	return b.Intrinsic(name, []*Type{to.Type, from.Type, size.Type}, b.types().Void, attrs, to, from, size, b.f.Bool(false))
-}
-
-// MemSet fills some bytes with an i8. It may return nil, as [Builder.Intrinsic] does.
-func (b Builder) MemSet(to *Value, align int64, fill, size *Value) *Value {
-	to = b.PointerTo(b.types().I8, to)
-	attrs := AttrList{Params: []*AttrSet{AlignSet(align)}}
-	return b.Intrinsic("memset", []*Type{to.Type, size.Type}, b.types().Void, attrs, to, fill, size, b.f.Bool(false))
-}
-
-// ArgAlign returns the alignment that a call states for its operand i, which is a pointer.
-func (v *Value) ArgAlign(i int) int64 { return max(v.Call.Site.Attrs.Param(i-1).Summary().Align, 1) }
-
-// Lifetime starts or ends the lifetime of a stack slot, in the form that the module uses. It does nothing if it cannot tell that.
-func (b Builder) Lifetime(starts bool, slot *Value) {
-	const releaseWithoutSize = 22
-	m, name := b.f.Module, "lifetime.end"
-	if starts {
-		name = "lifetime.start"
+// Pointer returns a pointer as one of another type or address space.
+func (b Builder) Pointer(pointer *Value, t *Type) *Value {
+	if pointer.Type.AddrSpace != t.AddrSpace {
+		return b.Cast(OpAddrSpaceCast, pointer, t)
 	}
-	bytes := m.Types.Pointer(m.Types.I8, slot.Type.AddrSpace)
-	sized := m.Release < releaseWithoutSize
-	for _, either := range [...]string{"llvm.lifetime.start.", "llvm.lifetime.end."} {
-		switch g := m.Find(either + bytes.Mangled()); {
-		case g == nil:
-		case g.Implicit:
-			return
-		default:
-			sized = len(g.Type.Fields) == 2
-		}
-	}
-	args := []*Value{b.PointerTo(m.Types.I8, slot)}
-	if sized {
-		size := int64(-1)
-		if slot.NumOperands() == 0 {
-			size = slot.Elem.Stride
-		}
-		args = []*Value{b.f.Number(m.Types.I64, uint64(size)), args[0]}
-	}
-	b.Intrinsic(name, []*Type{bytes}, m.Types.Void, AttrList{}, args...)
+	return b.Cast(OpBitCast, pointer, t)
 }

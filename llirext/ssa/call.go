@@ -103,11 +103,15 @@ func (f *Func) locateCall(v *Value) {
 	}
 }
 
+// describe works out what a call may do, from what it says itself, from its callee and from its bundles.
 func (f *Func) describe(v *Value) {
 	c := v.Call
 	site := &c.Site
-	c.Callee, c.Intrinsic, c.Attrs, c.Result = nil, NotIntrinsic, site.Attrs.Func.Summary(), site.Attrs.Result.Summary()
-	c.Tail, c.Bundled, c.NumArgs = site.Tail == TailMay || site.Tail == TailMust, len(site.Bundles) > 0, int32(len(v.ops)-1)
+	c.Callee, c.Intrinsic = nil, NotIntrinsic
+	c.Attrs, c.Result = site.Attrs.Func.Summary(), site.Attrs.Result.Summary()
+	c.Tail = site.Tail == TailMay || site.Tail == TailMust
+	c.Bundled = len(site.Bundles) > 0
+	c.NumArgs = int32(len(v.ops) - 1)
 	for _, b := range site.Bundles {
 		c.NumArgs -= b.NumOperands
 	}
@@ -178,6 +182,7 @@ func (f *Func) inherit(v *Value, args []Use) {
 	}
 }
 
+// agrees reports whether the result and the arguments of a call fit a signature.
 func agrees(signature, result *Type, args []Use) bool {
 	if len(args) < len(signature.Fields) || len(args) > len(signature.Fields) && !signature.Variadic || !signature.Elem.Matches(result) {
 		return false
@@ -247,15 +252,6 @@ func (v *Value) Signature(types *Types) *Type {
 	return types.Function(v.Type, params, false)
 }
 
-// Operands returns a new slice of an instruction's operands.
-func (v *Value) Operands() []*Value {
-	operands := make([]*Value, len(v.ops))
-	for i := range v.ops {
-		operands[i] = v.ops[i].def
-	}
-	return operands
-}
-
 // InvokeToCall replaces an invoke by a call and a branch to its normal successor, and returns the call.
 func (f *Func) InvokeToCall(invoke *Value) *Value {
 	spec := invoke.Spec()
@@ -294,3 +290,18 @@ func (v *Value) MustTailCall() *Value {
 	}
 	return last
 }
+
+// Access returns how a call may access memory through an argument, by the attributes of both.
+func (u *Use) Access() ModRef {
+	how := u.user.Call.Attrs.Memory().On(ArgMem)
+	if u.Attrs()&AttrNoRead != 0 {
+		how &^= Ref
+	}
+	if u.Attrs()&AttrNoWrite != 0 {
+		how &^= Mod
+	}
+	return how
+}
+
+// ArgAlign returns the alignment that a call states for its operand i, which is a pointer.
+func (v *Value) ArgAlign(i int) int64 { return max(v.Call.Site.Attrs.Param(i-1).Summary().Align, 1) }

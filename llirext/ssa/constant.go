@@ -304,7 +304,8 @@ func NewExpression(t *Type, e *Expression, spelling string) *Const {
 	c.inherit(e.Args)
 	c.Traps = c.Traps || e.Op.IsDivision()
 	flagged := e.Flags != 0 || e.InRange
-	moves := len(e.Args) > 0 && (e.Args[0].Kind == ConstAddress || e.Args[0].Place != nil) && t.Kind == PointerType && (e.Op == OpGEP || e.Op == OpBitCast)
+	isInGlobal := len(e.Args) > 0 && (e.Args[0].Kind == ConstAddress || e.Args[0].Place != nil)
+	moves := isInGlobal && t.Kind == PointerType && (e.Op == OpGEP || e.Op == OpBitCast)
 	if !moves || !c.offsetFrom(e.Args[0], e.Elem, e.Args[1:], flagged) {
 		c.Undefined = c.Undefined || flagged || !e.Op.IsCast() || e.Op.IsFloating()
 	}

@@ -167,3 +167,44 @@ func (f *Func) Member(c *Const, index uint64) *Value {
 
 // AllOnes returns the integer of a type whose bits are all set.
 func (f *Func) AllOnes(t *Type) *Value { return f.BigInt(t, big.NewInt(-1)) }
+
+// Globals calls visit with each global that the function names, debug records aside. It may name one several times.
+func (f *Func) Globals(visit func(*Global)) {
+	for _, c := range [...]*Const{f.Personality, f.Prefix, f.Prologue} {
+		if c != nil {
+			c.Globals(visit)
+		}
+	}
+	for _, v := range f.mem.consts.slots {
+		if v != nil && v.IsUsed() {
+			v.Const.Globals(visit)
+		}
+	}
+}
+
+// Constants returns the operands that name any of some globals, in the order of their IDs.
+func (f *Func) Constants(naming func(*Global) bool) []*Value {
+	var names bool
+	visit := func(g *Global) { names = names || naming(g) }
+	return f.usedConstants(func(c *Const) bool {
+		names = false
+		c.Globals(visit)
+		return names
+	})
+}
+
+// Expressions returns the operands of kind [ConstExpr], in the order of their IDs.
+func (f *Func) Expressions() []*Value {
+	return f.usedConstants(func(c *Const) bool { return c.Kind == ConstExpr })
+}
+
+// usedConstants returns the wanted constants that are operands. It sorts them, since the order of the table varies between runs.
+func (f *Func) usedConstants(wanted func(*Const) bool) (found []*Value) {
+	for _, v := range f.mem.consts.slots {
+		if v != nil && v.IsUsed() && wanted(v.Const) {
+			found = append(found, v)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Value) int { return int(a.ID - b.ID) })
+	return found
+}

@@ -234,20 +234,6 @@ func (f *Func) InsertCopy(of, before *Value, operands []*Value) *Value {
 	return v
 }
 
-// Rename gives a parameter, a label or a result a name, spelled without its %, or a number if that is empty.
-// It is for a function that is then printed whole, and that does not use the name yet.
-func (f *Func) Rename(v *Value, spelling string) {
-	v.name = spelling
-	f.Edits.All++
-}
-
-// TakeName gives an instruction that a pass made the name of one that it replaces, which must be removed.
-func (f *Func) TakeName(v, from *Value) {
-	if from.name != "" && v.IsMade() && v.Type.Kind != VoidType {
-		v.name, from.name = from.name, ""
-	}
-}
-
 func (f *Func) altered(v *Value) {
 	v.state |= altered
 	f.Edits.All++

@@ -262,11 +262,6 @@ func (f *Func) SplitPreds(b *Block, suffix string, chosen func(from *Block) bool
 	return mid
 }
 
-// IsFixedSlot reports whether v is an alloca that runs once in each call of its function, and has a constant size.
-func (f *Func) IsFixedSlot(v *Value) bool {
-	return v.Op == OpAlloca && v.Block == f.Entry() && !v.InAlloca && (v.NumOperands() == 0 || v.Operand(0).IsConst(ConstInt))
-}
-
 // KeepInEntry prepares for splitting a block at an instruction, by moving above it what must not leave the entry block:
 // the intrinsics that the verifier allows only there, and the fixed slots, which anywhere else are allocated at run time.
 func (f *Func) KeepInEntry(at *Value) {

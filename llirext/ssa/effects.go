@@ -6,9 +6,6 @@ func (v *Value) IsSimple() bool { return !v.Volatile && v.Ordering == NotAtomic 
 // IsUnordered reports whether a load or store is not volatile and orders nothing.
 func (v *Value) IsUnordered() bool { return !v.Volatile && !v.Ordering.IsOrdered() }
 
-// IsSpecialSlot reports whether v is an alloca that the calling convention gives a meaning: inalloca or swifterror.
-func (v *Value) IsSpecialSlot() bool { return v.InAlloca || v.SwiftError }
-
 // IsLifetimeMarker reports whether v calls llvm.lifetime.start or llvm.lifetime.end.
 func (v *Value) IsLifetimeMarker() bool { return v.Call != nil && v.Call.Intrinsic.isLifetime() }
 
@@ -145,9 +142,6 @@ func (v *Value) CanMove() bool {
 	}
 	return v.Op.IsPure()
 }
-
-// HasConstants reports whether a constant of type t, if only undef, may be any operand.
-func (t *Type) HasConstants() bool { return t.Kind != OtherType || t.name != "x86_amx" }
 
 // MayRelease reports whether an instruction may hand memory over to another thread.
 func (v *Value) MayRelease() bool {

@@ -2,8 +2,6 @@ package ssa
 
 import (
 	"iter"
-	"slices"
-	"strconv"
 
 	"github.com/llopt/llopt/llirext/token"
 )
@@ -106,25 +104,6 @@ func (f *Func) Instructions() iter.Seq[*Value] {
 	}
 }
 
-// values yields what can have a name or a number: the parameters, labels and instructions.
-func (f *Func) values(yield func(*Value) bool) {
-	for _, arg := range f.Args {
-		if !yield(arg) {
-			return
-		}
-	}
-	for b := f.entry; b != nil; b = b.next {
-		if !yield(b.label) {
-			return
-		}
-		for v := b.first; v != nil; v = v.next {
-			if v.Type.Kind != VoidType && !yield(v) {
-				return
-			}
-		}
-	}
-}
-
 var noAttrs Attrs
 
 // ParamAttrs returns the attributes of one of f.Args. The caller must not change them.
@@ -166,65 +145,6 @@ func (f *Func) SetPersonality(c *Const) {
 	}
 }
 
-// Lookup returns the parameter, instruction or label that the input names so, without the %, or nil.
-func (f *Func) Lookup(spelling string) *Value {
-	if spelling == "" {
-		return nil
-	}
-	key := token.NameOf(spelling)
-	if !key.Numbered {
-		return f.names()[key.Text]
-	}
-	if f.numbered == nil {
-		f.numbered = map[int32]*Value{}
-		for v := range f.values {
-			if v.name == "" && !v.IsMade() {
-				f.numbered[v.number] = v
-			}
-		}
-	}
-	return f.numbered[int32(token.Decimal(key.Text))]
-}
-
-// names returns the named values, those that were removed included, by their unescaped names.
-func (f *Func) names() map[string]*Value {
-	if f.mem.names == nil {
-		f.mem.names = map[string]*Value{}
-		for v := range f.values {
-			if v.name != "" {
-				f.mem.names[token.NameOf(v.name).Text] = v
-			}
-		}
-	}
-	return f.mem.names
-}
-
-// Spell returns a value as an operand is written, by its name in the input: %x, %7 or 42.
-// After [Func.Renumber] it is the name in the output.
-func (f *Func) Spell(v *Value) string { return string(v.AppendName(nil)) }
-
-// nameAfter gives v a name that f does not use, after that of another value. In a function that has only numbers it does nothing.
-func (f *Func) nameAfter(v, after *Value, suffix string) {
-	if !f.hasNames {
-		return
-	}
-	stem := suffix
-	if base := after.name; base != "" && !after.IsMade() && base[0] != '"' && !token.IsDigit(base[0]) {
-		stem = base + "." + suffix
-	}
-	f.nameUniquely(v, stem)
-}
-
-func (f *Func) nameUniquely(v *Value, stem string) {
-	names := f.names()
-	v.name = stem
-	for names[v.name] != nil {
-		f.nameCount++
-		v.name = stem + strconv.Itoa(f.nameCount)
-	}
-	names[v.name] = v
-}
-
 // BlockAddress takes the address of a block that a pass made, as a pointer of some type.
 func (f *Func) BlockAddress(b *Block, t *Type) *Value {
 	if b.label.name == "" {
@@ -233,24 +153,6 @@ func (f *Func) BlockAddress(b *Block, t *Type) *Value {
 	b.AddressTaken = true
 	c := Const{Kind: ConstBlockAddress, Typ: t, Global: f.Global, Data: f.Spell(b.label)}
 	return f.Const(NewConst(c, "blockaddress("+f.Ident()+", "+c.Data+")"))
-}
-
-// Renumber numbers the unnamed values of an edited function without gaps, as LLVM 14 demands.
-func (f *Func) Renumber() {
-	if f.Edits.All == 0 {
-		return
-	}
-	next := int32(0)
-	for v := range f.values {
-		if v.name != "" {
-			continue
-		}
-		if v.number != next {
-			v.number = next
-			v.state |= renamed
-		}
-		next++
-	}
 }
 
 func (f *Func) newValue(op Op, t *Type) *Value {
@@ -286,48 +188,6 @@ func (f *Func) linkBlock(b, after *Block) {
 	} else {
 		b.next.prev = b
 	}
-}
-
-// Globals calls visit with each global that the function names, debug records aside. It may name one several times.
-func (f *Func) Globals(visit func(*Global)) {
-	for _, c := range [...]*Const{f.Personality, f.Prefix, f.Prologue} {
-		if c != nil {
-			c.Globals(visit)
-		}
-	}
-	for _, v := range f.mem.consts.slots {
-		if v != nil && v.IsUsed() {
-			v.Const.Globals(visit)
-		}
-	}
-}
-
-// Constants returns the operands that name any of some globals, in the order of their IDs.
-func (f *Func) Constants(naming func(*Global) bool) (found []*Value) {
-	var names bool
-	visit := func(g *Global) { names = names || naming(g) }
-	for _, v := range f.mem.consts.slots {
-		if v == nil || !v.IsUsed() {
-			continue
-		}
-		names = false
-		if v.Const.Globals(visit); names {
-			found = append(found, v)
-		}
-	}
-	slices.SortFunc(found, func(a, b *Value) int { return int(a.ID - b.ID) })
-	return found
-}
-
-// Expressions returns the operands of kind [ConstExpr], in the order of their IDs.
-func (f *Func) Expressions() (found []*Value) {
-	for _, v := range f.mem.consts.slots {
-		if v != nil && v.Const.Kind == ConstExpr && v.IsUsed() {
-			found = append(found, v)
-		}
-	}
-	slices.SortFunc(found, func(a, b *Value) int { return int(a.ID - b.ID) })
-	return found
 }
 
 // HasAddressedBlocks reports whether the address of any block is taken.

@@ -134,3 +134,21 @@ func (c *Const) offsetFrom(base *Const, elem *Type, indices []*Const, flagged bo
 	c.Undefined = c.Undefined || flagged && !inside
 	return true
 }
+
+// FlagsForwards are those of a getelementptr that goes forwards within one object.
+const FlagsForwards = FlagInBounds | FlagNUSW | FlagNUW
+
+// AlignAt returns the alignment of the address some bytes past one that has an alignment.
+func AlignAt(align, offset int64) int64 {
+	both := align | offset
+	return both & -both
+}
+
+// Base returns the pointer that v is computed from by a few getelementptrs and casts.
+func (v *Value) Base() *Value {
+	const mostSteps = 32
+	for i := 0; i < mostSteps && (v.Op == OpGEP || v.Op == OpBitCast || v.Op == OpAddrSpaceCast); i++ {
+		v = v.Operand(0)
+	}
+	return v
+}

@@ -85,7 +85,8 @@ func (l *Layout) apply(spec string) bool {
 	case "v":
 		return aligned(l.vectors)
 	case "a":
-		l.aggregateAlign = max(n[len(n[:min(len(n), 2)])-1]/8, 1)
+		abiAlign := n[min(len(n)-1, 1)] // the number after the first colon, if there is one
+		l.aggregateAlign = max(abiAlign/8, 1)
 	case "S":
 		return n[0] == 0 || areAlignments(n[:1])
 	case "n":

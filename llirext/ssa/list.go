@@ -43,8 +43,8 @@ func (v *Value) list(before *Value) {
 		return
 	}
 	v.prev.next = v
-	// A small step leaves room for the many insertions that tend to follow at the same place.
-	v.order = v.prev.order + min((before.order-v.prev.order)/2, 1<<10)
+	const maxStep = 1 << 10 // leaves room for the many insertions that tend to follow at the same place
+	v.order = v.prev.order + min((before.order-v.prev.order)/2, maxStep)
 	if v.order == v.prev.order {
 		v.spread()
 	}

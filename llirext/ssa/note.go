@@ -204,7 +204,10 @@ func (f *Func) copyNote(of *Note) *Note {
 // one variable only the last is ever seen. Records cost nothing in a pass's budget, so without
 // this, nested unrolling or inlining of code that folds away would multiply them without end.
 func lastRecords(run []*Note) []*Note {
-	const short, longest = 4, 1024
+	const (
+		short   = 4    // a run that is not worth a map
+		longest = 1024 // of what is left, the earlier records go
+	)
 	if len(run) <= short {
 		return run
 	}

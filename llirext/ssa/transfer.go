@@ -1,21 +1,6 @@
 package ssa
 
-// FlagsForwards are those of a getelementptr that goes forwards within one object.
-const FlagsForwards = FlagInBounds | FlagNUSW | FlagNUW
-
-// AlignAt returns the alignment of the address some bytes past one that has an alignment.
-func AlignAt(align, offset int64) int64 {
-	both := align | offset
-	return both & -both
-}
-
-// Pointer returns a pointer as one of another type or address space.
-func (b Builder) Pointer(pointer *Value, t *Type) *Value {
-	if pointer.Type.AddrSpace != t.AddrSpace {
-		return b.Cast(OpAddrSpaceCast, pointer, t)
-	}
-	return b.Cast(OpBitCast, pointer, t)
-}
+// This file is for the calls of memset, memcpy and memmove: the transfers.
 
 // Transfer makes a memset, memcpy or memmove like another, on other bytes. For a memset, from is the byte and fromAlign is 0.
 // It keeps the alias scopes.
@@ -36,36 +21,25 @@ func (v *Value) Length() (int64, bool) {
 	return int64(n), known && n < MaxSize
 }
 
-// Base returns the pointer that v is computed from by a few getelementptrs and casts.
-func (v *Value) Base() *Value {
-	const mostSteps = 32
-	for i := 0; i < mostSteps && (v.Op == OpGEP || v.Op == OpBitCast || v.Op == OpAddrSpaceCast); i++ {
-		v = v.Operand(0)
-	}
-	return v
+// MemCopy copies some bytes between places that are the same or do not overlap. It may return nil, as [Builder.Intrinsic] does.
+func (b Builder) MemCopy(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
+	return b.copy("memcpy", to, toAlign, from, fromAlign, size)
 }
 
-// SlotSizes returns how many bytes an alloca has under each candidate layout, if that is a constant.
-func (v *Value) SlotSizes() (PerLayout, bool) {
-	sizes, count, known := v.Elem.strides, uint64(1), true
-	if v.NumOperands() > 0 {
-		count, known = v.Operand(0).Int()
-	}
-	for i := range sizes {
-		known = known && count < 1<<30 && sizes[i] >= 0 && sizes[i] < 1<<31
-		sizes[i] *= int64(count)
-	}
-	return sizes, known
+// MemMove is [Builder.MemCopy] for places that may overlap.
+func (b Builder) MemMove(to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
+	return b.copy("memmove", to, toAlign, from, fromAlign, size)
 }
 
-// Access returns how a call may access memory through an argument, by the attributes of both.
-func (u *Use) Access() ModRef {
-	how := u.user.Call.Attrs.Memory().On(ArgMem)
-	if u.Attrs()&AttrNoRead != 0 {
-		how &^= Ref
-	}
-	if u.Attrs()&AttrNoWrite != 0 {
-		how &^= Mod
-	}
-	return how
+func (b Builder) copy(name string, to *Value, toAlign int64, from *Value, fromAlign int64, size *Value) *Value {
+	to, from = b.PointerTo(b.types().I8, to), b.PointerTo(b.types().I8, from)
+	attrs := AttrList{Params: []*AttrSet{AlignSet(toAlign), AlignSet(fromAlign)}}
+	return b.Intrinsic(name, []*Type{to.Type, from.Type, size.Type}, b.types().Void, attrs, to, from, size, b.f.Bool(false))
+}
+
+// MemSet fills some bytes with an i8. It may return nil, as [Builder.Intrinsic] does.
+func (b Builder) MemSet(to *Value, align int64, fill, size *Value) *Value {
+	to = b.PointerTo(b.types().I8, to)
+	attrs := AttrList{Params: []*AttrSet{AlignSet(align)}}
+	return b.Intrinsic("memset", []*Type{to.Type, size.Type}, b.types().Void, attrs, to, fill, size, b.f.Bool(false))
 }

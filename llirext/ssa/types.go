@@ -212,3 +212,6 @@ func (t *Type) Structure() string {
 	}
 	return body
 }
+
+// HasConstants reports whether a constant of type t, if only undef, may be any operand.
+func (t *Type) HasConstants() bool { return t.Kind != OtherType || t.name != "x86_amx" }

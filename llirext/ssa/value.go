@@ -314,3 +314,12 @@ func (v *Value) ParamIndex() int { return int(v.order) }
 // Offset returns where v is written in the module's source. An instruction that a pass
 // made has the place of the one that it was made for.
 func (v *Value) Offset() int { return int(v.Source.Start) }
+
+// Operands returns a new slice of an instruction's operands.
+func (v *Value) Operands() []*Value {
+	operands := make([]*Value, len(v.ops))
+	for i := range v.ops {
+		operands[i] = v.ops[i].def
+	}
+	return operands
+}

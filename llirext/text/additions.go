@@ -70,12 +70,13 @@ func (a *additions) group(set *ssa.AttrSet) string {
 
 // firstFreeGroup returns a number above that of each attribute group, those included that are used but not defined.
 func (m *Module) firstFreeGroup() (free int64) {
+	const reach = 1 << 10 // a number that is higher by more, as one in a comment may be, is never reached
 	for id := range m.groups {
 		free = max(free, id+1)
 	}
 	for after := range strings.SplitSeq(m.src, " #") {
 		id := token.Decimal(after[:token.DigitsEnd(after, 0)])
-		if id < free+1<<10 { // a far higher one, as in a comment, is not reached
+		if id < free+reach {
 			free = max(free, id+1)
 		}
 	}

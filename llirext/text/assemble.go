@@ -68,9 +68,6 @@ func (m *Module) Assemble(c Changes) []string {
 		return []string{m.src}
 	}
 	a := assembler{m: m, newline: m.Newline(), deleted: map[*ssa.Global]string{}, filled: map[*Edit][]string{}, added: newAdditions(m)}
-	if m.Types.Typed {
-		a.forgetMerged(c.Merged)
-	}
 	a.delete(&c)
 	for e := range c.edits {
 		a.edit(e)
@@ -107,15 +104,6 @@ func (m *Module) Assemble(c Changes) []string {
 		}
 	}
 	return pieces
-}
-
-// forgetMerged has debug info name poison in place of the merged functions. It spells a type that their twins may no longer have.
-func (a *assembler) forgetMerged(merged map[*ssa.Global]*ssa.Global) {
-	for _, at := range a.m.debugMentions {
-		if g, end := a.m.globalAt(at); merged[g] != nil {
-			a.replace(token.Span{Start: at, End: end}, "poison")
-		}
-	}
 }
 
 // edit puts the new text of a function in its place, or at the end if the function is new.

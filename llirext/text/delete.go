@@ -10,6 +10,9 @@ import (
 // delete removes the globals that go, and mends what still names them. It also removes the comdats that have lost their last member.
 func (a *assembler) delete(c *Changes) {
 	m := a.m
+	if m.Types.Typed {
+		a.forgetRetyped(c)
+	}
 	for _, g := range c.Deleted {
 		a.deleted[g] = "poison"
 		a.replace(m.WithOwnLines(g), "")
@@ -18,9 +21,6 @@ func (a *assembler) delete(c *Changes) {
 		a.deleted[g] = twin.Ident()
 	}
 	a.deleteComdats()
-	if m.Types.Typed {
-		a.forgetRetyped(c)
-	}
 	if len(a.deleted) == 0 {
 		return
 	}
@@ -43,6 +43,7 @@ func (a *assembler) delete(c *Changes) {
 }
 
 // forgetRetyped has debug info name poison in place of the functions whose type has changed, since it spells a pointer to the old one.
+// The merged functions count too: the twin that stays may no longer have their type.
 func (a *assembler) forgetRetyped(c *Changes) {
 	retyped := map[*ssa.Global]bool{}
 	for e := range c.edits {
@@ -51,7 +52,7 @@ func (a *assembler) forgetRetyped(c *Changes) {
 		}
 	}
 	for _, at := range a.m.debugMentions {
-		if g, end := a.m.globalAt(at); retyped[g] {
+		if g, end := a.m.globalAt(at); retyped[g] || c.Merged[g] != nil {
 			a.replace(token.Span{Start: at, End: end}, "poison")
 		}
 	}

@@ -54,8 +54,9 @@ func (m *Module) index() (err error) {
 	defer token.Catch(&err)
 	m.groups, m.comdats = map[int64]attrGroup{}, map[token.Name]*ssa.Comdat{}
 	m.Types = ssa.NewTypes(!m.writes("ptr"))
-	m.Layout, _ = ssa.ParseLayout("") // the defaults cannot be malformed
-	m.nodes.chunks.reset(int64(len(m.src)/8/nodesPerChunk + 64))
+	m.Layout, _ = ssa.ParseLayout("")         // the defaults cannot be malformed
+	const leastNodeBytes, spareChunks = 8, 64 // higher numbers than the text has room to define are kept sparsely
+	m.nodes.chunks.reset(int64(len(m.src)/leastNodeBytes/nodesPerChunk + spareChunks))
 	x := indexer{parser: m.newParser()}
 	x.MoveTo(0)
 	x.preamble()
@@ -73,14 +74,18 @@ func (m *Module) index() (err error) {
 	x.checkReferences()
 	x.finishHeaders()
 	m.findFixups()
-	// This module flag lets the loader replace any global that is not known to be in its own library.
 	if on, _ := m.Flag("SemanticInterposition"); on != 0 {
-		for _, g := range m.Globals {
-			local := g.Linkage.IsLocal() || g.Preemption == "dso_local" || g.Visibility == "hidden" || g.Visibility == "protected"
-			g.Replaceable = g.Replaceable || !local
-		}
+		m.allowInterposition()
 	}
 	return nil
+}
+
+// allowInterposition lets the loader replace any global that is not known to be in its own library.
+func (m *Module) allowInterposition() {
+	for _, g := range m.Globals {
+		local := g.Linkage.IsLocal() || g.Preemption == "dso_local" || g.Visibility == "hidden" || g.Visibility == "protected"
+		g.Replaceable = g.Replaceable || !local
+	}
 }
 
 // preamble reads the lines that LLVM takes only before all others.

@@ -65,7 +65,7 @@ func (x *indexer) address(g *ssa.Global) {
 	g.Unnamed = x.oneOf("unnamed_addr", "local_unnamed_addr")
 	g.Mergeable = g.Unnamed != ""
 	if x.Is("addrspace") {
-		g.AddrSpace, g.HasAddrSpace = x.addrSpace(0), true
+		g.AddrSpace, g.HasAddrSpace = x.addrSpace(), true
 	}
 }
 

@@ -98,7 +98,7 @@ func (m *Module) mentionsIn(g *ssa.Global) []int32 {
 
 // inDebugRecord reports whether the global that is named at an offset is the operand of a debug record.
 func (m *Module) inDebugRecord(at int32) bool {
-	const reach = 80
+	const reach = 80 // bounds the look back, since a whole function may stand on one line
 	before := m.src[max(at-reach, 0):at]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
 	_, operands, found := strings.Cut(before, "#dbg_")
@@ -117,7 +117,7 @@ func (m *Module) saysAlwaysInline(at int32) bool {
 		return true
 	}
 	_, group, found := strings.Cut(line, ") #")
-	digits := group[:len(group)-len(strings.TrimLeft(group, "0123456789"))]
+	digits := group[:token.DigitsEnd(group, 0)]
 	return found && digits != "" && slices.Contains(m.groups[token.Decimal(digits)].list, ssa.Attribute{Name: "alwaysinline"})
 }
 

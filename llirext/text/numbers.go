@@ -3,6 +3,8 @@ package text
 import (
 	"maps"
 	"slices"
+
+	"github.com/llopt/llopt/internal/slab"
 )
 
 // numberTable maps the numbers of a file to entries. Numbers are almost always dense,
@@ -28,9 +30,7 @@ func (t *numberTable[T]) set(n int64, entry T) {
 		t.sparse[n] = entry
 		return
 	}
-	if more := int(n) + 1 - len(t.dense); more > 0 {
-		t.dense = append(t.dense, make([]T, more)...)
-	}
+	t.dense = slab.Extended(t.dense, int(n)+1)
 	t.dense[n] = entry
 }
 

@@ -28,7 +28,7 @@ func (r *Reader) call(tail ssa.TailKind) bool {
 	in.Site, site.Convention = site, r.convention()
 	site.Attrs.Result = r.attributes(onOperand)
 	site.HasAddrSpace = r.Is("addrspace")
-	site.AddrSpace = r.addrSpace(0)
+	site.AddrSpace = r.addrSpace()
 	in.Type = r.typ()
 	if in.Type.Kind == ssa.FuncType {
 		in.Type, in.Elem = in.Type.Elem, in.Type

@@ -377,7 +377,7 @@ func (r *Reader) alloca() {
 	if more && !r.Is("addrspace") {
 		r.Expected("'addrspace' or an attachment")
 	}
-	space := r.addrSpace(0)
+	space := r.addrSpace()
 	in.Type = r.types.Pointer(in.Elem, space)
 }
 

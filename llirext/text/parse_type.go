@@ -55,7 +55,7 @@ func (p *parser) typ() *ssa.Type {
 		case p.Kind == '(':
 			t = p.funcType(t)
 		case p.Is("addrspace"):
-			t = p.star(t, p.addrSpace(0))
+			t = p.star(t, p.addrSpace())
 		default:
 			return t
 		}
@@ -124,7 +124,7 @@ func (p *parser) wordType() *ssa.Type {
 	switch {
 	case word == "ptr":
 		p.Next()
-		return ts.Pointer(nil, p.addrSpace(0))
+		return ts.Pointer(nil, p.addrSpace())
 	case word == "void":
 		t = ts.Void
 	case isSized(word):
@@ -253,10 +253,10 @@ func (p *parser) funcType(result *ssa.Type) *ssa.Type {
 	return t
 }
 
-// addrSpace reads an optional addrspace(N).
-func (p *parser) addrSpace(otherwise uint32) uint32 {
+// addrSpace reads an optional addrspace(N). Without one, the space is 0.
+func (p *parser) addrSpace() uint32 {
 	if !p.AcceptWord("addrspace") {
-		return otherwise
+		return 0
 	}
 	p.Expect('(')
 	var space uint32

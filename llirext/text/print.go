@@ -125,7 +125,7 @@ func (p *printer) phi(phi *ssa.Value) {
 	}
 	place := func(i int) int {
 		at, _ := phi.Use(i).Source()
-		return int(uint32(at.Start - 1))
+		return int(uint32(at.Start - 1)) // a new edge has offset 0, which wraps round to the greatest
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return place(a) - place(b) })
 	p.word(phi.Type.String())
