@@ -196,18 +196,18 @@ func (p *Pipeline) parseStep(text string) (step, error) {
 	}
 	name, options, hasOptions := strings.Cut(text, "<")
 	names := make([]string, len(p.known))
-	for i, p := range p.known {
-		names[i] = p.Name
-
-		if p.Name != name || !hasOptions || !strings.HasSuffix(options, ">") {
+	for i, r := range p.known {
+		names[i] = r.Name
+		if r.Name != name || !hasOptions || !strings.HasSuffix(options, ">") {
 			continue
 		}
-		s := step{row: p, options: strings.Split(strings.TrimSuffix(options, ">"), ";")}
+		s := step{row: r, options: strings.Split(strings.TrimSuffix(options, ">"), ";")}
+		if len(r.Options) == 0 {
+			return s, fmt.Errorf("pass %s has no options", name)
+		}
 		for _, option := range s.options {
-			if len(p.Options) == 0 {
-				return s, fmt.Errorf("pass %s has no options", name)
-			} else if !slices.Contains(p.Options, option) {
-				return s, fmt.Errorf("unknown option %q of pass %s; its options are %s", option, name, strings.Join(p.Options, ", "))
+			if !slices.Contains(r.Options, option) {
+				return s, fmt.Errorf("unknown option %q of pass %s; its options are %s", option, name, strings.Join(r.Options, ", "))
 			}
 		}
 		if s.has("no-split") && s.has("always-split") {

@@ -24,16 +24,12 @@ func (p *Pass) explainKept(load *ssa.Value) {
 	switch obstacle := p.search.obstacle; {
 	case !p.ed.Explain:
 	case obstacle == nil:
-		p.keep(load, "on some path nothing reads or writes that address before it")
+		p.ed.Kept(load, "on some path nothing reads or writes that address before it")
 	case obstacle == load:
-		p.keep(load, "the search for its value ran out of budget")
+		p.ed.Kept(load, "the search for its value ran out of budget")
 	case obstacle.Memory()&ssa.Mod != 0:
-		p.keep(load, "may be overwritten by %s", obstacle)
+		p.ed.Kept(load, "may be overwritten by %s", obstacle)
 	default:
-		p.keep(load, "it is the first access since %s gave its address", obstacle)
+		p.ed.Kept(load, "it is the first access since %s gave its address", obstacle)
 	}
-}
-
-func (p *Pass) keep(load *ssa.Value, why string, about ...*ssa.Value) {
-	p.ed.Kept(load, why, about...)
 }

@@ -83,8 +83,9 @@ func (p *Pass) round() {
 	p.dirty = slab.Zeroed(p.dirty, p.f.NumValues())
 	p.n.Reset(p.memory)
 	defer p.aa.SetView(nil)
-	if p.n.ConstantLoad == nil {
-		p.n.ConstantLoad, p.coerce.Leader, p.coerce.Replace, p.runs = p.constantLoad, p.n.Leader, p.replace, p.n.Runs
+	if p.n.ConstantLoad == nil { // binding a method allocates, so it is done once
+		p.n.ConstantLoad, p.runs = p.constantLoad, p.n.Runs
+		p.coerce.Leader, p.coerce.Replace = p.n.Leader, p.replace
 	}
 	p.coerce.Reset(p.ed)
 	if !p.OnlyCoerce {

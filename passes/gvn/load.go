@@ -14,7 +14,7 @@ func (p *Pass) load(v *ssa.Value) {
 		return
 	}
 	if !v.IsUnordered() {
-		p.keep(v, "it is volatile or orders other accesses")
+		p.ed.Kept(v, "it is volatile or orders other accesses")
 		return
 	}
 	s := &p.search
@@ -96,7 +96,9 @@ func (p *Pass) loadAcrossJoin(v *ssa.Value, join *ssa.Block, loc *alias.Location
 			if src.cost > 0 && b.Term().Op.IsPad() { // only phis may stand before a catchswitch
 				return false
 			}
-			sources, cost, coerces = append(sources, b), cost+src.cost, coerces || !src.isWhole(v.Type)
+			sources = append(sources, b)
+			cost += src.cost
+			coerces = coerces || !src.isWhole(v.Type)
 		}
 	}
 	if cost > maxCoercion || p.OnlyCoerce && !coerces {

@@ -54,22 +54,23 @@ func (s *source) isWhole(t *ssa.Type) bool {
 	return s.choice == nil && s.pieces[0].IsWhole(t) && !s.pieces[0].ViaCopy
 }
 
-// The budgets of one search, and of all the searches of a round for each value of the function.
+// The budgets of the searches, in steps.
 const (
-	searchBudget   = 2000
-	budgetPerValue = 100
+	// searchBudget is the most that one search gets, and leastBudget what it gets even when the round has none left.
+	searchBudget, leastBudget = 2000, 50
+	// A round gets roundBudget, and budgetPerValue more for each value of the function.
+	roundBudget, budgetPerValue = 10 * searchBudget, 100
 )
 
 // stepsAt is what it costs to look over the edges into b, which may be many even if few can run.
 func stepsAt(b *ssa.Block) int { return 1 + len(b.Preds)/8 }
 
 func (s *search) reset(p *Pass) {
-	s.Pass, s.steps, s.total = p, 0, budgetPerValue*p.f.NumValues()+10*searchBudget
+	s.Pass, s.steps, s.total = p, 0, roundBudget+budgetPerValue*p.f.NumValues()
 }
 
 // start begins the search for an access, and returns its location.
 func (s *search) start(asker *ssa.Value) *alias.Location {
-	const leastBudget = 50
 	s.asker, s.typ, s.obstacle = asker, asker.AccessType(), nil
 	s.total += max(s.steps, 0) // what the last search did not use
 	s.steps = min(max(s.total, leastBudget), searchBudget)
@@ -168,7 +169,8 @@ func (s *search) from(b *ssa.Block, a *memoryssa.Access, loc *alias.Location) *s
 		return nil
 	}
 	mark := len(s.pieces)
-	if !piece.IsWhole(s.typ) && (s.NoCoerce && piece.Kind != coerce.Undefined || s.asker.Op != ssa.OpLoad) || !s.complete(piece, b, a, loc, 0, 0) {
+	mayCoerce := s.asker.Op == ssa.OpLoad && (!s.NoCoerce || piece.Kind == coerce.Undefined)
+	if !mayCoerce && !piece.IsWhole(s.typ) || !s.complete(piece, b, a, loc, 0, 0) {
 		s.pieces = s.pieces[:mark]
 		return nil
 	}

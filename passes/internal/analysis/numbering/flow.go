@@ -82,14 +82,14 @@ func (n *Numbering) findHeaders() {
 	}
 }
 
-// repeatBudget is how many times over, on average, the instructions may be numbered.
-const repeatBudget = 12
+// repeatBudget is how many times over, on average, the instructions may be numbered. spareWork is what even a tiny function gets.
+const repeatBudget, spareWork = 12, 1000
 
 // Run numbers the function.
 func (n *Numbering) Run() {
 	n.findHeaders()
 	n.optimistic, n.work = true, 0
-	order, budget := n.dom.Order(), repeatBudget*n.f.NumValues()+1000
+	order, budget := n.dom.Order(), repeatBudget*n.f.NumValues()+spareWork
 	for i := 0; i < len(order); i++ {
 		n.number(order[i])
 		again := n.closeLoops(order[i])

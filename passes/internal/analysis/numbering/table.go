@@ -118,7 +118,7 @@ func (t *Table) Of(v *ssa.Value, args []*ssa.Value, create bool) Class {
 }
 
 func (t *Table) binary(op ssa.Op, pred ssa.Pred, typ *ssa.Type, x, y *ssa.Value) {
-	if x.ID > y.ID && (op.IsCommutative() || op == ssa.OpICmp || op == ssa.OpFCmp) {
+	if x.ID > y.ID && (op.IsCommutative() || op.IsCompare()) {
 		x, y, pred = y, x, pred.Swapped()
 	}
 	t.begin(uint8(op), pred, typ)

@@ -29,7 +29,14 @@ type cluster struct {
 
 // LowerSwitch returns what a switch of a function becomes. It sorts the cases.
 func LowerSwitch(f *ssa.Func, cases []Case) (l Lowering) {
-	const leastForTable, density = 4, 10 // clusters, and percent of the range
+	const (
+		leastForTable, density = 4, 10 // clusters, and percent of the range
+		// maxSpan keeps the products below from overflow. The search gives up after maxSparse clusters that are not dense enough.
+		maxSpan, maxSparse = 1 << 20, 64
+		// The bytes of the jump through a table, and of each entry, without and with position-independent code.
+		jumpBytes, entryBytes       = 14, 8
+		picJumpBytes, picEntryBytes = 23, 4
+	)
 	slices.SortFunc(cases, func(a, b Case) int { return cmp.Compare(a.Value, b.Value) })
 	var clusters []cluster
 	for _, c := range cases {
@@ -49,7 +56,7 @@ func LowerSwitch(f *ssa.Func, cases []Case) (l Lowering) {
 		for i, c := range clusters {
 			filled += uint64(c.high-c.low) + 1
 			span := uint64(c.high-clusters[0].low) + 1
-			if span > 1<<20 || i > n+64 {
+			if span > maxSpan || i > n+maxSparse {
 				break
 			}
 			if filled*100 >= span*density {
@@ -57,16 +64,24 @@ func LowerSwitch(f *ssa.Func, cases []Case) (l Lowering) {
 			}
 		}
 		if n >= leastForTable && !f.Attrs.Has(ssa.AttrNoJumpTables) {
-			l.Bytes[0], l.Bytes[1], l.Table = l.Bytes[0]+14+8*int(width), l.Bytes[1]+23+4*int(width), true
+			l.Table = true
+			l.Bytes[0] += jumpBytes + entryBytes*int(width)
+			l.Bytes[1] += picJumpBytes + picEntryBytes*int(width)
 		} else {
 			n, pivot = 1, max(pivot, clusters[0].bytes()+MoveBytes)
-			l.Bytes[0], l.Bytes[1] = l.Bytes[0]+clusters[0].bytes(), l.Bytes[1]+clusters[0].bytes()
+			l.add(clusters[0].bytes())
 		}
 		clusters = clusters[n:]
 	}
 	pivots := max(pivot, CompareBytes) * (max(parts-1, 0) / 3) // more than three are searched by halves
-	l.Bytes[0], l.Bytes[1] = l.Bytes[0]+pivots, l.Bytes[1]+pivots
+	l.add(pivots)
 	return l
+}
+
+// add counts some bytes that are the same with and without position-independent code.
+func (l *Lowering) add(bytes int) {
+	l.Bytes[0] += bytes
+	l.Bytes[1] += bytes
 }
 
 func (c cluster) bytes() int {

@@ -14,6 +14,9 @@ type shuffle struct {
 // maxShuffleSteps bounds the instructions of a shuffle, counted once for each use.
 const maxShuffleSteps = 64
 
+// minShuffleSteps is the fewest that are worth rebuilding, which may itself take two.
+const minShuffleSteps = 3
+
 func hasWholeBytes(t *ssa.Type) bool { return t.IsInt() && t.Bits%8 == 0 }
 
 // shuffleOf takes apart the ors, and the shifts and masks by whole bytes, that make v. Whatever else it finds is the source.
@@ -105,7 +108,7 @@ func reassembleBytes(p *Pass, v *ssa.Value) *ssa.Value {
 	}
 	budget := maxShuffleSteps
 	s, ok := shuffleOf(v, &budget)
-	if !ok || s.steps < 3 {
+	if !ok || s.steps < minShuffleSteps {
 		return nil
 	}
 	size := int(v.Type.Bits / 8)

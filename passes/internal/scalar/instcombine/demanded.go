@@ -79,7 +79,7 @@ func (p *Pass) bypass(v *ssa.Value, demanded uint64) *ssa.Value {
 	return nil
 }
 
-// cheaper returns a value that has the same demanded bits as v and is simpler, or nil. v has lost one use.
+// cheaper returns a value that has the same demanded bits as v and is simpler,  or nil. It is for one use of v: any other keeps v.
 func (p *Pass) cheaper(v *ssa.Value, demanded uint64, depth int) *ssa.Value {
 	if !v.IsInstruction() || demanded == v.Type.Mask() {
 		return nil

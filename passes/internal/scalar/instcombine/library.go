@@ -7,6 +7,9 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
+// minIntBits is the width of the narrowest int that C allows. A function with a narrower result is not the library's.
+const minIntBits = 16
+
 // firstByte loads the byte at a pointer, as an unsigned integer of a type.
 func (p *Pass) firstByte(pointer *ssa.Value, t *ssa.Type) *ssa.Value {
 	if bytes, ok := p.ed.Module.ConstantBytes(pointer); ok {
@@ -23,7 +26,7 @@ func isOnlyTestedForZero(v *ssa.Value) bool {
 
 // strlen("abc") => 3, and strlen(s) == 0 => *s == 0
 func stringLength(p *Pass, v *ssa.Value) *ssa.Value {
-	if p.ed.LibraryCall(v) != ssa.LibraryStrLen || v.Type.Bits < 16 {
+	if p.ed.LibraryCall(v) != ssa.LibraryStrLen || v.Type.Bits < minIntBits {
 		return nil
 	}
 	s := v.Operand(1)
@@ -56,7 +59,7 @@ func compareBytes(p *Pass, v *ssa.Value) *ssa.Value {
 	default:
 		return nil
 	}
-	if !known || v.Type.Bits < 16 {
+	if !known || v.Type.Bits < minIntBits {
 		return nil
 	}
 	a, b := v.Operand(1), v.Operand(2)
@@ -94,7 +97,7 @@ func copyString(p *Pass, v *ssa.Value) *ssa.Value {
 // abs(x) is the intrinsic, and isdigit(c) a range check.
 func integerFunction(p *Pass, v *ssa.Value) *ssa.Value {
 	switch id := p.ed.LibraryCall(v); {
-	case id == ssa.NotLibrary || v.Type != v.Operand(1).Type || v.Type.Bits < 16:
+	case id == ssa.NotLibrary || v.Type != v.Operand(1).Type || v.Type.Bits < minIntBits:
 	case id == ssa.LibraryAbs:
 		return p.intrinsic("abs", v.Operand(1), p.ed.Bool(true))
 	case id == ssa.LibraryIsDigit:

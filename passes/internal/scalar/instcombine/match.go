@@ -70,9 +70,7 @@ func flagOf(v *ssa.Value) *ssa.Value {
 // onlyUser returns the instruction that has v's one use, or nil.
 func onlyUser(v *ssa.Value) *ssa.Value {
 	if v.HasOneUse() {
-		for u := range v.Uses() {
-			return u.User()
-		}
+		return v.AnyUser()
 	}
 	return nil
 }

@@ -8,8 +8,9 @@ func isPlainTransfer(v *ssa.Value) bool {
 
 // A memcpy or memset of no bytes, a memcpy onto itself and a store of poison do nothing.
 func idleWrite(_ *Pass, v *ssa.Value) *ssa.Value {
-	if v.Op == ssa.OpStore && v.IsSimple() && v.Operand(0).IsConst(ssa.ConstPoison) ||
-		v.Op == ssa.OpCall && isPlainTransfer(v) && (v.Operand(3).IsZero() || v.Operand(1) == v.Operand(2)) {
+	storesPoison := v.Op == ssa.OpStore && v.IsSimple() && v.Operand(0).IsConst(ssa.ConstPoison)
+	movesNothing := v.Op == ssa.OpCall && isPlainTransfer(v) && (v.Operand(3).IsZero() || v.Operand(1) == v.Operand(2))
+	if storesPoison || movesNothing {
 		return deleted
 	}
 	return nil

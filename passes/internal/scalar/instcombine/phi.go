@@ -90,7 +90,7 @@ func phiOfAlike(p *Pass, v *ssa.Value) *ssa.Value {
 
 func (p *Pass) isLoopHeader(b *ssa.Block) bool {
 	for _, in := range b.Preds {
-		if p.dom.Position(in.Block) >= p.dom.Position(b) {
+		if p.dom.LeadsBack(in.Block, b) {
 			return true
 		}
 	}

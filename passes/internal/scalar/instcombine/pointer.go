@@ -54,8 +54,11 @@ func offsetChain(p *Pass, v *ssa.Value) *ssa.Value {
 		return nil
 	}
 	flags := v.Flags & inner.Flags
-	if flags&ssa.FlagInBounds == 0 || first.offset < 0 || last.offset < 0 {
-		flags &= flagIf(flags&ssa.FlagInBounds != 0, ssa.FlagInBounds|ssa.FlagNUSW)
+	switch {
+	case flags&ssa.FlagInBounds == 0:
+		flags = 0
+	case first.offset < 0 || last.offset < 0:
+		flags &^= nuw
 	}
 	return p.builder().Offset(flags, inner.Operand(0), first.offset+last.offset)
 }

@@ -354,7 +354,8 @@ func hasFewUses(v *ssa.Value) bool {
 	const mostUses = 32
 	seen := 0
 	for range v.Uses() {
-		if seen++; seen > mostUses {
+		seen++
+		if seen > mostUses {
 			return false
 		}
 	}

@@ -132,7 +132,8 @@ func (p *plan) checkConditional(a *access) *refusal {
 func (p *plan) isOnEveryPath(a *access) bool {
 	covers := make([]bool, len(p.loop.Blocks))
 	for _, other := range p.accesses {
-		if !other.IsAffine || other.Form.Base != a.Form.Base || other.Size() < a.Size() || a.Op == ssa.OpStore && (other.Op != ssa.OpStore || other.AccessType() != a.AccessType()) {
+		isOfKind := a.Op != ssa.OpStore || other.Op == ssa.OpStore && other.AccessType() == a.AccessType()
+		if !isOfKind || !other.IsAffine || other.Form.Base != a.Form.Base || other.Size() < a.Size() {
 			continue
 		}
 		if gap, fixed := other.Form.Minus(a.Form).Number(); fixed && gap == 0 {
@@ -149,7 +150,7 @@ func (p *plan) isOnEveryPath(a *access) bool {
 func (p *plan) isInObject(a *access) bool {
 	r, _ := a.Form.Recurrence(p.loop)
 	step, _ := a.Stride()
-	const mostTrips = 1 << 30
+	const mostTrips = 1 << 30 // keeps the product with a step from overflow
 	if len(r.Start.Terms) > 0 || step != 0 && p.mostTrips > mostTrips {
 		return false
 	}
@@ -189,7 +190,8 @@ func (p *plan) findGroup(first *access) {
 	}
 	// A gap may be another thread's. It must not be written, and a sanitizer would report that it is read.
 	mayHaveGaps := first.Op == ssa.OpLoad && !p.ed.Attrs.Has(ssa.AttrSanitized)
-	if !mayHaveGaps && slices.Contains(g.members, nil) || slices.ContainsFunc(g.members, func(a *access) bool { return a != nil && !p.mayMove(a, g.at) }) {
+	mustStay := func(a *access) bool { return a != nil && !p.mayMove(a, g.at) }
+	if !mayHaveGaps && slices.Contains(g.members, nil) || slices.ContainsFunc(g.members, mustStay) {
 		return
 	}
 	for _, a := range g.members {

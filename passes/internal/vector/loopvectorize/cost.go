@@ -31,7 +31,7 @@ func (p *plan) cost(lanes int64) (total int) {
 		if lanes > 1 {
 			work[dom.Loop(n.Block)] += p.vectorCost(n, lanes)
 		} else if cost := p.scalarCost(n); p.isMasked(n.Block) {
-			work[p.loop] += (cost + n.order%2) / 2
+			work[p.loop] += (cost + n.order%2) / 2 // it is taken to run half of the time; every other one rounds up
 		} else {
 			work[dom.Loop(n.Block)] += cost
 		}

@@ -227,7 +227,8 @@ func (e *emitter) allLanes(v *ssa.Value) []*ssa.Value {
 func (e *emitter) counter(n *node, elem *ssa.Type) *ssa.Value {
 	b, before, offsets := e.in(e.header), e.in(e.preheader), make([]*ssa.Value, e.lanes)
 	for i := range offsets {
-		if offsets[i] = e.times(n, i); elem.Kind == ssa.IntType {
+		offsets[i] = e.times(n, i)
+		if elem.Kind == ssa.IntType {
 			offsets[i] = e.cut(before, offsets[i], elem)
 		}
 	}
@@ -264,7 +265,8 @@ func (e *emitter) widen(n *node, t *ssa.Type) *ssa.Value {
 func (e *emitter) firstTotal(r *reduction) *ssa.Value {
 	key := laneKey{r.phi.Value, -1}
 	if e.scalars[key] == nil {
-		if e.scalars[key] = e.startOf(r.phi); r.chosen != nil { // it is compared at the end, though the loop may have replaced it
+		e.scalars[key] = e.startOf(r.phi)
+		if r.chosen != nil { // it is compared at the end, though the loop may have replaced it
 			e.scalars[key] = e.in(e.preheader).Freeze(e.startOf(r.phi))
 		}
 	}

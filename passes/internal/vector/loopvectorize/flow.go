@@ -56,8 +56,8 @@ func (p *plan) isTest(b *ssa.Block) bool {
 	return slices.ContainsFunc(p.tests, func(t affine.Test) bool { return t.Block == b })
 }
 
-// maxCases bounds a switch that becomes masks.
-const maxCases = 8
+// maxWays bounds the edges of a switch that becomes masks, its default included.
+const maxWays = 8
 
 // checkFlow makes sure that each branch can become a mask, or else goes the same way in all lanes.
 func (p *plan) checkFlow() *refusal {
@@ -71,7 +71,7 @@ func (p *plan) checkFlow() *refusal {
 			}
 		}
 		switch term := b.Term(); {
-		case term.Op == ssa.OpSwitch && (len(b.Succs) > maxCases || p.keepsFlow() || !widen.IsElement(term.Operand(0).Type)):
+		case term.Op == ssa.OpSwitch && (len(b.Succs) > maxWays || p.keepsFlow() || !widen.IsElement(term.Operand(0).Type)):
 			return refuse("%s has too many ways", term)
 		case inner != p.loop && b == inner.Header:
 			if refused := p.checkInner(inner); refused != nil {

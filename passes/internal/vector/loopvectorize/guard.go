@@ -46,7 +46,8 @@ func (p *plan) prepare(x *loops.Expander) *refusal {
 	for _, check := range p.deps.Checks {
 		p.isSafe = x.Binary(ssa.OpAnd, p.isSafe, x.Frozen(c.holds(check))) // it may be poison for accesses that never run
 	}
-	if p.checksFrom = end.Block.First(); last != nil {
+	p.checksFrom = end.Block.First()
+	if last != nil {
 		p.checksFrom = last.Next()
 	}
 	if !p.isSafe.IsZero() {

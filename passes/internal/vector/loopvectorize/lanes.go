@@ -18,7 +18,8 @@ func (p *plan) mostLanes() int64 {
 	widest, vectors := int64(byteBits), 0
 	for _, n := range p.nodes {
 		if (n.widths != 0 || n.access != nil) && n.role != uniform && !isResize(n) {
-			if widest = max(widest, p.shapeOf(n, 1).Bits); !p.keepsFlow() || p.ed.Dom().Loop(n.Block).Height == 0 {
+			widest = max(widest, p.shapeOf(n, 1).Bits)
+			if !p.keepsFlow() || p.ed.Dom().Loop(n.Block).Height == 0 {
 				vectors++
 			}
 		}
@@ -94,7 +95,11 @@ func (p *plan) mayGrowBy(lanes int64, isForced bool) bool {
 
 // lanesAfter returns those of a second vector loop, for what the first leaves over. It is 0 if that is too little.
 func (p *plan) lanesAfter(first int64) int64 {
-	const ratio, least, most = 4, 16, 8
+	const (
+		ratio = 4  // of the lanes of the two loops
+		least = 16 // lanes of the first, unless it is a nest
+		most  = 8  // lanes of the second
+	)
 	left := first - 1
 	if p.isExact && !p.keepsLast {
 		left = p.mostTrips % first

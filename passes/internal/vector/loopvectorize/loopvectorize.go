@@ -78,7 +78,8 @@ func (p *Pass) choosePlans(all []*cfg.Loop) (plans []*plan) {
 			inner--
 		}
 		plan, refused := p.plan(loop, plans[inner:])
-		if p.explain(loop, refused); refused == nil {
+		p.explain(loop, refused)
+		if refused == nil {
 			plans = append(plans[:inner], plan)
 		}
 	}

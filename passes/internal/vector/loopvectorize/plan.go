@@ -152,7 +152,8 @@ func checkInstructions(loop *cfg.Loop) *refusal {
 		case v.Type.Kind == ssa.VectorType || v.Op == ssa.OpStore && v.AccessType().Kind == ssa.VectorType:
 			return refuse("%s works on vectors already", v)
 		case v.Op == ssa.OpLoad || v.Op == ssa.OpStore:
-			if accesses++; !v.IsSimple() || !widen.IsPacked(v.AccessType()) || v.Address().Type.AddrSpace != 0 {
+			accesses++
+			if !v.IsSimple() || !widen.IsPacked(v.AccessType()) || v.Address().Type.AddrSpace != 0 {
 				return refuse("%s is volatile or atomic, or of a type that has no vectors", v)
 			}
 		case v.Op == ssa.OpPhi, v.Op.IsBranch(), isIdle(v):
@@ -243,7 +244,8 @@ func (p *plan) spread(n *node) bool {
 	// Each lane of a frozen value must be the same wherever it is used.
 	isIndex = isIndex && (!differs || n.Op != ssa.OpLoad && n.Op != ssa.OpFreeze)
 	changed := differs != (n.role != uniform) || isIndex != n.isIndex
-	if n.isIndex = isIndex; differs {
+	n.isIndex = isIndex
+	if differs {
 		n.role = widened
 	}
 	return changed

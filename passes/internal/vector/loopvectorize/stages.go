@@ -66,7 +66,8 @@ func (p *plan) carryOut(x *loops.Expander, copier *region.Copier) {
 	x.Before(preheader.Term())
 	// Only constants fold here. Simplifying anything else might reach back to a value that another vector loop does not compute.
 	with := func(op ssa.Op, v *ssa.Value, n int) *ssa.Value {
-		if x.Before(preheader.Term()); v.Const != nil {
+		x.Before(preheader.Term())
+		if v.Const != nil {
 			return x.Binary(op, v, x.Number(v.Type, int64(n)))
 		}
 		return x.Builder.Binary(op, 0, v, x.Number(v.Type, int64(n)))

@@ -43,7 +43,8 @@ func (t *tree) isNeededEarly(b *bundle, x *ssa.Value) bool {
 	count := 0
 	for u := range x.Uses() {
 		user := u.User()
-		if count++; count > maxUses {
+		count++
+		if count > maxUses {
 			return true
 		}
 		switch {
@@ -115,7 +116,8 @@ func sharers(b *bundle) int {
 			if user.Block != x.Block || user.Op != ssa.OpFMul && user.IntrinsicName() != "fmuladd" && user.Op != ssa.OpInsertElement {
 				return 1
 			}
-			if count++; count == most {
+			count++
+			if count == most {
 				break
 			}
 		}

@@ -52,7 +52,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 	p.budget = bundlesPerValue * ed.NumValues()
 	changes := ed.Changes()
 	for b := range ed.Blocks() {
-		if p.findSeeds(b); len(p.stores) < 2 && len(p.built)+len(p.totals)+len(p.pairs) == 0 && len(p.phis) < 2 || !ed.Dom().Has(b) {
+		p.findSeeds(b)
+		if !p.hasSeeds() || !ed.Dom().Has(b) {
 			continue
 		}
 		p.joinStores()
@@ -70,6 +71,10 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if ed.Changes() != changes {
 		p.dce.Run(ed)
 	}
+}
+
+func (p *Pass) hasSeeds() bool {
+	return len(p.stores) > 1 || len(p.phis) > 1 || len(p.built)+len(p.totals)+len(p.pairs) > 0
 }
 
 func (p *Pass) findSeeds(b *ssa.Block) {
@@ -202,7 +207,8 @@ func lastInput(phi *ssa.Value) (last int) {
 
 // joinBuilt tries the lanes of a vector that is built one by one.
 func (p *Pass) joinBuilt(last *ssa.Value) {
-	if last.Block == nil || last.Type.Scalable || last.Type.Len < 2 || last.Type.Len > int64(p.mostLanes(last.Type.Elem)) || !widen.IsElement(last.Type.Elem) {
+	fitsRegister := !last.Type.Scalable && last.Type.Len <= int64(p.mostLanes(last.Type.Elem))
+	if last.Block == nil || !fitsRegister || last.Type.Len < 2 || !widen.IsElement(last.Type.Elem) {
 		return
 	}
 	lanes, inserts := make([]*ssa.Value, last.Type.Len), []*ssa.Value(nil)
@@ -216,8 +222,9 @@ func (p *Pass) joinBuilt(last *ssa.Value) {
 		}
 		lanes[i], inserts = v.Operand(1), append(inserts, v)
 	}
+	saved := 1 + (len(lanes)-1)*p.unit.Lane(last.Type.Elem.Bits)/2 // by the inserts that go
 	t := p.grow(lanes, inserts)
-	if t == nil || !t.pays(-(len(lanes)-1)*p.unit.Lane(last.Type.Elem.Bits)/2-1) {
+	if t == nil || !t.pays(-saved) {
 		return
 	}
 	p.ed.Remarkf(last, "vector computed as a whole: that costs less than its lanes")

@@ -64,7 +64,8 @@ func (p *Pass) joinTotal(root *ssa.Value) {
 			}
 		}
 	}
-	if collect(root); len(terms) < minTerms {
+	collect(root)
+	if len(terms) < minTerms {
 		return
 	}
 	alike := commonest(terms)
@@ -72,7 +73,8 @@ func (p *Pass) joinTotal(root *ssa.Value) {
 		return
 	}
 	slices.SortStableFunc(alike, inOrder)
-	most := min(len(alike), 4*p.mostLanes(root.Type))
+	const maxRegisters = 4 // that the vector may fill
+	most := min(len(alike), maxRegisters*p.mostLanes(root.Type))
 	for lanes := 1 << (bits.Len(uint(most)) - 1); lanes >= minTerms; lanes /= 2 {
 		if p.joinTerms(alike[:lanes], terms, parts) {
 			return

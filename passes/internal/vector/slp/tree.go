@@ -62,7 +62,8 @@ func (p *Pass) grow(seed, consumers []*ssa.Value, staying ...*ssa.Value) *tree {
 	}
 	t := &p.tree
 	*t = tree{Pass: p, bundles: t.bundles[:0], consumers: consumers, owner: slab.Emptied(t.owner), kept: slab.Emptied(t.kept)}
-	if t.root = t.bundle(seed, 0); t.root.source == gathered {
+	t.root = t.bundle(seed, 0)
+	if t.root.source == gathered {
 		return nil
 	}
 	for _, x := range staying {
@@ -279,7 +280,8 @@ func (t *tree) findOrder(b *bundle) bool {
 	}
 	least := slices.Min(order)
 	for i := range order {
-		if order[i] -= least; order[i] >= len(order) || slices.Contains(order[:i], order[i]) {
+		order[i] -= least
+		if order[i] >= len(order) || slices.Contains(order[:i], order[i]) {
 			return false
 		}
 	}
@@ -293,7 +295,8 @@ func (t *tree) maySink(b *bundle) bool {
 	first, passed := slices.MinFunc(b.lanes, inOrder), 0
 	var moving []*ssa.Value
 	for v := first; v != b.last; v = v.Next() {
-		if passed++; passed > maxPassed {
+		passed++
+		if passed > maxPassed {
 			return false
 		}
 		if slices.Contains(b.lanes, v) {

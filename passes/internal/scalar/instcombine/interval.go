@@ -5,6 +5,8 @@ import (
 	"github.com/llopt/llopt/passes/internal/analysis/ranges"
 )
 
+// This file converts between intervals and tests. A test is a compare of an integer with a constant.
+
 // testFor makes the test whether x is in an interval.
 func (p *Pass) testFor(x *ssa.Value, r ranges.Interval) *ssa.Value {
 	if pred, n, ok := r.AsCompare(); ok {
