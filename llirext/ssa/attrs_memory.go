@@ -54,9 +54,9 @@ func (s *AttrSet) WithEffects(e Effects, release int) *AttrSet {
 	return s.Without(func(a Attribute) bool { return slices.Contains(memoryWords, a.Name) }).With(words...)
 }
 
-// Blurred returns the attributes of a function or a call without telling the memory of its arguments from other memory.
+// WithArgMemMerged returns the attributes of a function or a call without telling the memory of its arguments from other memory.
 // It is for when a pointer becomes an argument, or stops being one.
-func (s *AttrSet) Blurred(release int) *AttrSet {
+func (s *AttrSet) WithArgMemMerged(release int) *AttrSet {
 	summary := s.Summary()
 	before := summary.Memory()
 	after := before | before.On(ArgMem|OtherMem).Everywhere()&(ArgMem|sharedMem)

@@ -103,8 +103,8 @@ func (c *Const) AppendIdent(buf []byte) []byte {
 // numbered block may not come after that block's function.
 func (c *Const) CanBeCopied() bool { return !c.Traps && !strings.Contains(c.spelling, "blockaddress") }
 
-// CanTravel reports whether the constant is defined, and means the same in any function and on any thread.
-func (c *Const) CanTravel() bool {
+// IsContextFree reports whether the constant is defined, and means the same in any function and on any thread.
+func (c *Const) IsContextFree() bool {
 	if c.Undefined || !c.CanBeCopied() || !c.Typ.CanBePhi() || !c.Typ.HasConstants() {
 		return false
 	}

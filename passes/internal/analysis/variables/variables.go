@@ -90,7 +90,7 @@ func useOf(address *ssa.Value, u pointer.Use) Use {
 		return use
 	}
 	use.Cell = Cell{offset, t}
-	if c := access.Operand(0).Const; access.Op == ssa.OpStore && c != nil && c.CanTravel() {
+	if c := access.Operand(0).Const; access.Op == ssa.OpStore && c != nil && c.IsContextFree() {
 		use.Stored = c
 	}
 	return use

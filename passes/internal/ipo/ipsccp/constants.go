@@ -84,7 +84,7 @@ func (c *Constants) Resolve(live []*ssa.Global) {
 
 // standIn returns a constant if it may take a parameter's place, or else nil.
 func standIn(c *ssa.Const) *ssa.Const {
-	if c == nil || !c.CanTravel() || c.Kind == ssa.ConstExpr || c.Typ.AddrSpace != 0 {
+	if c == nil || !c.IsContextFree() || c.Kind == ssa.ConstExpr || c.Typ.AddrSpace != 0 {
 		return nil
 	}
 	// The summaries say which functions name an unexposed variable. Only memcpyopt hands one over.
@@ -123,7 +123,7 @@ func withoutArguments(list ssa.AttrList, args []*ssa.Const, m *ssa.Module) ssa.A
 		}
 		list = allowingPoison(list, i)
 		if namesAny(c, func(g *ssa.Global) bool { return !g.Constant && g.Kind != ssa.GlobalFunction }) {
-			list.Func = list.Func.Blurred(m.Release)
+			list.Func = list.Func.WithArgMemMerged(m.Release)
 		}
 	}
 	return list
@@ -143,7 +143,7 @@ func constantResult(f *ssa.Func) *ssa.Const {
 			only = ret.Operand(0)
 		}
 	}
-	if only == nil || only.Const == nil || !only.Const.CanTravel() {
+	if only == nil || only.Const == nil || !only.Const.IsContextFree() {
 		return nil
 	}
 	return only.Const

@@ -123,7 +123,7 @@ func attributesFor(signature *program.Signature, old ssa.AttrList, m *ssa.Module
 		case param.Loaded == nil:
 			list = list.WithParam(i, old.Param(param.Index).Without(func(a ssa.Attribute) bool { return !returns && a.Set() == ssa.AttrReturned }))
 		case param.Loaded.Kind == ssa.PointerType:
-			list.Func = list.Func.Blurred(m.Release)
+			list.Func = list.Func.WithArgMemMerged(m.Release)
 		}
 	}
 	return list
