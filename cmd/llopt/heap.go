@@ -14,20 +14,20 @@ func prepareHeap(inputs []string, crossesFunctions bool) {
 		return
 	}
 	const percentPerMB = 25 // at the usual 100%, the first collection comes at 4 MB
-	firstMB, later := 64, 100
+	// Huge pages take a millisecond to set up, which so many bytes of input repay.
+	firstMB, later, largeInput := 64, 100, int64(2<<20)
 	if crossesFunctions {
-		firstMB, later = 112, 250
+		firstMB, later, largeInput = 112, 250, 256<<10
 	}
 	debug.SetGCPercent(firstMB * percentPerMB)
-	if isLarge(inputs) {
+	if haveSize(inputs, largeInput) {
 		useHugePages(firstMB << 20)
 	}
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, later)
 }
 
-// isLarge reports whether some files are enough work to repay the millisecond that huge pages take to set up.
-func isLarge(files []string) bool {
-	const enough = 256 << 10
+// haveSize reports whether some files together have enough bytes.
+func haveSize(files []string, enough int64) bool {
 	size := int64(0)
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil { // a file that cannot be read is reported later
