@@ -12,7 +12,7 @@ const (
 	smallThreshold    = 8
 	smallHotThreshold = 25
 	rareThreshold     = 12
-	warmThreshold     = 40
+	warmThreshold     = 35
 	hintedThreshold   = 60
 	hotThreshold      = 85
 )
