@@ -1,6 +1,8 @@
 package alias
 
 import (
+	"cmp"
+
 	"github.com/llopt/llopt/internal/linear"
 	"github.com/llopt/llopt/llirext/ssa"
 )
@@ -14,22 +16,36 @@ func (a *Analysis) CanLoad(pointer *ssa.Value, bytes, align int64) bool {
 		return false
 	}
 	loc := a.At(pointer, bytes)
-	o, size, aligned := loc.Object, loc.Object.size, int64(0)
+	o, size := loc.Object, int64(0)
 	switch v := o.Value; {
+	case v == nil && o.Global.Kind == ssa.GlobalVariable && !o.Global.MayBeNull:
+		size = o.Global.Type.Size
 	case v == nil:
-		if g := o.Global; g.Kind == ssa.GlobalVariable && !g.MayBeNull {
-			size, aligned = g.Type.Size, g.Align
-			if aligned == 0 {
-				aligned = g.Type.Align
-			}
-		}
+		return false
 	case v.Op == ssa.OpAlloca && v.Block == a.f.Entry():
-		aligned = v.Align()
+		size = o.size
 	case v.Op == ssa.OpParam && a.CannotBeFreed(o):
-		attrs := a.f.ParamAttrs(v)
-		size, aligned = attrs.Dereferenceable, max(attrs.Align, 1)
+		size = a.f.ParamAttrs(v).Dereferenceable
+	default:
+		return false
 	}
-	return loc.Index == nil && loc.Size >= 0 && loc.Offset >= 0 && loc.Offset <= size-loc.Size && aligned >= align && loc.Offset%align == 0
+	return loc.Index == nil && loc.Size >= 0 && loc.Offset >= 0 && loc.Offset <= size-loc.Size && a.Alignment(loc.Address) >= align
+}
+
+// Alignment returns a power of two that an address is a multiple of, unless it is poison.
+func (a *Analysis) Alignment(p Address) int64 {
+	align := int64(1)
+	switch v, g := p.Object.Value, p.Object.Global; {
+	case p.Index != nil:
+	case v == nil && g.Kind == ssa.GlobalVariable:
+		align = cmp.Or(g.Align, g.Type.Align, 1)
+	case v == nil:
+	case v.Op == ssa.OpAlloca:
+		align = v.Align()
+	case v.Op == ssa.OpParam:
+		align = max(a.f.ParamAttrs(v).Align, 1)
+	}
+	return ssa.AlignAt(align, p.Offset)
 }
 
 // CannotBeFreed reports whether an object stays allocated until the function returns.

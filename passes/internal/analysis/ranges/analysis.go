@@ -209,7 +209,7 @@ func (a *Analysis) merged(phi *ssa.Value, depth int) Range {
 			continue
 		}
 		input := a.rangeOf(x, depth)
-		if input.SMin < 0 && (x.Op != ssa.OpSRem || !a.keepsSign(phi, x.Operand(0), 0)) {
+		if input.SMin < 0 && !a.remainderKeepsSign(phi, x) {
 			mayGoNegative = true
 		}
 		if mayGoNegative && input.isFull(phi.Type) {
@@ -240,6 +240,16 @@ func (a *Analysis) rises(phi, next *ssa.Value, depth int) bool {
 		x, step = step, x
 	}
 	return x == phi && a.rangeOf(step, depth).SMin >= 0
+}
+
+// remainderKeepsSign is [Analysis.keepsSign] for an input of the phi. That is a remainder, or the phi by which an outer loop hands one on.
+func (a *Analysis) remainderKeepsSign(phi, x *ssa.Value) bool {
+	keeps := func(v *ssa.Value) bool { return v.Op == ssa.OpSRem && a.keepsSign(phi, v.Operand(0), 0) }
+	if x.Op != ssa.OpPhi || x.NumOperands() != 2 {
+		return keeps(x)
+	}
+	fits := func(v *ssa.Value) bool { return keeps(v) || v.IsConst(ssa.ConstInt) && v.Const.Signed() >= 0 }
+	return fits(x.Operand(0)) && fits(x.Operand(1))
 }
 
 // keepsSign reports whether v is not negative as long as a phi is not, like the next number of a random generator.

@@ -29,17 +29,16 @@ func shuffleOf(v *ssa.Value, budget *int) (s shuffle, ok bool) {
 	case v.Op == ssa.OpOr && v.Operand(1).Const == nil:
 		return joinedShuffle(v, budget)
 	case !movesBytes(v):
-		s.source = v
-		for i := range size {
-			s.from[i] = uint8(i + 1)
-		}
-		return s, true
+		return unshuffled(v), true
 	}
 	operand := v.Operand(0)
 	if v.Op == ssa.OpCall {
 		operand = v.Operand(1)
 	}
 	inner, ok := shuffleOf(operand, budget)
+	if !ok && operand.Op == ssa.OpOr { // it mixes bits, or several sources
+		inner, ok = unshuffled(operand), *budget >= 0
+	}
 	s = shuffle{source: inner.source, steps: inner.steps + 1}
 	for i := range size {
 		if j := byteMovedTo(v, i); j >= 0 && j < len(inner.from) {
@@ -47,6 +46,15 @@ func shuffleOf(v *ssa.Value, budget *int) (s shuffle, ok bool) {
 		}
 	}
 	return s, ok
+}
+
+// unshuffled returns the shuffle that leaves each byte of a source in its place.
+func unshuffled(source *ssa.Value) shuffle {
+	s := shuffle{source: source}
+	for i := range source.Type.Bits / 8 {
+		s.from[i] = uint8(i + 1)
+	}
+	return s
 }
 
 func joinedShuffle(or *ssa.Value, budget *int) (s shuffle, ok bool) {

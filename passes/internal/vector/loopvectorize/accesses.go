@@ -31,6 +31,8 @@ type access struct {
 	group   *group
 	// start is its address in the first iteration, if it is conditional. What the loop computes may be poison in a lane that skips it.
 	start *ssa.Value
+	// baseAlign is the alignment of the base of its form.
+	baseAlign int64
 	// isHarmless says that a conditional one may also touch the lanes that skip it. A store then writes back what was there.
 	isHarmless bool
 }
@@ -100,6 +102,10 @@ func (p *plan) describe(n *node) *access {
 		a.pattern = forwards
 	case constant && step == -a.Size():
 		a.pattern = backwards
+	}
+	if a.pattern == forwards {
+		aa := p.ed.Alias()
+		a.baseAlign = aa.Alignment(aa.Address(a.Form.Base))
 	}
 	return a
 }

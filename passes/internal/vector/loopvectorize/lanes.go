@@ -39,6 +39,15 @@ func (p *plan) mostLanes() int64 {
 // minSaving is the percentage of its time that a loop must lose, and minWiderSaving what more lanes must save on top.
 const minSaving, minWiderSaving = 15, 12
 
+// widerSaving returns the percentage that some lanes must save over fewer. That is less if a long loop is sure to leave nothing over.
+func (p *plan) widerSaving(lanes int64) int {
+	const long = 8 // iterations of the vector loop
+	if p.isExact && !p.keepsLast && p.mostTrips%lanes == 0 && p.mostTrips >= long*lanes {
+		return minWiderSaving / 2
+	}
+	return minWiderSaving
+}
+
 // chooseLanes picks the stages.
 func (p *plan) chooseLanes() *refusal {
 	const percent = 100
@@ -47,7 +56,7 @@ func (p *plan) chooseLanes() *refusal {
 	isForced := asked > 1 || hintOf(p.ed, p.loop, "vectorize.enable") > 0
 	best, bestCost := int64(0), math.MaxInt/percent
 	for lanes := int64(2); lanes <= most; lanes *= 2 {
-		if cost := p.cost(lanes) * percent / int(lanes); cost*percent < bestCost*(percent-minWiderSaving) && p.mayGrowBy(lanes, isForced) {
+		if cost := p.cost(lanes) * percent / int(lanes); cost*percent < bestCost*(percent-p.widerSaving(lanes)) && p.mayGrowBy(lanes, isForced) {
 			best, bestCost = lanes, cost
 		}
 	}

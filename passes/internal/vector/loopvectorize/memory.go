@@ -35,12 +35,25 @@ func (e *emitter) firstAddress(a *access) (address *ssa.Value, align int64) {
 	return b.GEP(0, e.ed.Module.Types.I8, a.start, offset), 1
 }
 
+// vectorAlignment returns that of each vector of a forward access. Under SSE only an aligned load can be the operand of
+// another instruction. The iteration at which a vector starts is a multiple of the lanes.
+func (e *emitter) vectorAlignment(a *access) int64 {
+	r, _ := a.Form.Along(e.loop)
+	align := ssa.AlignAt(a.baseAlign, r.Start.Constant)
+	for _, term := range r.Start.Terms {
+		align = ssa.AlignAt(align, term.Scale)
+	}
+	return ssa.AlignAt(align, a.Size()*int64(e.lanes))
+}
+
 func (e *emitter) consecutive(a *access) {
 	b := e.at(a.Value).For(a.Value)
 	address, align := e.firstAddress(a)
 	inOrder := func(x *ssa.Value) *ssa.Value { return x }
 	if a.pattern == backwards {
 		address, inOrder = b.Offset(0, address, -a.Size()*int64(e.lanes-1)), b.Reverse
+	} else {
+		align = max(align, e.vectorAlignment(a))
 	}
 	t, tags := b.Type(a.AccessType(), e.lanes), widen.CommonTags(a.Value)
 	if a.Conditional {
