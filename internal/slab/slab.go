@@ -75,12 +75,21 @@ func Zeroed[T any](s []T, n int) []T {
 	return s
 }
 
+// Grown returns s with room for n more elements. It at least doubles what it must replace: append adds
+// only a quarter to a large slice, and so leaves four times its size behind as garbage.
+func Grown[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, max(len(s)+n, 2*cap(s))), s...)
+}
+
 // Extended returns s with a length of at least n. New elements are zero.
 func Extended[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s
 	}
-	return append(s, make([]T, n-len(s))...)
+	return append(Grown(s, n-len(s)), make([]T, n-len(s))...)
 }
 
 // Emptied returns an empty map, which is m if that is small. Clearing a large one would cost every later use its size.

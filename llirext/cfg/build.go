@@ -37,7 +37,7 @@ func (t *Tree) Build(f *ssa.Func) {
 	t.f, t.floor, t.rungs, t.patched = f, t.floor[:0], t.rungs[:0], false
 	t.nodes, t.loops = slab.Zeroed(t.nodes, f.NumBlocks()), slab.Zeroed(t.loops, f.NumBlocks())
 	s.number = slab.Zeroed(s.number, f.NumBlocks())
-	s.vertices, s.postorder = append(s.vertices[:0], vertex{}), s.postorder[:0]
+	s.vertices, s.postorder = append(slab.Grown(s.vertices[:0], f.NumBlocks()+1), vertex{}), slab.Grown(s.postorder[:0], f.NumBlocks())
 	if t.post {
 		t.searchFromExits()
 	} else {
@@ -189,7 +189,7 @@ func (s *builder) lowestAbove(v, limit int32) int32 {
 
 // link lists each block's children in the reverse of the order given, and numbers the tree.
 func (t *Tree) link(blocks []*ssa.Block) {
-	t.order, t.roots = t.order[:0], t.roots[:0]
+	t.order, t.roots = slab.Grown(t.order[:0], len(blocks)), t.roots[:0]
 	for _, b := range blocks {
 		t.nodes[b.ID].child = nil
 	}

@@ -1,11 +1,7 @@
 package alias
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/llopt/llopt/llirext/ssa"
-	"github.com/llopt/llopt/llirext/token"
 )
 
 const (
@@ -128,28 +124,10 @@ func (a *Analysis) mayBeErrno(loc *Location) bool {
 	case loc.Size > intSize:
 		return false
 	case object.Global != nil && object.Global.Kind == ssa.GlobalVariable:
-		return mayHoldErrno(object.Global) || slices.ContainsFunc(errnoSymbols, a.leadsElsewhere)
+		return object.Global.Unexposed == 0 // the program may hand any address to the C library
 	default:
 		return object.kind != local || object.Value.Op == ssa.OpParam
 	}
-}
-
-// errnoSymbols are the names by which C libraries reach errno.
-var errnoSymbols = []string{"errno", "__errno_location", "_errno", "__errno", "___errno", "__error", "__aeabi_errno_addr"}
-
-// leadsElsewhere reports whether the module defines a name as a function or an alias, which may stand for any of its variables.
-func (a *Analysis) leadsElsewhere(name string) bool {
-	g := a.f.Module.Lookup(token.Name{Text: name})
-	return g != nil && g.Defined && g.Kind != ssa.GlobalVariable
-}
-
-// mayHoldErrno reports whether a variable may be named by the C library, or be the state of a thread that the program hands to it.
-func mayHoldErrno(g *ssa.Global) bool {
-	element := g.Type
-	for element.Kind == ssa.ArrayType {
-		element = element.Elem
-	}
-	return !g.Linkage.IsLocal() || g.ThreadLocal || element.Kind == ssa.StructType || strings.Contains(g.Name, "errno")
 }
 
 // anyArgument reports whether test holds for the memory of some argument that a call may access in one of some ways.

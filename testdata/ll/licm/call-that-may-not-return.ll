@@ -1,10 +1,10 @@
 ; A call that only reads may be made early, unless it would then show that it does not return.
-; PASSES: licm
+; PASSES: globalopt,licm
 ; EXPECT @first:entry /@search/ == 1
 ; EXPECT @after_a_store:entry /@search/ == 0
 ; EXPECT @with_errno:entry /load/ == 1
 @count = internal global i32 0
-@errno = internal global i32 0
+@errno = global i32 0
 declare i32 @search(ptr) memory(argmem: read)
 declare void @fails() nounwind willreturn memory(errnomem: write)
 
@@ -50,4 +50,9 @@ loop:
   br i1 %more, label %loop, label %done
 done:
   ret i32 %next
+}
+
+define void @set_count(i32 %n) {
+  store i32 %n, ptr @count
+  ret void
 }

@@ -1,9 +1,10 @@
 ; A program may hand the C library the state of each task, with errno in it.
-; PASSES: gvn
+; PASSES: globalopt,gvn
 ; EXPECT @in_a_task /load/ == 1
 ; EXPECT @in_a_table /load/ == 0
 @tasks = internal global [2 x { i32, ptr }] zeroinitializer
 @table = internal global [2 x i32] zeroinitializer
+@handed = global ptr @tasks
 declare double @log(double) nounwind willreturn memory(errnomem: write)
 
 define i32 @in_a_task(double %x) {

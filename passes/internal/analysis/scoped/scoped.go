@@ -80,10 +80,7 @@ func (s *Table[T]) Push(key, up int32, block *ssa.Block, after *ssa.Value, item 
 	if int(key) >= len(s.heads) {
 		s.heads = slab.Extended(s.heads, int(key)+spareKeys)
 	}
-	if len(s.entries) == cap(s.entries) { // append grows a large slice by only a quarter
-		s.entries = slices.Grow(s.entries, len(s.entries))
-	}
-	s.entries = append(s.entries, Entry[T]{key, s.heads[key], up, block, after, item})
+	s.entries = append(slab.Grown(s.entries, 1), Entry[T]{key, s.heads[key], up, block, after, item})
 	s.heads[key] = int32(len(s.entries) - 1)
 }
 

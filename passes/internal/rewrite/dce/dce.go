@@ -34,13 +34,13 @@ func (p *Pass) Sweep(ed *edit.Editor, explained func(v *ssa.Value) bool) {
 	mark := func(v *ssa.Value) {
 		if !live[v.ID] {
 			live[v.ID] = true
-			work = append(work, v)
+			work = append(slab.Grown(work, 1), v)
 		}
 	}
 	p.writesSlot, p.effects = slab.Zeroed(p.writesSlot, ed.NumValues()), p.effects[:0]
 	for v := range ed.Instructions() {
 		if v.HasEffect() {
-			p.effects = append(p.effects, v)
+			p.effects = append(slab.Grown(p.effects, 1), v)
 		}
 		if v.Op == ssa.OpAlloca {
 			p.eachWriter(v, func(writer *ssa.Value) { p.writesSlot[writer.ID] = true })
