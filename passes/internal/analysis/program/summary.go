@@ -28,8 +28,10 @@ type Candidate struct {
 	Inlined
 	// Cost estimates its machine instructions, and Size counts those of the IR.
 	Cost, Size int
-	// Loops counts its loops, and Kernels those of them that may yet be vectorized or unrolled.
-	Loops, Kernels int
+	// Loops counts its loops.
+	Loops int
+	// Kernels has the headers, in Body, of the loops that may yet be vectorized or unrolled.
+	Kernels []*ssa.Block
 	// SlotSavings has, for each parameter, the part of the cost that goes if the argument is a stack slot.
 	SlotSavings []int
 	// Frame is the bytes of its stack slots.

@@ -51,7 +51,7 @@ func Summarize(p *program.Program, f *ssa.Func, analyses program.Analyses, keep 
 		}
 		c.Body = keep()
 		if f.Entry() != f.LastBlock() {
-			countLoops(c, analyses.Dom())
+			noteLoops(c, f, analyses.Dom())
 		}
 	}
 	return c
@@ -60,12 +60,16 @@ func Summarize(p *program.Program, f *ssa.Func, analyses program.Analyses, keep 
 // maxKernelBlocks bounds the blocks of a loop that the late passes are likely to take.
 const maxKernelBlocks = 2
 
-func countLoops(c *program.Candidate, dom *cfg.Tree) {
-	for _, loop := range dom.Loops() {
-		c.Loops++
-		if loops.IsKernel(loop) && len(loop.Blocks) <= maxKernelBlocks {
-			c.Kernels++
+// noteLoops adds the loops of f to its candidate, whose body has the same blocks in the same order.
+func noteLoops(c *program.Candidate, f *ssa.Func, dom *cfg.Tree) {
+	c.Loops = len(dom.Loops())
+	kept := c.Body.Entry()
+	for b := range f.Blocks() {
+		loop := dom.Loop(b)
+		if loop != nil && loop.Header == b && len(loop.Blocks) <= maxKernelBlocks && loops.IsKernel(loop) {
+			c.Kernels = append(c.Kernels, kept)
 		}
+		kept = kept.Next()
 	}
 }
 

@@ -50,8 +50,8 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 			saved += callee.SlotSavings[i] + promotionBonus
 		}
 	}
-	if !folds || callee.Cost <= saved {
-		return callee.Cost - saved
+	if whole := callee.Cost + loopCost*len(callee.Kernels); !folds || whole <= saved {
+		return whole - saved
 	}
 	e.values.Start(caller, callee.Body, nil)
 	for i, param := range callee.Body.Args {
@@ -59,7 +59,13 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 			e.values.Bind(param, evaluate.Known{Base: arg})
 		}
 	}
-	return e.walk(callee.Body, limit+saved) - saved
+	cost := e.walk(callee.Body, limit+saved)
+	for _, header := range callee.Kernels {
+		if e.queued[header.ID] {
+			cost += loopCost
+		}
+	}
+	return cost - saved
 }
 
 // walk adds up what is left of the blocks that can still be reached.

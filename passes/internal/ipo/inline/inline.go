@@ -167,7 +167,7 @@ func (p *Pass) weigh(s site, callee *program.Candidate) {
 	node := p.program.Node(p.ed.Global)
 	limit := p.threshold(s, p.repeats[callee.Body.Global])
 	share := p.share(s, callee)
-	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share + loopCost*callee.Kernels
+	cost := p.estimator.cost(p.ed.Func, s.call, callee, limit+share) - share
 	switch {
 	case callee.Dynamic:
 		p.refuse(s, "it allocates a variable amount of stack")
