@@ -50,8 +50,8 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 			saved += callee.SlotSavings[i] + promotionBonus
 		}
 	}
-	if whole := callee.Cost + loopCost*len(callee.Kernels); !folds || whole <= saved {
-		return whole - saved
+	if !folds || callee.Cost <= saved && len(callee.Kernels) == 0 {
+		return withLoops(callee.Cost-saved, len(callee.Kernels))
 	}
 	e.values.Start(caller, callee.Body, nil)
 	for i, param := range callee.Body.Args {
@@ -59,13 +59,21 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 			e.values.Bind(param, evaluate.Known{Base: arg})
 		}
 	}
-	cost := e.walk(callee.Body, limit+saved)
+	cost, kernels := e.walk(callee.Body, limit+saved), 0
 	for _, header := range callee.Kernels {
 		if e.queued[header.ID] {
-			cost += loopCost
+			kernels++
 		}
 	}
-	return cost - saved
+	return withLoops(cost-saved, kernels)
+}
+
+// withLoops adds to a cost that of the loops which are copied. What the call saves does not pay for them.
+func withLoops(cost, kernels int) int {
+	if kernels == 0 {
+		return cost
+	}
+	return max(cost, 0) + loopCost*kernels
 }
 
 // walk adds up what is left of the blocks that can still be reached.
