@@ -1,6 +1,8 @@
 ; PASSES: inline
 ; The loop of @fill is smaller than its call, but each copy of it would grow once it is vectorized.
 ; EXPECT @many /call void @fill/ == 16
+; EXPECT @variable /call void @fill/ == 16
+; EXPECT @small /call void @fill/ == 0
 ; EXPECT @once /call void @fill/ == 0
 target datalayout = "e-m:e-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
@@ -39,6 +41,31 @@ define void @many(ptr %to) {
 }
 
 define void @once(ptr %to) {
+  call void @fill(ptr %to, i32 1, i64 0, i64 1, i64 1000)
+  ret void
+}
+
+define void @variable(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end) {
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  call void @fill(ptr %to, i32 %value, i64 %from, i64 %step, i64 %end)
+  ret void
+}
+
+define void @small(ptr %to) optsize {
   call void @fill(ptr %to, i32 1, i64 0, i64 1, i64 1000)
   ret void
 }

@@ -35,9 +35,11 @@ func slotSavings(walker *pointer.Walker, param *ssa.Value) (saved int) {
 // estimator works out what a callee costs at one call.
 type estimator struct {
 	target *target.Target
-	values evaluate.Evaluator
-	queued []bool // by the ID of a block of the callee
-	blocks []*ssa.Block
+	// loopsGrow is set unless the caller is to be small, in which case the late passes make no loop larger.
+	loopsGrow bool
+	values    evaluate.Evaluator
+	queued    []bool // by the ID of a block of the callee
+	blocks    []*ssa.Block
 }
 
 // cost returns by how much inlining a call would grow its function. Past a limit it may return any greater number.
@@ -51,7 +53,7 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 		}
 	}
 	if !folds || callee.Cost <= saved && len(callee.Kernels) == 0 {
-		return withLoops(callee.Cost-saved, len(callee.Kernels))
+		return e.withLoops(callee.Cost-saved, len(callee.Kernels))
 	}
 	e.values.Start(caller, callee.Body, nil)
 	for i, param := range callee.Body.Args {
@@ -65,12 +67,12 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 			kernels++
 		}
 	}
-	return withLoops(cost-saved, kernels)
+	return e.withLoops(cost-saved, kernels)
 }
 
 // withLoops adds to a cost that of the loops which are copied. What the call saves does not pay for them.
-func withLoops(cost, kernels int) int {
-	if kernels == 0 {
+func (e *estimator) withLoops(cost, kernels int) int {
+	if kernels == 0 || !e.loopsGrow {
 		return cost
 	}
 	return max(cost, 0) + loopCost*kernels

@@ -85,7 +85,8 @@ func (p *Pass) Run(ed *edit.Editor) {
 	if len(p.work) == 0 {
 		return
 	}
-	p.mixesStrict, p.estimator.target = false, ed.Target()
+	p.mixesStrict = false
+	p.estimator.target, p.estimator.loopsGrow = ed.Target(), !ed.WantsSmall()
 	p.frequencies.Estimate(ed.Func, ed.Dom())
 	for i, s := range p.work {
 		p.work[i].frequency = p.frequencies.Of(s.call.Block)
