@@ -62,7 +62,7 @@ const maxKernelBlocks = 2
 
 // noteLoops adds the loops of f to its candidate, whose body has the same blocks in the same order.
 func noteLoops(c *program.Candidate, f *ssa.Func, dom *cfg.Tree) {
-	c.Loops = len(dom.Loops())
+	c.Loops = len(dom.Loops()) // which also fills in the blocks of each
 	kept := c.Body.Entry()
 	for b := range f.Blocks() {
 		loop := dom.Loop(b)

@@ -35,7 +35,7 @@ func slotSavings(walker *pointer.Walker, param *ssa.Value) (saved int) {
 // estimator works out what a callee costs at one call.
 type estimator struct {
 	target *target.Target
-	// loopsGrow is set unless the caller is to be small, in which case the late passes make no loop larger.
+	// loopsGrow is set unless the caller is to be small. There a loop gets larger only if a hint asks.
 	loopsGrow bool
 	values    evaluate.Evaluator
 	queued    []bool // by the ID of a block of the callee
@@ -70,7 +70,7 @@ func (e *estimator) cost(caller *ssa.Func, call *ssa.Value, callee *program.Cand
 	return e.withLoops(cost-saved, kernels)
 }
 
-// withLoops adds to a cost that of the loops which are copied. What the call saves does not pay for them.
+// withLoops adds to a cost that of the copied loops, if they may grow. What the call saves does not pay for them.
 func (e *estimator) withLoops(cost, kernels int) int {
 	if kernels == 0 || !e.loopsGrow {
 		return cost

@@ -17,7 +17,7 @@ const (
 	hotThreshold      = 85
 )
 
-// loopCost is added for each simple innermost loop of a callee. The late passes widen or unroll every copy, and a call costs little beside a loop.
+// loopCost is the charge for a simple innermost loop that the late passes may widen or unroll. They do so for every copy, and a call costs little beside a loop.
 const loopCost = 15
 
 // threshold returns that of a call, given how many of the same callee the function has.
